@@ -1,0 +1,57 @@
+//! From the syntax tree to a checked program: names, types, warnings and lowering.
+
+mod calls;
+mod declare;
+mod expressions;
+mod file;
+mod generators;
+mod hoist;
+mod judge;
+mod octal;
+mod rules;
+mod scope;
+mod targets;
+
+pub(crate) use file::check_file;
+pub(crate) use generators::{negative_amount, zero_amount};
+use scope::Scope;
+pub(crate) use scope::endless_loop;
+pub(crate) use targets::unknown_vertex;
+
+use crate::error::{Error, Result};
+use crate::limits::with_stack;
+use crate::program::{Expr, GameId, Symbols, Target, Type};
+use crate::syntax::ast;
+use crate::text::Span;
+
+/// Checks an expression from outside the file, which may use what the file declares.
+pub(crate) fn check_value(symbols: &Symbols, value: &ast::Expr) -> Result<Expr> {
+    with_stack(|| Ok(Scope::new(symbols).value(value)?.expr))
+}
+
+/// Checks a position from outside the file. A state without a game's name is one of `game`.
+pub(crate) fn check_position(
+    symbols: &Symbols,
+    game: GameId,
+    position: &ast::Expr,
+) -> Result<Target> {
+    with_stack(|| Scope::new(symbols).target(position, game))
+}
+
+/// The error for a value of the wrong type, found by the checker or during play.
+#[cold]
+pub(crate) fn mismatch(wanted: Type, found: Type, place: &Span) -> Error {
+    let error = Error::invalid(format!("expected {wanted}, found {found}")).at(place);
+    let written = crate::diagnostic::abridged(place.text());
+    match (wanted, found) {
+        (Type::Bool, Type::Int) => error.help(format!("compare it: `{written} != 0`")),
+        (Type::Bool, Type::List) => error.help(format!("test its length: `len({written}) > 0`")),
+        (Type::Int, Type::Bool) => {
+            error.help(format!("choose a number: `(1 if {written} else 0)`"))
+        }
+        (Type::List, Type::Int) => error.help(format!(
+            "write `{{{written}}}` for just this number, or `1..{written}` for a range"
+        )),
+        _ => error,
+    }
+}

@@ -1,0 +1,111 @@
+//! The arguments that commands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::{Args, ColorChoice, Parser};
+
+use crate::commands::Command;
+use crate::numbers;
+
+/// Solve impartial games from a few lines of rules.
+#[derive(Parser)]
+#[command(name = "grundy", version, max_term_width = 100, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+const EXAMPLES: &str = "Examples:
+  grundy run kayles
+  grundy solve nim 3 4 5
+  grundy table 'take-from-set {1, 3, 4}' 0..20";
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Shared {
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The memory budget, such as 500M or 8G [default: 4G, or half the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = numbers::size)]
+    pub max_memory: Option<u64>,
+    /// Give up after this long, with exit code 3
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = numbers::seconds)]
+    pub timeout: Option<Duration>,
+    /// The most threads to use [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = numbers::positive)]
+    pub threads: Option<NonZeroUsize>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// Show no warnings and no progress
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Say which engine ran, and why
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+}
+
+/// A game, and how to set it up.
+#[derive(Args)]
+pub struct GameArgs {
+    /// A .game file, a built-in name, a code such as 0.77, or rule text
+    #[arg(value_name = "GAME")]
+    pub source: String,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
+#[derive(Args)]
+pub struct Setup {
+    /// Set a param to an expression, or with NAME=@FILE to a file's integers
+    #[arg(short, long = "param", value_name = "NAME=EXPR")]
+    pub params: Vec<String>,
+    /// Use another game of the file than its main one
+    #[arg(long, value_name = "NAME")]
+    pub game: Option<String>,
+    /// The player who cannot move wins
+    #[arg(long)]
+    pub misere: bool,
+    /// How to compute
+    #[arg(long, default_value = "auto")]
+    pub engine: Engine,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Engine {
+    /// The fastest method that suits the rules
+    Auto,
+    /// The definition alone, with no shortcut
+    Reference,
+}
+
+#[derive(Args)]
+pub struct PositionArgs {
+    /// Such as `3 4 5`, `(3, 5)` or `kayles(7) and nim(3)` [default: the file's start]
+    #[arg(value_name = "POSITION", allow_negative_numbers = true)]
+    pub words: Vec<String>,
+}
+
+/// `--format`, for the commands that print either text or JSON.
+#[derive(Args)]
+pub struct FormatArgs {
+    /// The form of the output
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl FormatArgs {
+    pub fn is_json(&self, shared: &Shared) -> bool {
+        shared.json || self.format == Format::Json
+    }
+}

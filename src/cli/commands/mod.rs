@@ -1,0 +1,45 @@
+//! One file per command.
+
+mod check;
+mod judge;
+mod list;
+mod moves;
+mod run;
+mod show;
+mod solve;
+mod table;
+mod test;
+
+use clap::Subcommand;
+
+use crate::failure::Result;
+use crate::session::Session;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Run(run::Run),
+    Table(table::TableCommand),
+    Solve(solve::Solve),
+    Moves(moves::Moves),
+    Judge(judge::Judge),
+    Check(check::Check),
+    Test(test::Test),
+    List(list::List),
+    Show(show::Show),
+}
+
+impl Command {
+    pub fn run(&self, session: &mut Session) -> Result {
+        match self {
+            Self::Run(command) => command.run(session),
+            Self::Table(command) => command.run(session),
+            Self::Solve(command) => command.run(session),
+            Self::Moves(command) => command.run(session),
+            Self::Judge(command) => command.run(session),
+            Self::Check(command) => command.run(session),
+            Self::Test(command) => command.run(session),
+            Self::List(command) => command.run(session),
+            Self::Show(command) => command.run(session),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! `grundy run`
+
+use std::io::Write;
+
+use grundy::{Game, Measure, Outcome, Solver, Table};
+
+use super::list::headline;
+use crate::args::GameArgs;
+use crate::failure::Result;
+use crate::output::{Look, STRONG};
+use crate::ranges::Extent;
+use crate::session::Session;
+use crate::{text_table, words};
+
+/// Show one screen on a game: its first values, losing positions and start
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grundy run kayles\n  grundy run set_nim -p 'S={1,3,4}'")]
+pub struct Run {
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Run {
+    pub fn run(&self, session: &mut Session) -> Result {
+        session.refuse_json("run", "`table`, `solve` and `period` print JSON")?;
+        let (game, mut solver) = session.open(&self.game)?;
+        let report =
+            report(&game, &mut solver, Look { painter: session.look.painter, ..Look::FIXED })?;
+        session.conclude(&mut solver);
+        Ok(session.out.write_all(report.as_bytes())?)
+    }
+}
+
+/// Snapshots hold this text, so nothing in it may depend on the machine or on its speed.
+pub fn report(game: &Game, solver: &mut Solver, look: Look) -> Result<String> {
+    let mut out = Vec::new();
+    let strong = |text: &str| look.painter.paint(STRONG, text.to_owned());
+    let convention = if solver.is_misere() { " (misère play)" } else { "" };
+    writeln!(out, "{}{convention}", strong(solver.game_name()))?;
+    if let Some(headline) = headline(game.source()) {
+        writeln!(out, "{headline}")?;
+    }
+    let ranges = Extent([60, 12, 3]).of(&solver.axes()?);
+    if !ranges.is_empty() && !ranges.iter().any(|range| range.is_empty()) {
+        let table = solver.table(&ranges, Measure::Value)?;
+        writeln!(out, "\n{}", strong("Sprague-Grundy values"))?;
+        text_table::write(&mut out, &table, look)?;
+        writeln!(out, "\n{} {}", strong("Losing positions:"), losing(&table))?;
+    }
+    match solver.start()? {
+        Some(start) => {
+            let verdict = solver.solve(&start)?;
+            writeln!(
+                out,
+                "\n{} {}: {}.",
+                strong("Start"),
+                words::position(&start),
+                words::verdict(&verdict)
+            )?;
+            if let Some(best) = solver.winning_moves(&start, 1)?.first() {
+                writeln!(out, "{} {}", strong("A winning move:"), words::move_in(&start, best))?;
+            }
+        }
+        None if ranges.is_empty() => writeln!(
+            out,
+            "\nThere is no table for a list, and no `start`. Give `grundy solve` a position."
+        )?,
+        None => {}
+    }
+    Ok(String::from_utf8_lossy(&out).into_owned())
+}
+
+fn losing(table: &Table) -> String {
+    const LONGEST_LINE: usize = 72;
+    let mut line = String::new();
+    for (index, _) in
+        table.entries().enumerate().filter(|(_, entry)| entry.outcome() == Some(Outcome::Loss))
+    {
+        line += if line.is_empty() { "" } else { ", " };
+        if line.len() > LONGEST_LINE {
+            return line + "...";
+        }
+        line += &words::state_at(table, index).to_string();
+    }
+    if line.is_empty() { "none in this table".to_owned() } else { line }
+}

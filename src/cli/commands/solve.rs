@@ -1,0 +1,113 @@
+//! `grundy solve`
+
+use std::io::Write;
+
+use grundy::{Move, Outcome, Position, Verdict};
+
+use crate::args::{FormatArgs, GameArgs, PositionArgs};
+use crate::failure::Result;
+use crate::output::STRONG;
+use crate::session::Session;
+use crate::{json, numbers, words};
+
+/// Say who wins a position, its value, and a winning move
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  grundy solve nim 3 4 5\n  grundy solve wythoff '(8, 12)' --all\n  grundy solve kayles 1e18"
+)]
+pub struct Solve {
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// List every winning move
+    #[arg(long)]
+    all: bool,
+    /// With --all, cut the list short after this many
+    #[arg(long, value_name = "N", default_value = "100000", value_parser = numbers::count)]
+    max_moves: usize,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+struct Answer {
+    position: Position,
+    verdict: Verdict,
+    moves: Vec<Move>,
+    /// How many winning moves there are, if `moves` was cut short.
+    total: Option<u128>,
+}
+
+impl Solve {
+    pub fn run(&self, session: &mut Session) -> Result {
+        let (_, mut solver) = session.open(&self.game)?;
+        let position = self.position.read(&solver)?;
+        let verdict = solver.solve(&position)?;
+        let mut moves = solver.winning_moves(
+            &position,
+            if self.all { self.max_moves.saturating_add(1) } else { 1 },
+        )?;
+        let is_cut_short = self.all && moves.len() > self.max_moves;
+        let total = is_cut_short.then(|| solver.count_winning_moves(&position)).transpose()?;
+        moves.truncate(moves.len() - usize::from(is_cut_short));
+        session.conclude(&mut solver);
+        let answer = Answer { position, verdict, moves, total };
+        if self.format.is_json(&session.shared) {
+            answer.print_json(session)
+        } else {
+            answer.print(session, self.all)
+        }
+    }
+}
+
+impl Answer {
+    fn print_json(&self, session: &mut Session) -> Result {
+        #[derive(serde::Serialize)]
+        struct Object<T> {
+            winner: &'static str,
+            sg: serde_json::Value,
+            basis: &'static str,
+            moves: T,
+            truncated: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            total_moves: Option<u128>,
+        }
+        let object = Object {
+            winner: words::winner(self.verdict.outcome),
+            sg: json::value(&self.verdict),
+            basis: words::basis(self.verdict.basis),
+            moves: json::Stream(self.moves.iter().map(json::played)),
+            truncated: self.total.is_some(),
+            total_moves: self.total,
+        };
+        json::print(&mut session.out, &object)
+    }
+
+    fn print(&self, session: &mut Session, all: bool) -> Result {
+        let (out, painter) = (&mut session.out, session.look.painter);
+        writeln!(
+            out,
+            "{}: {}.",
+            words::position(&self.position),
+            painter.paint(STRONG, words::verdict(&self.verdict))
+        )?;
+        match self.moves.as_slice() {
+            _ if self.verdict.outcome != Outcome::Win => {}
+            [] if self.total.is_none() => writeln!(out, "There is no move to make.")?,
+            [best] if !all => {
+                writeln!(out, "A winning move: {}", words::move_in(&self.position, best))?
+            }
+            listed => {
+                let total =
+                    words::counted(self.total.unwrap_or(listed.len() as u128), "winning move");
+                let cut =
+                    self.total.map(|_| format!(", of which these are the first {}", listed.len()));
+                writeln!(out, "{total}{}:", cut.unwrap_or_default())?;
+                listed.iter().try_for_each(|played| {
+                    writeln!(out, "  {}", words::move_in(&self.position, played))
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! `grundy table`
+
+mod formats;
+mod summary;
+
+use grundy::Measure;
+
+use crate::args::GameArgs;
+use crate::failure::{Failure, Result};
+use crate::ranges::{Extent, RangeArgs};
+use crate::session::Session;
+use crate::text_table;
+use summary::Summary;
+
+/// Print the value of every state in a range
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  grundy table kayles 0..100\n  grundy table wythoff 0..20 0..20 --losing\n  grundy table 0.6 0..1e6 --summary"
+)]
+pub struct TableCommand {
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    ranges: RangeArgs,
+    /// What to give for each state
+    #[arg(long, default_value = "sg")]
+    of: Of,
+    /// The form of the output
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// List only the positions that the player to move loses
+    #[arg(long, conflicts_with = "summary")]
+    losing: bool,
+    /// Print only the count, the sum, the largest value and the zeros
+    #[arg(long)]
+    summary: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Of {
+    /// The Sprague-Grundy value
+    Sg,
+    /// N if the player to move wins, P if that player loses, D for a draw
+    Outcome,
+}
+
+impl Of {
+    fn measure(self) -> Measure {
+        match self {
+            Self::Sg => Measure::Value,
+            Self::Outcome => Measure::Outcome,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Sg => "sg",
+            Self::Outcome => "outcome",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    /// An OEIS b-file: an index and a value on each line
+    Bfile,
+}
+
+impl TableCommand {
+    pub fn run(&self, session: &mut Session) -> Result {
+        let format = if session.shared.json { Format::Json } else { self.format };
+        let (_, mut solver) = session.open(&self.game)?;
+        let ranges = self.ranges.read(&solver, Extent::SCREENFUL)?;
+        let is_sequence = matches!(solver.axes()?.as_slice(), [only] if only.vertices.is_empty());
+        if format == Format::Bfile && (!is_sequence || self.summary) {
+            return Err(Failure::invalid(
+                "a b-file holds a sequence: the table of a game with one coordinate",
+            )
+            .help("try `--format csv`"));
+        }
+        if self.summary && self.of == Of::Outcome {
+            return Err(Failure::invalid(
+                "`--summary` adds up numbers, and outcomes are not numbers",
+            )
+            .help("try `--losing`"));
+        }
+        // Who loses can be known where values are not.
+        let measure = if self.losing { Measure::Outcome } else { self.of.measure() };
+        let table = solver.table(&ranges, measure)?;
+        session.conclude(&mut solver);
+        let out = &mut session.out;
+        match format {
+            _ if self.summary => Summary::of(&table).write(out, format),
+            _ if self.losing => formats::losing(out, &table, format),
+            Format::Text => Ok(text_table::write(out, &table, session.look)?),
+            Format::Json => formats::json(out, solver.game_name(), &table),
+            Format::Csv => {
+                formats::csv(out, &table, Some(self.of.name()), 0..table.entries().len())
+            }
+            Format::Bfile => formats::bfile(out, &table),
+        }
+    }
+}

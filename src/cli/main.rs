@@ -1,0 +1,30 @@
+//! The `grundy` command. It uses only the library's public API.
+
+mod args;
+mod commands;
+mod failure;
+mod files;
+mod json;
+mod lookup;
+mod numbers;
+mod output;
+mod ranges;
+mod session;
+mod text_table;
+mod watch;
+mod words;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::Cli;
+use session::Session;
+
+fn main() -> ExitCode {
+    let Cli { command, shared } = Cli::parse();
+    let mut session = Session::new(shared);
+    let result = command.run(&mut session).and_then(|()| Ok(session.out.flush()?));
+    session.finish(result)
+}

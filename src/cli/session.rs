@@ -1,0 +1,159 @@
+//! What every command works with: the limits, the output, and the game that it was given.
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use grundy::{Diagnostic, Game, Limits, Position, Solver};
+
+use crate::args::{Engine, GameArgs, PositionArgs, Setup, Shared};
+use crate::failure::{Exit, Failure, Result};
+use crate::output::{self, BAD, Look, Out, Painter, STRONG, to_stderr};
+use crate::watch::{self, Bar};
+use crate::{files, lookup};
+
+pub struct Session {
+    pub shared: Shared,
+    pub limits: Limits,
+    pub look: Look,
+    pub out: Out,
+    pub bar: Bar,
+    errors: Painter,
+}
+
+impl Session {
+    pub fn new(shared: Shared) -> Self {
+        let (look, bar) = (Look::of_stdout(shared.color), Bar::default());
+        let errors = Painter::for_stream(&io::stderr(), shared.color);
+        Self {
+            limits: watch::start(&shared, &bar),
+            out: output::stdout(look.painter),
+            shared,
+            look,
+            bar,
+            errors,
+        }
+    }
+
+    /// Loads the game, and shows its warnings.
+    pub fn open(&self, args: &GameArgs) -> Result<(Game, Solver)> {
+        let game = lookup::game(&args.source)?;
+        let solver = self.solver(&game, &args.setup)?;
+        Ok((game, solver))
+    }
+
+    pub fn solver(&self, game: &Game, setup: &Setup) -> Result<Solver> {
+        self.warn(game.warnings());
+        self.quiet_solver(game, setup)
+    }
+
+    /// A solver for a game whose warnings have been shown.
+    pub fn quiet_solver(&self, game: &Game, setup: &Setup) -> Result<Solver> {
+        let mut solver = Solver::new(game, self.limits.clone());
+        if let Some(name) = &setup.game {
+            solver.select_game(name)?;
+        }
+        if setup.misere {
+            solver.use_misere_play();
+        }
+        if setup.engine == Engine::Reference {
+            solver.use_reference_engine();
+        }
+        for param in &setup.params {
+            let (name, value) = param.split_once(['=', '＝']).ok_or_else(|| {
+                Failure::invalid(format!("`-p {param}` has no `=`"))
+                    .help("write `-p NAME=EXPR`, in quotes if it has braces or spaces")
+            })?;
+            match value.trim().strip_prefix('@') {
+                Some(file) => {
+                    solver.read_param(name.trim(), file, files::open(Path::new(file))?)?
+                }
+                None => solver.set_param(name.trim(), value)?,
+            }
+        }
+        Ok(solver)
+    }
+
+    /// For a command that has no JSON form.
+    pub fn refuse_json(&self, command: &str, advice: &str) -> Result {
+        match self.shared.json {
+            true => Err(Failure::invalid(format!("`{command}` has no JSON form")).help(advice)),
+            false => Ok(()),
+        }
+    }
+
+    /// To be called once the answers are computed, and before they are printed.
+    pub fn conclude(&self, solver: &mut Solver) {
+        let warnings = if self.shared.quiet { Vec::new() } else { solver.warnings() };
+        self.bar.clear();
+        self.warn(&warnings);
+        if self.shared.verbose {
+            solver.methods().iter().for_each(|method| self.remark("engine", method));
+        }
+    }
+
+    pub fn warn(&self, warnings: &[Diagnostic]) {
+        warnings.iter().filter(|_| !self.shared.quiet).for_each(|warning| self.diagnose(warning));
+    }
+
+    /// A line on standard error, such as `note: ...`.
+    pub fn remark(&self, label: &str, text: &str) {
+        self.bar.clear();
+        to_stderr(format_args!("{}: {text}", self.errors.paint(STRONG, label)));
+    }
+
+    fn diagnose(&self, diagnostic: &Diagnostic) {
+        to_stderr(format_args!("{}\n", rendered(diagnostic, self.errors)));
+    }
+
+    pub fn report(&self, failure: &Failure) {
+        self.bar.clear();
+        let error = |message: &str| {
+            to_stderr(format_args!(
+                "{}: {}",
+                self.errors.paint(BAD, "error"),
+                self.errors.paint(STRONG, message)
+            ))
+        };
+        match failure {
+            Failure::Library(error) => {
+                error.diagnostics().iter().for_each(|diagnostic| self.diagnose(diagnostic))
+            }
+            Failure::Refusal { message, help, .. } => {
+                error(message);
+                help.iter().for_each(|advice| {
+                    to_stderr(format_args!("  = {}: {advice}", self.errors.paint(STRONG, "help")))
+                });
+            }
+            Failure::Output(cause) if failure.exit() != Exit::Done => {
+                error(&format!("cannot write the output: {cause}"))
+            }
+            Failure::Output(_) | Failure::Reported(_) => {}
+        }
+    }
+
+    pub fn finish(self, result: Result) -> ExitCode {
+        self.bar.clear();
+        let exit = result
+            .inspect_err(|failure| self.report(failure))
+            .map_or_else(|failure| failure.exit(), |()| Exit::Done);
+        ExitCode::from(exit as u8)
+    }
+}
+
+pub fn rendered(diagnostic: &Diagnostic, painter: Painter) -> String {
+    if painter.coloured { diagnostic.to_ansi() } else { diagnostic.to_string() }
+}
+
+impl PositionArgs {
+    /// The position given, or else the file's `start`.
+    pub fn read(&self, solver: &Solver) -> Result<Position> {
+        if !self.words.is_empty() {
+            return Ok(solver.position(&self.words.join(" "))?);
+        }
+        solver.start()?.ok_or_else(|| {
+            Failure::invalid("no position was given, and the rules have no `start`")
+                .help("put one after the game, as in `grundy solve nim 3 4 5`")
+        })
+    }
+}

@@ -1,0 +1,208 @@
+//! Memoised mex over any state space, depth first on an explicit stack.
+
+use super::store::{StateId, Store};
+use super::{Mex, cycle_error};
+use crate::error::Result;
+use crate::eval::{CONTINUE, World};
+use crate::limits::MeteredVec;
+use crate::program::GameId;
+use crate::sum::Part;
+
+/// Values that a better method supplies, so that the explorer need not go there.
+pub(crate) trait Known {
+    fn known_value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<u64>>;
+}
+
+#[derive(Default)]
+pub(crate) struct Explorer {
+    /// By game.
+    memos: Vec<Memo>,
+    mex: Mex,
+}
+
+#[derive(Default)]
+struct Memo {
+    store: Store,
+    /// By state. A value is below the number of options, which memory keeps below these marks.
+    values: MeteredVec<u32>,
+}
+
+const UNSEEN: u32 = u32::MAX;
+const ON_PATH: u32 = u32::MAX - 1;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Node {
+    game: GameId,
+    id: StateId,
+}
+
+/// The states between the one asked about and the one being valued.
+#[derive(Default)]
+struct Path {
+    visits: MeteredVec<Visit>,
+    /// For each visit in turn, one value per option: the xor of its components valued so far.
+    options: MeteredVec<u64>,
+    /// For each visit in turn, the components still to be valued.
+    waiting: MeteredVec<Waiting>,
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    node: Node,
+    first_option: usize,
+    first_waiting: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Waiting {
+    node: Node,
+    /// The option that it counts towards. An even number of copies counts towards none, but is
+    /// valued all the same, to find any cycle or error below it.
+    option: Option<u32>,
+}
+
+impl Explorer {
+    pub fn value(
+        &mut self,
+        world: &World,
+        known: &mut dyn Known,
+        game: GameId,
+        state: &[i64],
+    ) -> Result<u64> {
+        self.memos.resize_with(world.program().games.len(), Memo::default);
+        let root = self.node(world, game, state)?;
+        if *self.slot(root) == UNSEEN {
+            let mut path = Path::default();
+            let result = self.explore(world, known, root, &mut path);
+            // After an error, what was finished is kept for the next question.
+            path.visits.iter().for_each(|visit| *self.slot(visit.node) = UNSEEN);
+            result?;
+        }
+        Ok((*self.slot(root)).into())
+    }
+
+    fn explore(
+        &mut self,
+        world: &World,
+        known: &mut dyn Known,
+        root: Node,
+        path: &mut Path,
+    ) -> Result<()> {
+        let mut state = MeteredVec::default();
+        self.enter(world, known, root, path, &mut state)?;
+        while let Some(&visit) = path.visits.last() {
+            let Some(&Waiting { node, option }) = path.waiting[visit.first_waiting..].last() else {
+                let value = self.mex.of(&path.options[visit.first_option..], world.budget())?;
+                *self.slot(visit.node) = value as u32;
+                path.options.truncate(visit.first_option);
+                path.visits.pop();
+                continue;
+            };
+            match *self.slot(node) {
+                UNSEEN => self.enter(world, known, node, path, &mut state)?,
+                ON_PATH => return self.report_cycle(world, node, path),
+                value => {
+                    if let Some(option) = option {
+                        path.options[visit.first_option + option as usize] ^= u64::from(value);
+                    }
+                    path.waiting.pop();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts `node` on the path, with its options.
+    fn enter(
+        &mut self,
+        world: &World,
+        known: &mut dyn Known,
+        node: Node,
+        path: &mut Path,
+        state: &mut MeteredVec<i64>,
+    ) -> Result<()> {
+        let budget = world.budget();
+        let first_option = path.options.len();
+        path.visits
+            .push(Visit { node, first_option, first_waiting: path.waiting.len() }, budget)?;
+        *self.slot(node) = ON_PATH;
+        let store = &self.memos[node.game.index()].store;
+        store.read(node.id, state, budget)?;
+        budget.report("states", store.len() as u64, None);
+        world.for_each_move(node.game, state, &mut |option, _| {
+            let index = u32::try_from(path.options.len() - first_option)
+                .ok()
+                .filter(|&index| index < ON_PATH - 1);
+            let index =
+                index.ok_or_else(|| crate::Error::limit("this position has too many moves"))?;
+            let mut sum = 0;
+            for part in option.parts() {
+                let counts = part.copies % 2 == 1;
+                match self.look_up(world, known, part)? {
+                    Ok(value) => sum ^= if counts { value } else { 0 },
+                    Err(node) => path
+                        .waiting
+                        .push(Waiting { node, option: counts.then_some(index) }, budget)?,
+                }
+            }
+            path.options.push(sum, budget)?;
+            CONTINUE
+        })
+    }
+
+    /// A component's value, or else its node.
+    fn look_up(
+        &mut self,
+        world: &World,
+        known: &mut dyn Known,
+        part: Part,
+    ) -> Result<Result<u64, Node>> {
+        if let Some(value) = known.known_value(world, part.game, part.state)? {
+            return Ok(Ok(value));
+        }
+        let node = self.node(world, part.game, part.state)?;
+        Ok(match *self.slot(node) {
+            UNSEEN | ON_PATH => Err(node),
+            value => Ok(value.into()),
+        })
+    }
+
+    fn node(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Node> {
+        let memo = &mut self.memos[game.index()];
+        memo.values.reserve(1, world.budget())?;
+        let id = memo.store.intern(state, world.budget())?;
+        memo.values.resize(memo.store.len(), UNSEEN, world.budget())?;
+        Ok(Node { game, id })
+    }
+
+    fn slot(&mut self, node: Node) -> &mut u32 {
+        &mut self.memos[node.game.index()].values[node.id as usize]
+    }
+
+    fn report_cycle(&self, world: &World, again: Node, path: &Path) -> Result<()> {
+        let nodes = path.visits.iter().map(|visit| visit.node).skip_while(|&node| node != again);
+        let cycle = nodes
+            .map(|node| Ok((node.game, self.words(world, node)?)))
+            .collect::<Result<Vec<_>>>()?;
+        Err(cycle_error(world, &cycle))
+    }
+
+    fn words(&self, world: &World, node: Node) -> Result<Vec<i64>> {
+        let mut state = MeteredVec::default();
+        self.memos[node.game.index()].store.read(node.id, &mut state, world.budget())?;
+        Ok(state.into_vec())
+    }
+
+    pub fn forget(&mut self, game: GameId) {
+        if let Some(memo) = self.memos.get_mut(game.index()) {
+            *memo = Memo::default();
+        }
+    }
+
+    /// The states of a game that have been valued, in the order that they were found.
+    pub fn states(&self, world: &World, game: GameId) -> impl Iterator<Item = Vec<i64>> {
+        let values = self.memos.get(game.index()).map_or(&[][..], |memo| &memo.values);
+        let valued = (0..).zip(values).filter(|&(_, &value)| value < ON_PATH);
+        valued.filter_map(move |(id, _)| self.words(world, Node { game, id }).ok())
+    }
+}

@@ -1,0 +1,22 @@
+//! The minimum excluded value.
+
+use crate::error::Result;
+use crate::limits::{Budget, MeteredVec};
+
+/// Scratch space for taking the mex of many lists.
+#[derive(Default)]
+pub(crate) struct Mex {
+    seen: MeteredVec<bool>,
+}
+
+impl Mex {
+    pub fn of(&mut self, values: &[u64], budget: &Budget) -> Result<u64> {
+        // The mex is at most the number of values, so larger ones do not matter.
+        self.seen.clear();
+        self.seen.resize(values.len(), false, budget)?;
+        for &value in values.iter().filter(|&&value| value < values.len() as u64) {
+            self.seen[value as usize] = true;
+        }
+        Ok(self.seen.iter().take_while(|&&seen| seen).count() as u64)
+    }
+}

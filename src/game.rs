@@ -1,0 +1,91 @@
+//! A checked rule file.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::program::{Program, Symbols};
+use crate::text::{Source, decode};
+use crate::{check, syntax};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
+
+/// A rule file that has been parsed and checked. Clones are cheap.
+#[derive(Clone)]
+pub struct Game {
+    pub(crate) program: Arc<Program>,
+}
+
+impl Game {
+    /// Checks rule text. Errors call it `file_name`, and loose rules are named after that, without
+    /// its folder and any `.game`.
+    ///
+    /// # Errors
+    /// If the text has mistakes, or passes the limits on size and nesting.
+    pub fn parse(file_name: &str, text: &str) -> Result<Self> {
+        let source = Source::new(file_name, text);
+        let name =
+            Path::new(file_name).file_name().and_then(|name| name.to_str()).unwrap_or(file_name);
+        let name = name.strip_suffix(".game").unwrap_or(name);
+        let declarations = syntax::parse_file(&source)?;
+        Ok(Self { program: Arc::new(check::check_file(&source, name, &declarations)?) })
+    }
+
+    /// Reads and checks a file, in UTF-8, UTF-16 or a legacy encoding.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as for [`Game::parse`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        let mut bytes = Vec::new();
+        let read = File::open(&path)
+            .and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes));
+        match read {
+            Err(cause) => Err(Error::invalid(format!("cannot read {name}: {cause}"))),
+            Ok(len) if len > MAX_SOURCE_BYTES => Err(syntax::too_large(&name)),
+            Ok(_) => Self::parse(&name, &decode(&name, &bytes)?),
+        }
+    }
+
+    /// The name and the rule text of each built-in game, by name. Programs for online judges are
+    /// named `judges/NAME`.
+    pub fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
+        let files = BUILT_IN.files().chain(BUILT_IN.dirs().flat_map(Dir::files));
+        let mut games: Vec<_> = files
+            .filter_map(|file| {
+                Some((file.path().to_str()?.strip_suffix(".game")?, file.contents_utf8()?))
+            })
+            .collect();
+        games.sort_unstable();
+        games.into_iter()
+    }
+
+    /// The name of the main game.
+    pub fn name(&self) -> &str {
+        &self.program.signature(Symbols::MAIN).name
+    }
+
+    /// The rule text.
+    pub fn source(&self) -> &str {
+        &self.program.source.text
+    }
+
+    /// What looks like a mistake in the text alone. Playing may show more: see
+    /// [`Solver::warnings`](crate::Solver::warnings).
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.program.warnings
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,37 @@
+//! Dense tables for games on one heap, filled by a kernel that suits the shape of the rules.
+
+mod table;
+
+pub(crate) use table::HeapTable;
+
+use crate::error::Result;
+use crate::eval::World;
+use crate::values::Values;
+
+/// A way to extend a table of values, indexed by heap size.
+///
+/// The table may start with any number of values from elsewhere: filler below the lowest heap,
+/// heaps that the shape does not describe, or a checkpoint. After an error it holds only correct
+/// values, and the kernel is dropped.
+pub(crate) trait Kernel: Send {
+    /// Pushes values until there are at least `len`. It ticks the budget as it goes.
+    fn extend(&mut self, values: &mut Values, len: usize, world: &World) -> Result<()>;
+
+    /// What it does and why it applies, for `--verbose`.
+    fn describe(&self) -> String;
+}
+
+/// The values that one family of moves reaches, heap by heap. Several of these together solve a
+/// game that has no kernel of its own.
+pub(crate) trait OptionValues: Send {
+    /// Moves on to the heap `values.len()`. The first call may be for any heap, and each later one
+    /// is for the next.
+    fn advance(&mut self, values: &Values, world: &World) -> Result<()>;
+
+    /// The least value from `from` on that no move of the family reaches from the current heap.
+    /// For one heap, `from` never falls.
+    fn least_absent(&mut self, from: u64, values: &Values) -> u64;
+
+    /// What it does, for `--verbose`.
+    fn describe(&self) -> String;
+}

@@ -1,0 +1,67 @@
+//! The values of all heaps up to some size.
+
+use super::Kernel;
+use crate::error::Result;
+use crate::eval::{CONTINUE, World};
+use crate::explore::Mex;
+use crate::limits::MeteredVec;
+use crate::program::GameId;
+use crate::shape::HeapShape;
+use crate::values::Values;
+
+pub(crate) struct HeapTable {
+    game: GameId,
+    shape: HeapShape,
+    /// By heap size, with zeros below the lowest heap.
+    values: Values,
+    kernel: Option<Box<dyn Kernel>>,
+}
+
+impl HeapTable {
+    pub fn new(game: GameId, shape: HeapShape) -> Self {
+        Self { game, shape, values: Values::default(), kernel: None }
+    }
+
+    pub fn shape(&self) -> &HeapShape {
+        &self.shape
+    }
+
+    pub fn values(&self) -> &Values {
+        &self.values
+    }
+
+    /// Computes values until there are at least `len`. After an error, those so far are kept.
+    pub fn extend(&mut self, len: usize, world: &World) -> Result<()> {
+        self.values.reserve_total(len, world.budget())?;
+        self.extend_by_rules(len, world)
+    }
+
+    /// For the heaps that the shape does not describe.
+    fn extend_by_rules(&mut self, len: usize, world: &World) -> Result<()> {
+        let (mut options, mut mex, budget) =
+            (MeteredVec::default(), Mex::default(), world.budget());
+        for heap in self.values.len() as i64..len as i64 {
+            options.clear();
+            if heap >= self.shape.lowest {
+                world.for_each_move(self.game, &[heap], &mut |option, _| {
+                    let unpaired = option.parts().filter(|part| part.copies % 2 == 1);
+                    options.push(
+                        unpaired.fold(0, |sum, part| sum ^ self.values.at(part.state[0] as usize)),
+                        budget,
+                    )?;
+                    CONTINUE
+                })?;
+            }
+            budget.tick(1)?;
+            self.values.push(mex.of(&options, budget)?, budget)?;
+        }
+        Ok(())
+    }
+
+    /// How the values are computed, for `--verbose`.
+    pub fn describe(&self) -> String {
+        self.kernel
+            .as_ref()
+            .map_or_else(|| "a table filled from the rules".to_owned(), |kernel| kernel.describe())
+    }
+}

@@ -1,0 +1,55 @@
+//! A language for the rules of impartial games, and a solver for them.
+//!
+//! A [`Game`] is a checked rule file. A [`Solver`] answers questions about it, within [`Limits`].
+//!
+//! ```
+//! use grundy::{Game, Limits, Outcome, Solver};
+//!
+//! let game = Game::parse("coins.game", "take-from-set {1, 3, 4}")?;
+//! let mut solver = Solver::new(&game, Limits::default());
+//! let position = solver.position("5 and 6")?;
+//!
+//! let verdict = solver.solve(&position)?;
+//! assert_eq!(verdict.outcome, Outcome::Win);
+//! assert_eq!(verdict.value.map(u64::from), Some(1));
+//!
+//! let best = &solver.winning_moves(&position, 1)?[0];
+//! assert_eq!(best.to_string(), "5 -> 4");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! The library never prints and never exits.
+
+mod answer;
+mod check;
+mod diagnostic;
+mod error;
+mod eval;
+mod explore;
+mod game;
+mod heap;
+mod judge;
+mod limits;
+mod number;
+mod operator;
+mod position;
+mod program;
+mod shape;
+mod solver;
+mod sum;
+mod syntax;
+mod table;
+#[cfg(test)]
+mod testing;
+mod text;
+mod values;
+
+pub use answer::{Basis, Nimber, Outcome, Verdict};
+pub use diagnostic::Diagnostic;
+pub use error::{Error, ErrorKind};
+pub use game::Game;
+pub use limits::{Limits, Progress};
+pub use position::{Component, Move, Position, State};
+pub use solver::{Expectation, Solver};
+pub use syntax::parse_integer;
+pub use table::{Axis, Entry, Measure, Table};

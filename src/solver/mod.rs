@@ -1,0 +1,152 @@
+//! The public face of the engines, and the only place that chooses among them.
+
+mod audit;
+mod engines;
+mod expectations;
+mod heaps;
+mod moves;
+mod normal;
+mod param_file;
+mod params;
+mod positions;
+mod queries;
+mod shortcuts;
+mod tables;
+
+use std::fmt;
+use std::sync::Arc;
+
+use audit::Audit;
+use engines::Engines;
+pub use expectations::Expectation;
+
+use crate::answer::Verdict;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::eval::World;
+use crate::game::Game;
+use crate::limits::{Budget, Limits, with_stack};
+use crate::position::{Move, Position};
+use crate::program::{GameId, GlobalId, Symbol, Symbols};
+
+/// Answers questions about a [`Game`], and remembers what it has computed.
+///
+/// Every method that returns a `Result` can fail because a rule raises an error in some position,
+/// because play has a cycle, or because a limit is reached. The solver stays usable.
+pub struct Solver {
+    pub(crate) world: World,
+    pub(crate) engines: Engines,
+    /// The game that tables are of, and that a state without a game's name belongs to.
+    selected: GameId,
+    audit: Audit,
+}
+
+impl Solver {
+    /// A solver for the file's main game, with its params at their defaults.
+    pub fn new(game: &Game, limits: Limits) -> Self {
+        let world = World::new(Arc::clone(&game.program), Budget::new(limits));
+        Self {
+            engines: Engines::new(&world),
+            world,
+            selected: Symbols::MAIN,
+            audit: Audit::default(),
+        }
+    }
+
+    /// Picks another game of the file for tables and for [`Solver::position`]. Inside the file,
+    /// the main game stays the same.
+    pub fn select_game(&mut self, name: &str) -> Result<()> {
+        let symbols = &self.world.program().symbols;
+        self.selected = symbols.game_named(name).ok_or_else(|| {
+            let names: Vec<&str> = symbols.games.iter().map(|game| &*game.name).collect();
+            Error::invalid(format!(
+                "there is no game `{name}` in {}",
+                self.world.program().source.name
+            ))
+            .note(format!("its games are `{}`", crate::diagnostic::abridged(&names.join("`, `"))))
+            .suggest(name, names)
+        })?;
+        Ok(())
+    }
+
+    /// The name of the selected game.
+    pub fn game_name(&self) -> &str {
+        &self.world.program().signature(self.selected).name
+    }
+
+    /// From now on the player who cannot move wins, as if the file said `misere`.
+    pub fn use_misere_play(&mut self) {
+        self.engines.misere = true;
+    }
+
+    /// Whether the player who cannot move wins.
+    pub fn is_misere(&self) -> bool {
+        self.engines.misere
+    }
+
+    /// From now on computes by the definition alone, with no shortcut.
+    pub fn use_reference_engine(&mut self) {
+        self.engines.use_reference();
+    }
+
+    /// Who wins, and the value.
+    pub fn solve(&mut self, position: &Position) -> Result<Verdict> {
+        with_stack(|| self.engines.verdict(&self.world, &self.sum_of(position)?))
+    }
+
+    /// The first `most` legal moves, by component and then by what it turns into.
+    pub fn moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
+        with_stack(|| self.engines.moves(&self.world, &self.sum_of(position)?, self.selected, most))
+    }
+
+    /// The first `most` winning moves, in the order of [`Solver::moves`].
+    pub fn winning_moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
+        with_stack(|| {
+            self.engines.winning_moves(&self.world, &self.sum_of(position)?, self.selected, most)
+        })
+    }
+
+    /// How many winning moves there are.
+    pub fn count_winning_moves(&mut self, position: &Position) -> Result<u128> {
+        with_stack(|| self.engines.count_winning_moves(&self.world, &self.sum_of(position)?))
+    }
+
+    /// Runs the file's `judge` block on `input`, and gives what it printed. The params that the
+    /// block reads stay set.
+    pub fn judge(&mut self, input: impl std::io::Read) -> Result<String> {
+        with_stack(|| crate::judge::run(self, input))
+    }
+
+    /// Computes the file's constants and its `start`, to find errors that need no play. Those that
+    /// depend on a param of the `judge` block are left, as its default may be only a placeholder.
+    pub fn check(&mut self) -> Result<()> {
+        let program = Arc::clone(self.world.program());
+        let unsettled: foldhash::HashSet<Symbol> = match program.judge {
+            Some(_) => {
+                program.symbols.params().flat_map(|(id, _)| program.affected_by(id)).collect()
+            }
+            None => self.start().map(|_| foldhash::HashSet::default())?,
+        };
+        let mut constants = (0..program.symbols.globals.len())
+            .map(GlobalId::new)
+            .filter(|&id| !unsettled.contains(&Symbol::Global(id)));
+        constants
+            .try_for_each(|id| self.world.global(id).map(drop).map_err(Error::showing_variables))
+    }
+
+    /// What looks like a mistake, given all that has been asked so far.
+    pub fn warnings(&mut self) -> Vec<Diagnostic> {
+        with_stack(|| self.audit.warnings(&self.world, &self.engines))
+    }
+
+    /// Which engines have run and why, one line each. The wording is for people, and may change.
+    pub fn methods(&self) -> Vec<String> {
+        self.engines.methods(&self.world)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("game", &self.game_name()).finish_non_exhaustive()
+    }
+}

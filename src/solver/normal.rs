@@ -1,0 +1,132 @@
+//! Normal play without cycles: each component has a value, and a sum has their xor.
+
+use std::ops::RangeInclusive;
+
+use super::moves::{self, Choice};
+use super::shortcuts::Shortcuts;
+use crate::answer::{Basis, Valued};
+use crate::error::Result;
+use crate::eval::World;
+use crate::explore::{Explorer, Reference};
+use crate::program::{GameId, Symbols};
+use crate::sum::{Part, Sum};
+use crate::table::for_each_point;
+use crate::values::Values;
+
+pub(crate) struct Normal {
+    pub(super) shortcuts: Shortcuts,
+    explorer: Explorer,
+    /// If present, it answers everything.
+    reference: Option<Reference>,
+}
+
+impl Normal {
+    pub fn new(world: &World) -> Self {
+        Self { shortcuts: Shortcuts::new(world), explorer: Explorer::default(), reference: None }
+    }
+
+    pub fn use_reference(&mut self) {
+        self.reference.get_or_insert_default();
+    }
+
+    #[inline]
+    pub fn value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Valued> {
+        if let Some(reference) = &mut self.reference {
+            return reference.value(world, game, state).map(Valued::computed);
+        }
+        match self.shortcuts.value(world, game, state)? {
+            Some(valued) => Ok(valued),
+            None => {
+                self.explorer.value(world, &mut self.shortcuts, game, state).map(Valued::computed)
+            }
+        }
+    }
+
+    pub fn value_of_sum(&mut self, world: &World, position: &Sum) -> Result<Valued> {
+        let mut total = Valued::computed(0);
+        for part in position.parts() {
+            world.budget().tick(1)?;
+            let one = self.value(world, part.game, part.state)?;
+            total.value ^= if part.copies % 2 == 1 { one.value } else { 0 };
+            total.basis = total.basis.max(one.basis);
+        }
+        Ok(total)
+    }
+
+    /// The values in a box whose every point is in range.
+    pub fn block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+    ) -> Result<(Values, Basis)> {
+        if self.reference.is_none()
+            && let Some(block) = self.shortcuts.block(world, game, ranges)?
+        {
+            return Ok(block);
+        }
+        let (mut values, mut basis, budget) = (Values::default(), Basis::Computed, world.budget());
+        let total = super::tables::count_points(ranges);
+        values.reserve_total(total, budget)?;
+        for_each_point(ranges, |state| {
+            let valued = self.value(world, game, state)?;
+            basis = basis.max(valued.basis);
+            budget.report("states", values.len() as u64, Some(total as u64));
+            budget.tick(1)?;
+            values.push(valued.value, budget)
+        })?;
+        Ok((values, basis))
+    }
+
+    /// The first `most` things that a component can turn into, or those with the `wanted` value.
+    pub fn choices(
+        &mut self,
+        world: &World,
+        part: Part,
+        wanted: Option<u64>,
+        main: GameId,
+        most: usize,
+    ) -> Result<Vec<Choice>> {
+        moves::choices(world, part, main, most, |option| match wanted {
+            Some(wanted) => Ok(self.value_of_sum(world, option)?.value == wanted),
+            None => Ok(true),
+        })
+    }
+
+    pub fn count_choices(&mut self, world: &World, part: Part, wanted: u64) -> Result<u64> {
+        Ok(self.choices(world, part, Some(wanted), Symbols::MAIN, usize::MAX)?.len() as u64)
+    }
+
+    pub fn forget(&mut self, game: GameId) {
+        self.shortcuts.forget(game);
+        self.explorer.forget(game);
+        self.reference.iter_mut().for_each(Reference::forget);
+    }
+
+    pub fn states<'a>(
+        &'a self,
+        world: &'a World,
+        game: GameId,
+    ) -> impl Iterator<Item = Vec<i64>> + 'a {
+        let by_definition = self.reference.iter().flat_map(move |reference| reference.states(game));
+        by_definition.chain(self.explorer.states(world, game)).chain(self.shortcuts.states(game))
+    }
+
+    pub fn methods(&self, world: &World) -> Vec<String> {
+        if self.reference.is_some() {
+            return vec!["the reference engine, as asked: the definition alone".to_owned()];
+        }
+        let of_game = |game: GameId| {
+            let explored = (self.explorer.states(world, game).next()).map(|_| {
+                "the explorer, which follows the rules from the position asked about".to_owned()
+            });
+            let name = &world.program().signature(game).name;
+            self.shortcuts
+                .methods(game)
+                .into_iter()
+                .chain(explored)
+                .map(move |method| format!("{name}: {method}"))
+        };
+        world.program().game_ids().flat_map(of_game).collect()
+    }
+}

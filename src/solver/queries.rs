@@ -1,0 +1,62 @@
+//! Answers `sg`, `wins` and the like for `expect` and `judge`.
+
+use super::Engines;
+use crate::answer::Outcome;
+use crate::error::{Error, Result};
+use crate::eval::{List, ListBuilder, Oracle, Value, World};
+use crate::limits::Budget;
+use crate::operator::Undefined;
+use crate::position::{Move, State};
+use crate::program::{Query, Symbols};
+use crate::sum::Sum;
+
+impl Oracle for Engines {
+    fn answer(&mut self, world: &World, query: Query, position: &Sum) -> Result<Value> {
+        let budget = world.budget();
+        match query {
+            Query::Wins => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Win)),
+            Query::Loses => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Loss)),
+            Query::Draws => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Draw)),
+            Query::Sg => match self.verdict(world, position)?.value {
+                Some(value) => integer(u64::from(value)),
+                None => Err(Error::invalid("this position has no finite value")
+                    .help("ask `wins`, `loses` or `draws` instead")),
+            },
+            Query::CountWinningMoves => integer(self.count_winning_moves(world, position)?),
+            Query::WinningMoves => {
+                let mut list = ListBuilder::new(budget);
+                for winning in self.winning_moves(world, position, Symbols::MAIN, usize::MAX)? {
+                    list.push(move_value(&winning, budget)?)?;
+                }
+                list.finish().map(Value::List)
+            }
+        }
+    }
+}
+
+fn integer(value: impl TryInto<i64>) -> Result<Value> {
+    value.try_into().map(Value::Int).map_err(|_| Error::invalid(Undefined::Overflow.message()))
+}
+
+/// `[index, [states]]`
+fn move_value(played: &Move, budget: &Budget) -> Result<Value> {
+    let mut states = ListBuilder::new(budget);
+    for component in played.to.components() {
+        let state = state_value(component.state(), budget)?;
+        states.expect(usize::try_from(component.copies()).unwrap_or(usize::MAX))?;
+        (0..component.copies()).try_for_each(|_| states.push(state.clone()))?;
+    }
+    List::collect([integer(played.index)?, states.finish()?.into()], budget).map(Value::List)
+}
+
+fn state_value(state: &State, budget: &Budget) -> Result<Value> {
+    Ok(match state {
+        State::Int(value) => Value::Int(*value),
+        State::List(elements) => List::of_ints(elements, budget)?.into(),
+        State::Vertex(name) => Value::Text(name.clone().into()),
+        State::Tuple(fields) => {
+            let fields = fields.iter().map(|field| state_value(field, budget));
+            List::collect(fields.collect::<Result<Vec<_>>>()?, budget)?.into()
+        }
+    })
+}

@@ -1,0 +1,89 @@
+//! Positions as engines hold them: flat words, with no allocation per component.
+//!
+//! A state is a slice of words: one per integer coordinate, and for a list its length followed by
+//! its elements. A vertex is one word.
+
+use crate::error::Result;
+use crate::limits::{Budget, MeteredVec};
+use crate::program::GameId;
+
+/// Some copies of one state of one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Part<'a> {
+    pub game: GameId,
+    pub state: &'a [i64],
+    /// At least 1.
+    pub copies: u64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Sum {
+    words: MeteredVec<i64>,
+    parts: MeteredVec<Entry>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    game: GameId,
+    /// Where its words end; they start where the previous part's end.
+    end: u32,
+    copies: u64,
+}
+
+impl Sum {
+    /// One component.
+    pub fn of(game: GameId, state: &[i64], budget: &Budget) -> Result<Self> {
+        let mut sum = Self::default();
+        sum.push(Part { game, state, copies: 1 }, budget)?;
+        Ok(sum)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.parts.len()
+    }
+
+    #[inline]
+    pub fn part(&self, index: usize) -> Part<'_> {
+        let Entry { game, end, copies } = self.parts[index];
+        let start = index.checked_sub(1).map_or(0, |before| self.parts[before].end);
+        Part { game, state: &self.words[start as usize..end as usize], copies }
+    }
+
+    #[inline]
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_>> + Clone {
+        (0..self.len()).map(|index| self.part(index))
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.parts.clear();
+    }
+
+    pub fn push(&mut self, part: Part, budget: &Budget) -> Result<()> {
+        self.words.extend_from_slice(part.state, budget)?;
+        self.close(part.game, part.copies, budget)
+    }
+
+    /// Adds a word to the component being written.
+    #[inline]
+    pub fn push_word(&mut self, word: i64, budget: &Budget) -> Result<()> {
+        self.words.push(word, budget)
+    }
+
+    /// The words of the component being written.
+    #[inline]
+    pub fn open_words(&mut self) -> &mut [i64] {
+        let start = self.parts.last().map_or(0, |last| last.end);
+        &mut self.words[start as usize..]
+    }
+
+    /// Ends the component being written.
+    #[inline]
+    pub fn close(&mut self, game: GameId, copies: u64, budget: &Budget) -> Result<()> {
+        let end = u32::try_from(self.words.len())
+            .map_err(|_| crate::Error::limit("this position has too many components"))?;
+        self.parts.push(Entry { game, end, copies }, budget)
+    }
+}

@@ -1,0 +1,146 @@
+//! Answers for every state in a box of coordinates.
+
+use std::ops::RangeInclusive;
+
+use crate::answer::{Basis, Nimber, Outcome};
+use crate::limits::MeteredVec;
+use crate::values::Values;
+
+/// What a table holds for each state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Measure {
+    /// The Sprague-Grundy value.
+    Value,
+    /// Who wins.
+    Outcome,
+}
+
+/// One coordinate of a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Axis {
+    /// The coordinate's name.
+    pub name: String,
+    /// Its values. For a graph in braces, they are indices into `vertices`.
+    pub range: RangeInclusive<i64>,
+    /// All the vertices of a graph in braces, ascending, and otherwise none.
+    pub vertices: Vec<crate::State>,
+}
+
+/// The answer for one state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Entry {
+    /// The coordinates are not a state of the game.
+    OutOfRange,
+    /// See [`Measure::Value`].
+    Value(Nimber),
+    /// See [`Measure::Outcome`].
+    Outcome(Outcome),
+}
+
+impl Entry {
+    /// Who wins from this state.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self {
+            Self::OutOfRange => None,
+            Self::Value(value) => Some(Outcome::of_value((*value).into())),
+            Self::Outcome(outcome) => Some(*outcome),
+        }
+    }
+}
+
+/// One entry per state in a box, with the first axis outermost.
+#[derive(Debug)]
+pub struct Table {
+    pub(crate) axes: Vec<Axis>,
+    pub(crate) measure: Measure,
+    pub(crate) cells: Cells,
+    pub(crate) basis: Basis,
+}
+
+#[derive(Debug)]
+pub(crate) enum Cells {
+    /// Compact, for the usual table where every state has a finite value.
+    Values(Values),
+    Entries(MeteredVec<Entry>),
+}
+
+impl Table {
+    /// Its axes.
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    /// The least sure of the grounds that its entries rest on.
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    /// Its entries, in order. Skipping ahead takes constant time with [`Table::entry`].
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> + DoubleEndedIterator + Clone {
+        (0..self.len()).map(|index| self.cell(index))
+    }
+
+    /// The entry at an index into [`Table::entries`].
+    pub fn entry(&self, index: usize) -> Option<Entry> {
+        (index < self.len()).then(|| self.cell(index))
+    }
+
+    /// The coordinates of the entry at an index into [`Table::entries`].
+    pub fn coordinates(&self, mut index: usize) -> Vec<i64> {
+        let mut coordinates = vec![0; self.axes.len()];
+        for (coordinate, axis) in coordinates.iter_mut().zip(&self.axes).rev() {
+            let len = len_of(&axis.range);
+            *coordinate = axis.range.start() + (index % len) as i64;
+            index /= len;
+        }
+        coordinates
+    }
+
+    fn len(&self) -> usize {
+        match &self.cells {
+            Cells::Values(values) => values.len(),
+            Cells::Entries(entries) => entries.len(),
+        }
+    }
+
+    #[inline]
+    fn cell(&self, index: usize) -> Entry {
+        match (&self.cells, self.measure) {
+            (Cells::Values(values), Measure::Outcome) => {
+                Entry::Outcome(Outcome::of_value(values.at(index)))
+            }
+            (Cells::Values(values), _) => Entry::Value(values.at(index).into()),
+            (Cells::Entries(entries), _) => entries[index].clone(),
+        }
+    }
+}
+
+/// Visits every point of a box, with the first axis outermost.
+pub(crate) fn for_each_point<E>(
+    ranges: &[RangeInclusive<i64>],
+    mut visit: impl FnMut(&[i64]) -> Result<(), E>,
+) -> Result<(), E> {
+    if ranges.iter().any(RangeInclusive::is_empty) {
+        return Ok(());
+    }
+    let mut point: Vec<i64> = ranges.iter().map(|range| *range.start()).collect();
+    loop {
+        visit(&point)?;
+        let Some(axis) = (0..ranges.len()).rfind(|&axis| point[axis] < *ranges[axis].end()) else {
+            return Ok(());
+        };
+        point[axis] += 1;
+        for later in axis + 1..ranges.len() {
+            point[later] = *ranges[later].start();
+        }
+    }
+}
+
+/// Saturates.
+pub(crate) fn len_of(range: &RangeInclusive<i64>) -> usize {
+    let gap = usize::try_from(range.end().abs_diff(*range.start())).unwrap_or(usize::MAX);
+    if range.is_empty() { 0 } else { gap.saturating_add(1) }
+}

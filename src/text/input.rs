@@ -1,0 +1,66 @@
+//! Data from outside: a judge's input or a param's file, read whole within the budget.
+
+use std::borrow::Cow;
+use std::io::{ErrorKind, Read};
+
+use super::{decode, plain_form};
+use crate::error::{Error, Result};
+use crate::limits::{Budget, Lease, MeteredVec};
+
+/// Decoded text, with the memory for it.
+pub(crate) struct Input {
+    pub text: String,
+    _lease: Lease,
+}
+
+impl Input {
+    /// Errors call the input `name`.
+    pub fn read(name: &str, mut reader: impl Read, budget: &Budget) -> Result<Self> {
+        let (mut bytes, mut chunk) = (MeteredVec::default(), vec![0; 1 << 16]);
+        loop {
+            match reader.read(&mut chunk) {
+                Ok(0) => break,
+                Ok(len) => bytes.extend_from_slice(&chunk[..len], budget)?,
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+                Err(cause) => return Err(Error::invalid(format!("cannot read {name}: {cause}"))),
+            }
+            budget.tick(1 << 10)?;
+        }
+        let _decoding = budget.lease(if bytes.is_ascii() { 0 } else { 2 * bytes.len() })?;
+        let text = match decode(name, &bytes)? {
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes.into_vec()).expect("it was borrowed as text")
+            }
+            converted => converted.into_owned(),
+        };
+        Ok(Self { _lease: budget.lease(text.len())?, text })
+    }
+}
+
+/// Whether `c` is white space, or takes no room at all.
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || plain_form(c) == Some("")
+}
+
+/// A decimal integer, which may be typed in full-width digits or with a typeset minus sign.
+pub(crate) fn decimal(word: &str) -> Result<i64, std::num::ParseIntError> {
+    word.parse().or_else(|_| plain(word).parse())
+}
+
+/// `text` with every variant of an ASCII character replaced by it.
+pub(crate) fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match plain_form(c) {
+            Some(ascii) => plain.push_str(ascii),
+            None => plain.push(c),
+        }
+    }
+    plain
+}
+
+/// The line of `text` that the byte at `offset` is on, from 1. Lines may end in any way.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    let before = &text[..offset];
+    1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()
+}

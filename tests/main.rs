@@ -1,0 +1,4 @@
+//! Tests of the `grundy` command and of the public API, as users meet them.
+
+mod solve;
+mod support;

@@ -1,0 +1,61 @@
+//! Runs the built command.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    /// The output of a run that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, 0, "{}", self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.ok()).expect("the output is JSON")
+    }
+
+    /// The message of a run that must have been refused with this code, and printed no result.
+    #[track_caller]
+    pub fn refused(self, code: i32) -> String {
+        assert_eq!((self.code, self.stdout.as_str()), (code, ""), "{}", self.stderr);
+        self.stderr
+    }
+}
+
+/// Runs in the project's root, with no input.
+pub fn grundy(args: &[&str]) -> Ran {
+    grundy_in(Path::new(env!("CARGO_MANIFEST_DIR")), args, b"")
+}
+
+pub fn grundy_in(folder: &Path, args: &[&str], input: &[u8]) -> Ran {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_grundy"))
+        .args(args)
+        .current_dir(folder)
+        .env("NO_COLOR", "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("the command starts");
+    let mut stdin = child.stdin.take().expect("the input is piped");
+    let output = std::thread::scope(|scope| {
+        // A command that refuses early closes its input unread.
+        scope.spawn(move || _ = stdin.write_all(input));
+        child.wait_with_output().expect("the command ends")
+    });
+    let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
+    Ran {
+        code: output.status.code().unwrap_or(-1),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}
