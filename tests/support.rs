@@ -1,8 +1,17 @@
 //! Runs the built command.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The files with this ending under a folder of the project, in order.
+pub fn files_under(folder: &str, ending: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(Path::new(ROOT).join(folder)).sort_by_file_name();
+    let paths = entries.into_iter().flatten().map(walkdir::DirEntry::into_path);
+    paths.filter(|path| path.extension().is_some_and(|found| found == ending)).collect()
+}
 
 pub struct Ran {
     pub code: i32,
@@ -33,7 +42,7 @@ impl Ran {
 
 /// Runs in the project's root, with no input.
 pub fn grundy(args: &[&str]) -> Ran {
-    grundy_in(Path::new(env!("CARGO_MANIFEST_DIR")), args, b"")
+    grundy_in(Path::new(ROOT), args, b"")
 }
 
 pub fn grundy_in(folder: &Path, args: &[&str], input: &[u8]) -> Ran {
