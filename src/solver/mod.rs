@@ -4,6 +4,7 @@ mod audit;
 mod engines;
 mod expectations;
 mod heaps;
+mod legal;
 mod moves;
 mod normal;
 mod param_file;
