@@ -8,6 +8,7 @@ mod json;
 mod lookup;
 mod numbers;
 mod output;
+mod picture;
 mod ranges;
 mod session;
 mod text_table;

@@ -33,6 +33,10 @@ impl Extent {
 }
 
 impl RangeArgs {
+    pub fn are_given(&self) -> bool {
+        !self.ranges.is_empty()
+    }
+
     pub fn read(&self, solver: &Solver, default: Extent) -> Result<Vec<RangeInclusive<i64>>> {
         if self.ranges.is_empty() {
             let axes = solver.axes()?;

@@ -1,9 +1,12 @@
 //! One file per command.
 
 mod check;
+mod completions;
+mod graph;
 mod judge;
 mod list;
 mod moves;
+mod plot;
 mod run;
 mod show;
 mod solve;
@@ -24,8 +27,11 @@ pub enum Command {
     Judge(judge::Judge),
     Check(check::Check),
     Test(test::Test),
+    Plot(plot::Plot),
+    Graph(graph::Graph),
     List(list::List),
     Show(show::Show),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -38,8 +44,11 @@ impl Command {
             Self::Judge(command) => command.run(session),
             Self::Check(command) => command.run(session),
             Self::Test(command) => command.run(session),
+            Self::Plot(command) => command.run(session),
+            Self::Graph(command) => command.run(session),
             Self::List(command) => command.run(session),
             Self::Show(command) => command.run(session),
+            Self::Completions(command) => command.run(session),
         }
     }
 }
