@@ -70,6 +70,14 @@ impl Values {
         with_row!(self, row => row[index].wide())
     }
 
+    /// How many more bytes the row needs to hold `len` values as wide as its present ones.
+    pub fn bytes_to_reach(&self, len: usize) -> usize {
+        fn bytes<T>(row: &MeteredVec<T>, len: usize) -> usize {
+            len.saturating_sub(row.capacity()).saturating_mul(size_of::<T>())
+        }
+        with_row!(self, row => bytes(row, len))
+    }
+
     /// Makes room for `len` values in all, or refuses.
     pub fn reserve_total(&mut self, len: usize, budget: &Budget) -> Result<()> {
         with_row!(self, row => row.reserve(len.saturating_sub(row.len()), budget))

@@ -65,6 +65,11 @@ impl Budget {
         if total < self.next_poll.get() { Ok(()) } else { self.poll() }
     }
 
+    /// Fails at once if the work is cancelled or out of time.
+    pub fn check(&self) -> Result<()> {
+        self.poll()
+    }
+
     #[cold]
     fn poll(&self) -> Result<()> {
         if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {

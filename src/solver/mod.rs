@@ -9,10 +9,12 @@ mod moves;
 mod normal;
 mod param_file;
 mod params;
+mod periods;
 mod positions;
 mod queries;
 mod shortcuts;
 mod tables;
+mod variation;
 
 use std::fmt;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 use audit::Audit;
 use engines::Engines;
 pub use expectations::Expectation;
+pub use variation::{Assignment, Assignments};
 
 use crate::answer::Verdict;
 use crate::diagnostic::Diagnostic;
@@ -52,6 +55,22 @@ impl Solver {
             selected: Symbols::MAIN,
             audit: Audit::default(),
         }
+    }
+
+    /// A solver with the same rules, params, game, play and engine, and nothing computed yet. It
+    /// shares this one's limits, and may work on another thread.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        let game = Game { program: Arc::clone(self.world.program()) };
+        let mut fork = Self::new(&game, self.world.budget().limits().clone());
+        (fork.world, fork.selected) = (self.world.fork(), self.selected);
+        if self.is_misere() {
+            fork.use_misere_play();
+        }
+        if self.engines.normal.is_reference() {
+            fork.use_reference_engine();
+        }
+        fork
     }
 
     /// Picks another game of the file for tables and for [`Solver::position`]. Inside the file,

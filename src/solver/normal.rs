@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::heaps::Heaps;
 use super::moves::{self, Choice};
 use super::shortcuts::Shortcuts;
 use crate::answer::{Basis, Valued};
@@ -27,6 +28,15 @@ impl Normal {
 
     pub fn use_reference(&mut self) {
         self.reference.get_or_insert_default();
+    }
+
+    pub fn is_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
+    /// The engine for a game on one heap of a known shape, unless the definition must answer.
+    pub fn heaps(&mut self, world: &World, game: GameId) -> Result<Option<&mut Heaps>> {
+        if self.is_reference() { Ok(None) } else { self.shortcuts.heaps(world, game) }
     }
 
     #[inline]
@@ -87,14 +97,24 @@ impl Normal {
         main: GameId,
         most: usize,
     ) -> Result<Vec<Choice>> {
+        if let Some(heaps) = self.heaps(world, part.game)?
+            && let Some(choices) = heaps.choices(world, part.state[0], wanted, main, most)?
+        {
+            return Ok(choices);
+        }
         moves::choices(world, part, main, most, |option| match wanted {
             Some(wanted) => Ok(self.value_of_sum(world, option)?.value == wanted),
             None => Ok(true),
         })
     }
 
-    pub fn count_choices(&mut self, world: &World, part: Part, wanted: u64) -> Result<u64> {
-        Ok(self.choices(world, part, Some(wanted), Symbols::MAIN, usize::MAX)?.len() as u64)
+    pub fn count_choices(&mut self, world: &World, part: Part, wanted: u64) -> Result<u128> {
+        if let Some(heaps) = self.heaps(world, part.game)?
+            && let Some(count) = heaps.count_choices(world, part.state[0], wanted)?
+        {
+            return Ok(count);
+        }
+        Ok(self.choices(world, part, Some(wanted), Symbols::MAIN, usize::MAX)?.len() as u128)
     }
 
     pub fn forget(&mut self, game: GameId) {

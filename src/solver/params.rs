@@ -18,11 +18,21 @@ impl Solver {
     pub fn set_param(&mut self, name: &str, expression: &str) -> Result<()> {
         let param = self.param(name)?;
         let (value, place) = self.evaluate(&format!("<param {name}>"), expression)?;
+        self.assign_checked(param, value, &place)
+    }
+
+    /// Gives a param a value that came from `place`, unless it is of the wrong type.
+    pub(super) fn assign_checked(
+        &mut self,
+        param: GlobalId,
+        value: Value,
+        place: &Span,
+    ) -> Result<()> {
         let wanted = self.world.program().symbols.globals[param.index()].value_type;
         // `split-into K` takes a number or a set, so either may stand for the other until it is used.
         let numeric = |value_type| matches!(value_type, Type::Int | Type::List);
         if !(value.value_type().fits(wanted) || numeric(wanted) && numeric(value.value_type())) {
-            return Err(mismatch(wanted, value.value_type(), &place));
+            return Err(mismatch(wanted, value.value_type(), place));
         }
         self.assign(param, value);
         Ok(())

@@ -1,0 +1,1 @@
+//! Theorems against the definition.
