@@ -22,6 +22,7 @@
 
 mod answer;
 mod check;
+mod checkpoint;
 mod diagnostic;
 mod error;
 mod eval;

@@ -59,7 +59,7 @@ pub struct GameArgs {
     pub setup: Setup,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Setup {
     /// Set a param to an expression, or with NAME=@FILE to a file's integers
     #[arg(short, long = "param", value_name = "NAME=EXPR")]

@@ -46,7 +46,7 @@ pub fn short_name(full: &str) -> &str {
     full.rsplit('/').next().unwrap_or(full)
 }
 
-fn is_code(argument: &str) -> bool {
+pub fn is_code(argument: &str) -> bool {
     let is_digits =
         |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "[]".contains(c));
     let is_leading = |text: &str| text.len() <= 1 && text.chars().all(|c| c.is_ascii_hexdigit());

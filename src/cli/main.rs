@@ -1,6 +1,7 @@
 //! The `grundy` command. It uses only the library's public API.
 
 mod args;
+mod checkpoint;
 mod commands;
 mod failure;
 mod files;

@@ -53,12 +53,7 @@ impl Session {
         if let Some(name) = &setup.game {
             solver.select_game(name)?;
         }
-        if setup.misere {
-            solver.use_misere_play();
-        }
-        if setup.engine == Engine::Reference {
-            solver.use_reference_engine();
-        }
+        setup.choose_play(&mut solver);
         for param in &setup.params {
             let (name, value) = param.split_once(['=', '＝']).ok_or_else(|| {
                 Failure::invalid(format!("`-p {param}` has no `=`"))
@@ -143,6 +138,18 @@ impl Session {
 
 pub fn rendered(diagnostic: &Diagnostic, painter: Painter) -> String {
     if painter.coloured { diagnostic.to_ansi() } else { diagnostic.to_string() }
+}
+
+impl Setup {
+    /// Applies `--misere` and `--engine`.
+    pub fn choose_play(&self, solver: &mut Solver) {
+        if self.misere {
+            solver.use_misere_play();
+        }
+        if self.engine == Engine::Reference {
+            solver.use_reference_engine();
+        }
+    }
 }
 
 impl PositionArgs {

@@ -30,6 +30,13 @@ impl HeapTable {
         &self.values
     }
 
+    /// Takes over values that were computed before, if they are more than it has.
+    pub fn preload(&mut self, values: Values) {
+        if values.len() > self.values.len() {
+            (self.values, self.kernel) = (values, None);
+        }
+    }
+
     /// Computes values until there are at least `len`. After an error, those so far are kept.
     pub fn extend(&mut self, len: usize, world: &World) -> Result<()> {
         self.values.reserve_total(len, world.budget())?;

@@ -32,6 +32,8 @@ pub(crate) struct Budget {
     next_poll: Cell<u64>,
     cutoff: Cell<Cutoff>,
     progress: Cell<Option<Progress>>,
+    /// The total to report in place of that of the stage in hand.
+    overall_total: Cell<Option<Option<u64>>>,
     reported_at: Cell<Instant>,
 }
 
@@ -49,6 +51,7 @@ impl Budget {
             next_poll: Cell::new(0),
             cutoff: Cell::new(Cutoff { step: u64::MAX, time: None }),
             progress: Cell::new(None),
+            overall_total: Cell::new(None),
             reported_at: Cell::new(Instant::now()),
         }
     }
@@ -136,7 +139,16 @@ impl Budget {
     /// Says how far the work has come. Cheap: the observer hears of it at a later tick.
     #[inline]
     pub fn report(&self, unit: &'static str, done: u64, total: Option<u64>) {
+        let total = self.overall_total.get().unwrap_or(total);
         self.progress.set(Some(Progress { unit, done, total }));
+    }
+
+    /// Runs `work` that goes in stages, each of which would report only its own end as the total.
+    pub fn toward<T>(&self, total: Option<u64>, work: impl FnOnce() -> T) -> T {
+        let outer = self.overall_total.replace(Some(total));
+        let result = work();
+        self.overall_total.set(outer);
+        result
     }
 
     /// Sets memory aside until the lease is dropped.

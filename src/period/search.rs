@@ -39,17 +39,21 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub fn search(&self, source: &mut dyn Source, search: Search, world: &World) -> Result<Period> {
-        match search {
+        let total = match search {
+            Search::UpTo(heap) => Some(self.len_through(heap) as u64),
+            _ => None,
+        };
+        world.budget().toward(total, || match search {
             Search::Brief => self.search_briefly(source, world),
             Search::UpTo(heap) => self.search_up_to(source, heap, world),
             Search::Timed => self.search_for(source, world.budget().search_time(), world),
             Search::For(time) => self.search_for(source, time, world),
-        }
+        })
     }
 
     fn search_up_to(&self, source: &mut dyn Source, heap: i64, world: &World) -> Result<Period> {
         let end = self.len_through(heap);
-        for len in self.lengths(end, 4) {
+        for len in self.lengths(source.values().len(), end, 4) {
             source.extend(len, world)?;
             if let Some(proved) = self.prove(source.values(), len, world.budget())? {
                 return Ok(proved);
@@ -63,7 +67,7 @@ impl Subject {
         let most = BRIEF_ROWS[usize::from(self.theorem.is_none())];
         let end = self.len_through(self.highest).min(self.first().saturating_add(most));
         let attempt = budget.within(Allowance::Steps(BRIEF_STEPS), || {
-            for len in self.lengths(end, 1) {
+            for len in self.lengths(0, end, 1) {
                 source.extend(len, world)?;
                 if let Some(proved) = self.prove(source.values(), len, budget)? {
                     return Ok(Some(proved));
@@ -82,8 +86,8 @@ impl Subject {
     fn search_for(&self, source: &mut dyn Source, time: Duration, world: &World) -> Result<Period> {
         let (budget, started, mut reached) = (world.budget(), Instant::now(), 0);
         let end = self.len_through(self.highest);
-        for len in self.lengths(end, 4) {
-            let kept_back = LAST_LOOK_PER_VALUE.mul_f64((len - self.first()) as f64);
+        for len in self.lengths(source.values().len(), end, 4) {
+            let kept_back = LAST_LOOK_PER_VALUE.mul_f64((len - self.first()) as f64).min(time / 4);
             let left = time.saturating_sub(started.elapsed() + kept_back);
             let attempt = budget.within(Allowance::Time(left), || {
                 source.extend(len, world)?;
@@ -115,12 +119,15 @@ impl Subject {
         index(heap.min(self.highest).saturating_sub(self.origin).saturating_add(1))
     }
 
-    /// Lengths that rise to `end`, each by the one before over `divisor`.
-    fn lengths(&self, end: usize, divisor: usize) -> impl Iterator<Item = usize> {
+    /// Lengths that rise from about `start` to `end`, each by the one before over `divisor`.
+    fn lengths(&self, start: usize, end: usize, divisor: usize) -> impl Iterator<Item = usize> {
         let first = self.first();
-        let counts = std::iter::successors(Some(FIRST_ROW), move |&count| {
-            (first.saturating_add(count) < end).then(|| count.saturating_add(count / divisor))
-        });
+        let counts = std::iter::successors(
+            Some(start.saturating_sub(first).max(FIRST_ROW)),
+            move |&count| {
+                (first.saturating_add(count) < end).then(|| count.saturating_add(count / divisor))
+            },
+        );
         counts.map(move |count| first.saturating_add(count).min(end))
     }
 

@@ -13,6 +13,7 @@ use std::ops::RangeInclusive;
 use proving::Prover;
 
 use crate::answer::{Basis, Valued};
+use crate::checkpoint::Checkpoint;
 use crate::error::Result;
 use crate::eval::World;
 use crate::heap::HeapTable;
@@ -40,6 +41,7 @@ pub(crate) struct Heaps {
     /// Whether the explorer has been left a heap. It will then ask about the options of that.
     is_explored: bool,
     largest_asked: i64,
+    checkpoint: Option<Checkpoint>,
 }
 
 /// Where the answers up to some heap come from.
@@ -61,6 +63,7 @@ impl Heaps {
             prover: if law.is_some() { None } else { Prover::of(&shape) },
             is_explored: false,
             largest_asked: -1,
+            checkpoint: None,
             table: HeapTable::new(game, shape),
         }
     }
@@ -137,7 +140,7 @@ impl Heaps {
             return Ok(Ground::Explorer);
         }
         if !self.fits(len, world) {
-            return match self.prove_in_time(world, measure)? {
+            return match world.budget().toward(None, || self.prove_in_time(world, measure))? {
                 Some(law) => Ok(Ground::Law(law)),
                 None if may_explore => {
                     self.is_explored = true;
@@ -146,18 +149,39 @@ impl Heaps {
                 None => Err(self.too_large(world, heap)),
             };
         }
+        world.budget().toward(Some(len as u64), || self.tabulate(world, len, measure))
+    }
+
+    fn tabulate(&mut self, world: &World, len: usize, measure: Measure) -> Result<Ground> {
         if let Some(law) = self.prove_on_the_way(world, len, measure)? {
             return Ok(Ground::Law(law));
         }
         // Questions about ever larger heaps should not each pay for starting the kernel.
         let roomy = (self.known + self.known / 8).min(index(self.table.shape().highest)).max(len);
-        self.extend(if self.fits(roomy, world) { roomy } else { len }, world)?;
+        if let Err(error) = self.extend(if self.fits(roomy, world) { roomy } else { len }, world) {
+            // What goes wrong past the heap that was asked about does not count.
+            if self.table.values().len() < len {
+                return Err(error);
+            }
+            self.known = len;
+        }
         Ok(Ground::Table)
     }
 
     /// Whether memory has room for a table of this length, if its values get no wider.
     fn fits(&self, len: usize, world: &World) -> bool {
         self.table.values().bytes_to_reach(len) <= world.budget().memory_left()
+    }
+
+    /// Goes on from saved values, and keeps `checkpoint` up to date from now on.
+    pub fn resume(&mut self, checkpoint: Checkpoint, values: Values) {
+        self.table.preload(values);
+        self.checkpoint = Some(checkpoint);
+    }
+
+    /// Saves for the last time, and says what the file holds.
+    pub fn close_checkpoint(&mut self) -> Result<Option<String>> {
+        self.checkpoint.take().map(|checkpoint| checkpoint.close(self.table.values())).transpose()
     }
 
     /// The heaps that answers have rested on, largest first.
@@ -178,8 +202,10 @@ impl Heaps {
 
 impl Source for Heaps {
     fn extend(&mut self, len: usize, world: &World) -> Result<()> {
-        if len > self.table.values().len() {
-            self.table.extend(len, world)?;
+        match &mut self.checkpoint {
+            _ if len <= self.table.values().len() => {}
+            Some(checkpoint) => checkpoint.extend(&mut self.table, len, world)?,
+            None => self.table.extend(len, world)?,
         }
         self.known = self.known.max(len);
         self.largest_asked = self.largest_asked.max(len as i64 - 1);
@@ -188,5 +214,15 @@ impl Source for Heaps {
 
     fn values(&self) -> &Values {
         self.table.values()
+    }
+}
+
+impl Source for HeapTable {
+    fn extend(&mut self, len: usize, world: &World) -> Result<()> {
+        HeapTable::extend(self, len, world)
+    }
+
+    fn values(&self) -> &Values {
+        HeapTable::values(self)
     }
 }

@@ -1,6 +1,7 @@
 //! The public face of the engines, and the only place that chooses among them.
 
 mod audit;
+mod checkpoints;
 mod engines;
 mod expectations;
 mod heaps;

@@ -6,10 +6,12 @@ mod graph;
 mod judge;
 mod list;
 mod moves;
+mod period;
 mod plot;
 mod run;
 mod show;
 mod solve;
+mod sweep;
 mod table;
 mod test;
 
@@ -27,6 +29,8 @@ pub enum Command {
     Judge(judge::Judge),
     Check(check::Check),
     Test(test::Test),
+    Period(period::PeriodCommand),
+    Sweep(sweep::Sweep),
     Plot(plot::Plot),
     Graph(graph::Graph),
     List(list::List),
@@ -44,6 +48,8 @@ impl Command {
             Self::Judge(command) => command.run(session),
             Self::Check(command) => command.run(session),
             Self::Test(command) => command.run(session),
+            Self::Period(command) => command.run(session),
+            Self::Sweep(command) => command.run(session),
             Self::Plot(command) => command.run(session),
             Self::Graph(command) => command.run(session),
             Self::List(command) => command.run(session),

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use grundy::{Game, Measure, Outcome, Solver, Table};
+use grundy::{ErrorKind, Game, Measure, Outcome, Search, Solver, Table};
 
 use super::list::headline;
+use super::period;
 use crate::args::GameArgs;
 use crate::failure::Result;
 use crate::output::{Look, STRONG};
@@ -12,7 +13,7 @@ use crate::ranges::Extent;
 use crate::session::Session;
 use crate::{text_table, words};
 
-/// Show one screen on a game: its first values, losing positions and start
+/// Show one screen on a game: its first values, losing positions, period and start
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grundy run kayles\n  grundy run set_nim -p 'S={1,3,4}'")]
 pub struct Run {
@@ -47,6 +48,9 @@ pub fn report(game: &Game, solver: &mut Solver, look: Look) -> Result<String> {
         text_table::write(&mut out, &table, look)?;
         writeln!(out, "\n{} {}", strong("Losing positions:"), losing(&table))?;
     }
+    if let Some(period) = period_in_words(solver)? {
+        writeln!(out, "{} {period}.", strong("Period:"))?;
+    }
     match solver.start()? {
         Some(start) => {
             let verdict = solver.solve(&start)?;
@@ -68,6 +72,23 @@ pub fn report(game: &Game, solver: &mut Solver, look: Look) -> Result<String> {
         None => {}
     }
     Ok(String::from_utf8_lossy(&out).into_owned())
+}
+
+/// The period of the values, if a brief search finds one.
+fn period_in_words(solver: &Solver) -> Result<Option<String>> {
+    if !solver.is_one_heap() {
+        return Ok(None);
+    }
+    // A solver of its own keeps the search from changing the warnings, or the grounds for `start`.
+    let found = match solver.fork().period(Measure::Value, Search::Brief) {
+        Err(error) if error.kind() == ErrorKind::Invalid => return Ok(None),
+        found => found?,
+    };
+    let grounds = match found.theorem {
+        Some(theorem) => format!("proved by the {theorem}"),
+        None => format!("observed in {} values, not proved", found.computed),
+    };
+    Ok(found.repetition.map(|repetition| format!("{} ({grounds})", period::in_words(repetition))))
 }
 
 fn losing(table: &Table) -> String {

@@ -6,6 +6,7 @@ mod summary;
 use grundy::Measure;
 
 use crate::args::GameArgs;
+use crate::checkpoint::CheckpointArgs;
 use crate::failure::{Failure, Result};
 use crate::ranges::{Extent, RangeArgs};
 use crate::session::Session;
@@ -34,6 +35,8 @@ pub struct TableCommand {
     /// Print only the count, the sum, the largest value and the zeros
     #[arg(long)]
     summary: bool,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -89,7 +92,7 @@ impl TableCommand {
         }
         // Who loses can be known where values are not.
         let measure = if self.losing { Measure::Outcome } else { self.of.measure() };
-        let table = solver.table(&ranges, measure)?;
+        let table = self.checkpoint.around(&mut solver, |solver| solver.table(&ranges, measure))?;
         session.conclude(&mut solver);
         let out = &mut session.out;
         match format {
