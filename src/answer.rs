@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::BitXor;
+use std::sync::Arc;
 
 /// A Sprague-Grundy value: the size of the Nim heap that a position is equivalent to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +31,38 @@ impl BitXor for Nimber {
 impl fmt::Display for Nimber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// The value of a loopy position that equals no Nim heap. It displays with its set, as `∞{0,2}`.
+///
+/// Beside a Nim heap whose size is in the set, the player to move wins. Beside any other, and
+/// beside another infinite value, play is drawn.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Infinite(Arc<[Nimber]>);
+
+impl Infinite {
+    pub(crate) fn new(values: impl IntoIterator<Item = u64>) -> Self {
+        let mut set: Vec<Nimber> = values.into_iter().map(Nimber).collect();
+        set.sort_unstable();
+        set.dedup();
+        Self(set.into())
+    }
+
+    /// The finite values that one move reaches, ascending.
+    pub fn set(&self) -> &[Nimber] {
+        &self.0
+    }
+
+    pub(crate) fn outcome(&self) -> Outcome {
+        if self.0.first() == Some(&Nimber(0)) { Outcome::Win } else { Outcome::Draw }
+    }
+}
+
+impl fmt::Display for Infinite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let set: Vec<String> = self.0.iter().map(Nimber::to_string).collect();
+        write!(f, "∞{{{}}}", set.join(","))
     }
 }
 
@@ -64,13 +97,15 @@ pub enum Basis {
 }
 
 /// The answer for a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verdict {
     /// For the player to move.
     pub outcome: Outcome,
     /// `None` if the position has no finite value, or only its outcome is known.
     pub value: Option<Nimber>,
+    /// The value of a loopy position that has no finite one.
+    pub infinite: Option<Infinite>,
     /// The least sure of the grounds that the answer rests on.
     pub basis: Basis,
 }
@@ -90,6 +125,6 @@ impl Valued {
 
 impl From<Valued> for Verdict {
     fn from(Valued { value, basis }: Valued) -> Self {
-        Self { outcome: Outcome::of_value(value), value: Some(value.into()), basis }
+        Self { outcome: Outcome::of_value(value), value: Some(value.into()), infinite: None, basis }
     }
 }

@@ -66,6 +66,19 @@ impl Sum {
         self.close(part.game, part.copies, budget)
     }
 
+    /// This sum after one copy of `moved`, which is one of its parts, turns into `option`.
+    pub fn after(&self, moved: Part, option: &Self, budget: &Budget) -> Result<Self> {
+        budget.tick(self.len() as u64)?;
+        let (mut after, at) = (Self::default(), self.parts().position(|part| part == moved));
+        for (index, part) in self.parts().chain(option.parts()).enumerate() {
+            let copies = part.copies - u64::from(Some(index) == at);
+            if copies > 0 {
+                after.push(Part { copies, ..part }, budget)?;
+            }
+        }
+        Ok(after)
+    }
+
     /// Adds a word to the component being written.
     #[inline]
     pub fn push_word(&mut self, word: i64, budget: &Budget) -> Result<()> {

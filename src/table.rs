@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::answer::{Basis, Nimber, Outcome};
+use crate::answer::{Basis, Infinite, Nimber, Outcome};
+use crate::genus::Genus;
 use crate::limits::MeteredVec;
 use crate::values::Values;
 
@@ -10,10 +11,14 @@ use crate::values::Values;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Measure {
-    /// The Sprague-Grundy value.
+    /// The Sprague-Grundy value, or its counterpart in misère or loopy play.
     Value,
     /// Who wins.
     Outcome,
+    /// The length of play when the winner hurries and the loser delays.
+    Remoteness,
+    /// The [`Genus`], which is the same under normal and misère play. A loopy game has none.
+    Genus,
 }
 
 /// One coordinate of a table.
@@ -38,15 +43,28 @@ pub enum Entry {
     Value(Nimber),
     /// See [`Measure::Outcome`].
     Outcome(Outcome),
+    /// The [`Measure::Value`] of a loopy state that has no finite one.
+    Infinite(Infinite),
+    /// See [`Measure::Remoteness`].
+    Remoteness {
+        /// `None` for a draw.
+        moves: Option<u64>,
+        /// For the player to move.
+        outcome: Outcome,
+    },
+    /// See [`Measure::Genus`].
+    Genus(Genus),
 }
 
 impl Entry {
-    /// Who wins from this state.
+    /// Who wins from this state. For a genus, it is under misère play.
     pub fn outcome(&self) -> Option<Outcome> {
         match self {
             Self::OutOfRange => None,
             Self::Value(value) => Some(Outcome::of_value((*value).into())),
-            Self::Outcome(outcome) => Some(*outcome),
+            Self::Outcome(outcome) | Self::Remoteness { outcome, .. } => Some(*outcome),
+            Self::Infinite(infinite) => Some(infinite.outcome()),
+            Self::Genus(genus) => Some(Outcome::of_value(genus.exponent(0).into())),
         }
     }
 }

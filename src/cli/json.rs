@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use grundy::{Component, Entry, Move, Position, State, Verdict};
+use grundy::{Component, Entry, Infinite, Move, Position, State, Verdict};
 use serde::ser::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -59,10 +59,21 @@ pub fn value(verdict: &Verdict) -> Value {
     json!(verdict.value.map(u64::from))
 }
 
+/// The set of an infinite value.
+pub fn infinite(infinite: &Infinite) -> Value {
+    infinite.set().iter().map(|&value| u64::from(value)).collect()
+}
+
 pub fn entry(entry: &Entry) -> Value {
+    const EXPONENTS: usize = 8;
     match entry {
         Entry::Value(value) => json!(u64::from(*value)),
         Entry::Outcome(outcome) => json!(words::letter(*outcome)),
+        Entry::Remoteness { moves, .. } => json!(moves),
+        Entry::Genus(genus) => {
+            let exponents = (0..EXPONENTS).map(|twos| u64::from(genus.exponent(twos)));
+            json!({"sg": u64::from(genus.value()), "exponents": exponents.collect::<Value>()})
+        }
         _ => Value::Null,
     }
 }

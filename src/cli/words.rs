@@ -26,13 +26,19 @@ pub fn basis(basis: Basis) -> &'static str {
     }
 }
 
+/// "2" or "∞{0,2}", unless only the outcome is known.
+pub fn value(verdict: &Verdict) -> Option<String> {
+    let infinite = || verdict.infinite.as_ref().map(ToString::to_string);
+    verdict.value.map(|value| value.to_string()).or_else(infinite)
+}
+
 /// "the first player wins (value 2)"
 pub fn verdict(verdict: &Verdict) -> String {
     let result = match verdict.outcome {
         Outcome::Draw => "a draw".to_owned(),
         decided => format!("the {} player wins", winner(decided)),
     };
-    let value = verdict.value.map(|value| format!("value {value}"));
+    let value = value(verdict).map(|value| format!("value {value}"));
     let grounds = match verdict.basis {
         Basis::Computed => None,
         Basis::Proved => Some("by a theorem".to_owned()),
@@ -47,6 +53,10 @@ pub fn entry(entry: &Entry) -> String {
     match entry {
         Entry::Value(value) => value.to_string(),
         Entry::Outcome(outcome) => letter(*outcome).to_owned(),
+        Entry::Infinite(infinite) => infinite.to_string(),
+        Entry::Remoteness { moves: Some(moves), .. } => moves.to_string(),
+        Entry::Remoteness { outcome, .. } => letter(*outcome).to_owned(),
+        Entry::Genus(genus) => genus.to_string(),
         _ => String::new(),
     }
 }

@@ -1,13 +1,25 @@
 //! Solving by walking the state space, which works for any rules.
 
 mod explorer;
+mod genera;
+mod loopy;
+mod memo;
 mod mex;
+mod misere;
+mod positions;
 mod reference;
+mod remoteness;
 mod store;
+mod whole;
 
 pub(crate) use explorer::{Explorer, Known};
+pub(crate) use loopy::{Located, LoopyExplorer, Sums};
 pub(crate) use mex::Mex;
+pub(crate) use misere::{MisereExplorer, Profile, Temper};
+pub(crate) use positions::Positions;
 pub(crate) use reference::Reference;
+pub(crate) use remoteness::Remoteness;
+pub(crate) use whole::Whole;
 
 use crate::error::Error;
 use crate::eval::World;

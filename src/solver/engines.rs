@@ -2,44 +2,157 @@
 
 use std::ops::RangeInclusive;
 
-use super::moves::{self, Choice};
+use super::loopy::{Loopy, LoopyMemory};
+use super::misere::{Misere, MisereMemory};
+use super::moves;
 use super::normal::Normal;
-use crate::answer::{Basis, Outcome, Verdict};
+use super::shapes::{Class, Classes};
+use crate::answer::{Basis, Outcome, Valued, Verdict};
 use crate::error::{Error, Result};
 use crate::eval::World;
+use crate::explore::{Positions, Remoteness, Whole};
+use crate::genus::Genus;
 use crate::position::Move;
 use crate::program::GameId;
 use crate::sum::Sum;
 use crate::table::{Cells, Entry, Measure};
 
 pub(crate) struct Engines {
+    /// Changed only by [`Engines::use_misere`].
     pub(super) misere: bool,
     pub(super) normal: Normal,
+    classes: Classes,
+    misere_memory: MisereMemory,
+    loopy_memory: LoopyMemory,
+    whole: Whole,
+}
+
+/// Which engine answers for a position.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Play {
+    Normal,
+    Misere,
+    /// Misère play by the reference engine.
+    PlainMisere,
+    /// Normal or misère.
+    Loopy,
 }
 
 impl Engines {
     pub fn new(world: &World) -> Self {
-        Self { misere: world.program().misere, normal: Normal::new(world) }
+        let misere = world.program().misere;
+        Self {
+            misere,
+            normal: Normal::new(world),
+            classes: Classes::default(),
+            misere_memory: MisereMemory::default(),
+            loopy_memory: LoopyMemory::new(misere, false),
+            whole: Whole::default(),
+        }
     }
 
     pub fn use_reference(&mut self) {
         self.normal.use_reference();
+        self.forget_positions();
     }
 
-    fn normal(&mut self, world: &World) -> Result<&mut Normal> {
-        if self.misere || world.program().loopy {
-            return Err(Error::limit("misère and loopy games cannot be solved yet"));
+    pub fn use_misere(&mut self) {
+        self.misere = true;
+        self.forget_positions();
+    }
+
+    pub(super) fn misere<'a>(&'a mut self, world: &'a World) -> Misere<'a> {
+        Misere::new(world, &mut self.misere_memory, &mut self.classes, &mut self.normal)
+    }
+
+    pub(super) fn loopy<'a>(&'a mut self, world: &'a World) -> Loopy<'a> {
+        Loopy::new(world, &mut self.loopy_memory, &mut self.classes, &mut self.normal)
+    }
+
+    pub(super) fn play(&mut self, world: &World, position: &Sum) -> Result<Play> {
+        self.play_of(world, position.parts().map(|part| part.game))
+    }
+
+    /// Games that cannot loop are solved as usual, whatever their file allows.
+    #[inline]
+    fn play_of(&mut self, world: &World, games: impl IntoIterator<Item = GameId>) -> Result<Play> {
+        let is_reference = self.normal.is_reference();
+        for game in games.into_iter().take_while(|_| world.program().loopy) {
+            if is_reference || self.classes.of(world, game)? < Class::Shrinking {
+                return Ok(Play::Loopy);
+            }
         }
-        Ok(&mut self.normal)
+        Ok(match (self.misere, is_reference) {
+            (false, _) => Play::Normal,
+            (true, false) => Play::Misere,
+            (true, true) => Play::PlainMisere,
+        })
     }
 
     pub fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
-        self.normal(world)?.value_of_sum(world, position).map(Verdict::from)
+        let valued = match self.play(world, position)? {
+            Play::Normal => self.normal.value_of_sum(world, position)?,
+            Play::Misere => self.misere(world).value(position)?,
+            Play::PlainMisere => Valued::computed(self.whole.misere_value(world, position)?),
+            Play::Loopy => return self.loopy(world).verdict(position),
+        };
+        Ok(valued.into())
     }
 
     /// Who wins, which can be easier to tell than the value.
     pub fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
-        Ok(self.verdict(world, position)?.outcome)
+        match self.play(world, position)? {
+            Play::Normal | Play::PlainMisere => Ok(self.verdict(world, position)?.outcome),
+            Play::Misere => self.misere(world).outcome(position),
+            Play::Loopy => self.loopy(world).outcome(position),
+        }
+    }
+
+    pub(super) fn remoteness(&mut self, world: &World, position: &Sum) -> Result<Remoteness> {
+        match self.play(world, position)? {
+            Play::Loopy => self.loopy(world).remoteness(position),
+            _ => self.whole.remoteness(world, position, self.misere),
+        }
+    }
+
+    fn genus(&mut self, world: &World, position: &Sum) -> Result<(Genus, Basis)> {
+        if world.program().loopy {
+            return Err(Error::invalid("a `loopy` game has no genus")
+                .note("the genus is defined for games whose play always ends"));
+        }
+        if self.normal.is_reference() {
+            return Ok((self.whole.genus(world, position)?, Basis::Computed));
+        }
+        Ok((self.misere(world).genus(position)?, self.misere_memory.basis))
+    }
+
+    pub fn measure(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        measure: Measure,
+    ) -> Result<(Entry, Basis)> {
+        Ok(match (measure, self.play(world, position)?) {
+            (Measure::Remoteness, _) => (self.remoteness(world, position)?.into(), Basis::Computed),
+            (Measure::Genus, _) => {
+                let (genus, basis) = self.genus(world, position)?;
+                (Entry::Genus(genus), basis)
+            }
+            (Measure::Outcome, Play::Misere) => {
+                (Entry::Outcome(self.outcome(world, position)?), self.misere_memory.basis)
+            }
+            (Measure::Outcome, Play::Loopy) => {
+                (Entry::Outcome(self.outcome(world, position)?), self.loopy_memory.basis)
+            }
+            (Measure::Outcome | Measure::Value, _) => {
+                let Verdict { outcome, value, infinite, basis } = self.verdict(world, position)?;
+                let entry = value.map(Entry::Value).or(infinite.map(Entry::Infinite));
+                (
+                    entry.filter(|_| measure == Measure::Value).unwrap_or(Entry::Outcome(outcome)),
+                    basis,
+                )
+            }
+        })
     }
 
     /// Components of games other than `main` show their game's name, here and below.
@@ -62,31 +175,18 @@ impl Engines {
         main: GameId,
         most: usize,
     ) -> Result<Vec<Move>> {
-        let normal = self.normal(world)?;
-        let total = normal.value_of_sum(world, position)?.value;
-        moves::by_component(
-            world,
-            position,
-            main,
-            if total == 0 { 0 } else { most },
-            |part, most| -> Result<Vec<Choice>> {
-                let wanted = normal.value(world, part.game, part.state)?.value ^ total;
-                normal.choices(world, part, Some(wanted), main, most)
-            },
-        )
+        let Some(grounds) = self.grounds(world, position)? else { return Ok(Vec::new()) };
+        moves::by_component(world, position, main, most, |part, most| {
+            self.winning_choices(world, position, grounds, part, main, most)
+        })
     }
 
     pub fn count_winning_moves(&mut self, world: &World, position: &Sum) -> Result<u128> {
-        let normal = self.normal(world)?;
-        let total = normal.value_of_sum(world, position)?.value;
-        let mut count = 0u128;
-        for part in position.parts().filter(|_| total != 0) {
-            let wanted = normal.value(world, part.game, part.state)?.value ^ total;
-            count = count.saturating_add(
-                u128::from(normal.count_choices(world, part, wanted)?) * u128::from(part.copies),
-            );
-        }
-        Ok(count)
+        let Some(grounds) = self.grounds(world, position)? else { return Ok(0) };
+        position.parts().try_fold(0u128, |count, part| {
+            let each = self.count_winning_choices(world, position, grounds, part)?;
+            Ok(count.saturating_add(each.saturating_mul(part.copies.into())))
+        })
     }
 
     /// A whole table at once, if there is a better way than entry by entry. Every point of the box
@@ -96,10 +196,16 @@ impl Engines {
         world: &World,
         game: GameId,
         ranges: &[RangeInclusive<i64>],
-        _measure: Measure,
+        measure: Measure,
     ) -> Result<Option<(Cells, Basis)>> {
-        let (values, basis) = self.normal(world)?.block(world, game, ranges)?;
-        Ok(Some((Cells::Values(values), basis)))
+        let block = match (measure, self.play_of(world, [game])?) {
+            (Measure::Remoteness | Measure::Genus, _) | (_, Play::PlainMisere | Play::Loopy) => {
+                None
+            }
+            (_, Play::Normal) => Some(self.normal.block(world, game, ranges)?),
+            (_, Play::Misere) => self.misere(world).block(game, ranges)?,
+        };
+        Ok(block.map(|(values, basis)| (Cells::Values(values), basis)))
     }
 
     pub fn entry(
@@ -109,17 +215,41 @@ impl Engines {
         state: &[i64],
         measure: Measure,
     ) -> Result<(Entry, Basis)> {
-        let valued = self.normal(world)?.value(world, game, state)?;
-        let entry = match measure {
-            Measure::Value => Entry::Value(valued.value.into()),
-            Measure::Outcome => Entry::Outcome(Outcome::of_value(valued.value)),
-        };
-        Ok((entry, valued.basis))
+        if measure == Measure::Value && self.play_of(world, [game])? == Play::Normal {
+            let valued = self.normal.value(world, game, state)?;
+            return Ok((Entry::Value(valued.value.into()), valued.basis));
+        }
+        self.measure(world, &Sum::of(game, state, world.budget())?, measure)
     }
 
     /// Drops what is known of a game whose rules have changed.
     pub fn forget(&mut self, game: GameId) {
         self.normal.forget(game);
+        self.classes.forget(game);
+        if self.searches().iter().any(|(positions, _)| positions.has_game(game)) {
+            self.forget_positions();
+        }
+    }
+
+    fn forget_positions(&mut self) {
+        self.misere_memory = MisereMemory::default();
+        self.loopy_memory = LoopyMemory::new(self.misere, self.normal.is_reference());
+        self.whole = Whole::default();
+    }
+
+    /// The positions that each search has met, and what it does with them.
+    fn searches(&self) -> [(&Positions, &'static str); 4] {
+        let LoopyMemory { apart, whole, .. } = &self.loopy_memory;
+        let misere = match self.misere_memory.explorer.has_searched() {
+            true => "misère search over whole positions with equal games merged, as it is not tame",
+            false => "misère values state by state, and sums by Conway's rule for tame games",
+        };
+        [
+            (self.misere_memory.explorer.positions(), misere),
+            (apart.positions(), "the graph of its states, solved backwards, and sums by component"),
+            (whole.positions(), "the graph of whole positions, solved backwards"),
+            (self.whole.positions(), "plain search over whole positions"),
+        ]
     }
 
     /// The states of a game that answers have rested on.
@@ -128,10 +258,20 @@ impl Engines {
         world: &'a World,
         game: GameId,
     ) -> impl Iterator<Item = Vec<i64>> + 'a {
-        self.normal.states(world, game)
+        let searched = self.searches().map(|(positions, _)| positions.states(world, game));
+        self.normal.states(world, game).chain(searched.into_iter().flatten())
     }
 
     pub fn methods(&self, world: &World) -> Vec<String> {
-        self.normal.methods(world)
+        let mut methods = self.normal.methods(world);
+        for game in world.program().game_ids() {
+            let name = &world.program().signature(game).name;
+            let searches = self.searches().into_iter().filter(|search| search.0.has_game(game));
+            let by_pairing = (self.misere && self.classes.known(game) == Some(Class::Subtraction))
+                .then_some("each heap is a misère Nim heap by Ferguson's pairing; Bouton's rule");
+            let used = by_pairing.into_iter().chain(searches.map(|search| search.1));
+            methods.extend(used.map(|method| format!("{name}: {method}")));
+        }
+        methods
     }
 }

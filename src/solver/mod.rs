@@ -1,11 +1,14 @@
 //! The public face of the engines, and the only place that chooses among them.
 
 mod audit;
+mod best_move;
 mod checkpoints;
 mod engines;
 mod expectations;
 mod heaps;
 mod legal;
+mod loopy;
+mod misere;
 mod moves;
 mod normal;
 mod param_file;
@@ -13,9 +16,11 @@ mod params;
 mod periods;
 mod positions;
 mod queries;
+mod shapes;
 mod shortcuts;
 mod tables;
 mod variation;
+mod winning;
 
 use std::fmt;
 use std::sync::Arc;
@@ -33,6 +38,7 @@ use crate::game::Game;
 use crate::limits::{Budget, Limits, with_stack};
 use crate::position::{Move, Position};
 use crate::program::{GameId, GlobalId, Symbol, Symbols};
+use crate::table::{Entry, Measure};
 
 /// Answers questions about a [`Game`], and remembers what it has computed.
 ///
@@ -97,7 +103,7 @@ impl Solver {
 
     /// From now on the player who cannot move wins, as if the file said `misere`.
     pub fn use_misere_play(&mut self) {
-        self.engines.misere = true;
+        self.engines.use_misere();
     }
 
     /// Whether the player who cannot move wins.
@@ -125,6 +131,20 @@ impl Solver {
         with_stack(|| {
             self.engines.winning_moves(&self.world, &self.sum_of(position)?, self.selected, most)
         })
+    }
+
+    /// The move of a perfect player, or `None` if there is no move.
+    ///
+    /// In a won position it wins, and a player who always follows it ends the game, even a loopy
+    /// one. In a drawn position it keeps the draw. In a lost position it holds out longest, or, if
+    /// that is too much work to find, changes little.
+    pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
+        with_stack(|| self.engines.best_move(&self.world, &self.sum_of(position)?, self.selected))
+    }
+
+    /// What a table would hold for a position, which may be any sum.
+    pub fn measure(&mut self, position: &Position, measure: Measure) -> Result<Entry> {
+        with_stack(|| Ok(self.engines.measure(&self.world, &self.sum_of(position)?, measure)?.0))
     }
 
     /// How many winning moves there are.

@@ -65,6 +65,9 @@ fn print_json(session: &mut Session, valued: &[(Move, Verdict)], truncated: bool
     let objects = valued.iter().map(|(played, verdict)| {
         let mut object = json::played(played);
         object["sg"] = json::value(verdict);
+        if let Some(infinite) = &verdict.infinite {
+            object["infinite"] = json::infinite(infinite);
+        }
         object["outcome"] = words::letter(verdict.outcome).into();
         object
     });
@@ -75,8 +78,7 @@ fn print_rows(session: &mut Session, valued: &[(Move, Verdict)], is_sum: bool) -
     let painter = session.look.painter;
     let cells = |(played, verdict): &(Move, Verdict)| {
         let component = if is_sum { format!("#{}  ", played.index + 1) } else { String::new() };
-        let value = verdict
-            .value
+        let value = words::value(verdict)
             .map_or_else(|| "no finite value".to_owned(), |value| format!("value {value}"));
         [format!("{component}{played}"), value]
     };

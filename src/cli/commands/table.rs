@@ -3,7 +3,7 @@
 mod formats;
 mod summary;
 
-use grundy::Measure;
+use grundy::{Entry, Measure};
 
 use crate::args::GameArgs;
 use crate::checkpoint::CheckpointArgs;
@@ -45,6 +45,10 @@ enum Of {
     Sg,
     /// N if the player to move wins, P if that player loses, D for a draw
     Outcome,
+    /// The length of play when the winner hurries and the loser delays
+    Remoteness,
+    /// The value, and the misère values beside Nim heaps of size 2, as in Winning Ways
+    Genus,
 }
 
 impl Of {
@@ -52,6 +56,8 @@ impl Of {
         match self {
             Self::Sg => Measure::Value,
             Self::Outcome => Measure::Outcome,
+            Self::Remoteness => Measure::Remoteness,
+            Self::Genus => Measure::Genus,
         }
     }
 
@@ -59,6 +65,8 @@ impl Of {
         match self {
             Self::Sg => "sg",
             Self::Outcome => "outcome",
+            Self::Remoteness => "remoteness",
+            Self::Genus => "genus",
         }
     }
 }
@@ -76,7 +84,10 @@ impl TableCommand {
     pub fn run(&self, session: &mut Session) -> Result {
         let format = if session.shared.json { Format::Json } else { self.format };
         let (_, mut solver) = session.open(&self.game)?;
-        let ranges = self.ranges.read(&solver, Extent::SCREENFUL)?;
+        // These may search whole positions, whose number grows very fast with the heap.
+        let is_costly = solver.is_misere() || matches!(self.of, Of::Remoteness | Of::Genus);
+        let extent = if is_costly { Extent([40, 8, 3]) } else { Extent::SCREENFUL };
+        let ranges = self.ranges.read(&solver, extent)?;
         let is_sequence = matches!(solver.axes()?.as_slice(), [only] if only.vertices.is_empty());
         if format == Format::Bfile && (!is_sequence || self.summary) {
             return Err(Failure::invalid(
@@ -89,6 +100,12 @@ impl TableCommand {
                 "`--summary` adds up numbers, and outcomes are not numbers",
             )
             .help("try `--losing`"));
+        }
+        if self.of == Of::Genus && (self.summary || format == Format::Bfile && !self.losing) {
+            return Err(Failure::invalid(
+                "a summary or a b-file needs numbers, and a genus is not one",
+            )
+            .help("`--misere` without `--of` gives the misère values"));
         }
         // Who loses can be known where values are not.
         let measure = if self.losing { Measure::Outcome } else { self.of.measure() };
@@ -106,4 +123,9 @@ impl TableCommand {
             Format::Bfile => formats::bfile(out, &table),
         }
     }
+}
+
+/// Whether an entry would be a number, but for a cycle.
+fn is_endless(entry: &Entry) -> bool {
+    matches!(entry, Entry::Infinite(_) | Entry::Remoteness { moves: None, .. })
 }

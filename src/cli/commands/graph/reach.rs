@@ -116,7 +116,8 @@ impl Reach {
         for (position, distance) in &self.positions {
             let verdict = solver.solve(position)?;
             let letter = || words::letter(verdict.outcome).to_owned();
-            let mut detail = verdict.value.map_or_else(letter, |value| format!("g = {value}"));
+            let mut detail =
+                words::value(&verdict).map_or_else(letter, |value| format!("g = {value}"));
             detail += if verdict.basis == Basis::Conjectured { " (conjectured)" } else { "" };
             let name = match position.components() {
                 [only] if only.copies() == 1 && only.game() == solver.game_name() => bare(only),

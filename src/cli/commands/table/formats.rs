@@ -7,17 +7,19 @@ use serde::ser::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::Format;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::json::{self, Stream};
 use crate::words;
 
 pub fn json(out: &mut impl Write, game: &str, table: &Table) -> Result {
     #[derive(serde::Serialize)]
-    struct Whole<'a> {
+    struct Whole<'a, T> {
         game: &'a str,
         axes: Vec<Value>,
         basis: &'a str,
         values: Nested<'a>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        infinite: Option<T>,
     }
     let axis = |axis: &Axis| {
         let mut object =
@@ -29,6 +31,11 @@ pub fn json(out: &mut impl Write, game: &str, table: &Table) -> Result {
         object
     };
     let values = Nested { table, axes: table.axes(), first: 0, len: table.entries().len() };
+    let infinite = table.entries().enumerate().filter_map(|(index, entry)| {
+        let Entry::Infinite(value) = entry else { return None };
+        let state = json::state(&words::state_at(table, index));
+        Some(json!({"state": state, "set": json::infinite(&value)}))
+    });
     json::print(
         out,
         &Whole {
@@ -36,6 +43,7 @@ pub fn json(out: &mut impl Write, game: &str, table: &Table) -> Result {
             axes: table.axes().iter().map(axis).collect(),
             basis: words::basis(table.basis()),
             values,
+            infinite: infinite.clone().next().map(|_| Stream(infinite)),
         },
     )
 }
@@ -98,6 +106,13 @@ pub fn csv(
 }
 
 pub fn bfile(out: &mut impl Write, table: &Table) -> Result {
+    if let Some(index) = table.entries().position(|entry| super::is_endless(&entry)) {
+        let state = words::state_at(table, index);
+        return Err(Failure::invalid(format!(
+            "a b-file holds integers, and the entry for {state} is not finite"
+        ))
+        .help("try `--format csv`, or `--of outcome`"));
+    }
     for (at, entry) in table.axes()[0].range.clone().zip(table.entries()) {
         match entry {
             Entry::Outcome(outcome) => writeln!(

@@ -19,16 +19,25 @@ pub struct Summary {
     max_at: Value,
     zeros: u64,
     last_zero: Value,
+    /// How many entries were left out for not being finite, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    infinite: Option<u64>,
     basis: &'static str,
 }
 
 impl Summary {
     pub fn of(table: &Table) -> Self {
-        let (mut count, mut sum, mut zeros) = (0, 0, 0);
+        let (mut count, mut sum, mut zeros, mut infinite) = (0, 0, 0, 0);
         let (mut max, mut max_at, mut last_zero) = (None, None, None);
         for (index, entry) in table.entries().enumerate() {
-            let Entry::Value(value) = entry else { continue };
-            let value = u64::from(value);
+            let value = match entry {
+                Entry::Value(value) => u64::from(value),
+                Entry::Remoteness { moves: Some(moves), .. } => moves,
+                other => {
+                    infinite += u64::from(super::is_endless(&other));
+                    continue;
+                }
+            };
             count += 1;
             sum += u128::from(value);
             if Some(value) > max {
@@ -47,12 +56,13 @@ impl Summary {
             max_at: state(max_at),
             zeros,
             last_zero: state(last_zero),
+            infinite: (infinite > 0).then_some(infinite),
             basis: words::basis(table.basis()),
         }
     }
 
     pub(super) fn write(&self, out: &mut impl Write, format: Format) -> Result {
-        let figures = [
+        let mut figures = vec![
             ("count", self.count.to_string()),
             ("sum", self.sum.to_string()),
             ("max", Value::from(self.max).to_string()),
@@ -60,13 +70,14 @@ impl Summary {
             ("zeros", self.zeros.to_string()),
             ("last_zero", self.last_zero.to_string()),
         ];
+        figures.extend(self.infinite.map(|count| ("infinite", count.to_string())));
         match format {
             Format::Json => json::print(out, self)?,
             Format::Csv => {
                 let mut writer = csv::Writer::from_writer(Vec::new());
-                let rows = [
-                    figures.each_ref().map(|(name, _)| *name),
-                    figures.each_ref().map(|(_, figure)| figure.as_str()),
+                let rows: [Vec<&str>; 2] = [
+                    figures.iter().map(|(name, _)| *name).collect(),
+                    figures.iter().map(|(_, figure)| figure.as_str()).collect(),
                 ];
                 rows.iter()
                     .try_for_each(|row| writer.write_record(row))

@@ -1,0 +1,101 @@
+//! The winning moves in one component of a position, under each convention.
+
+use super::engines::{Engines, Play};
+use super::moves::{self, Choice};
+use super::{loopy, misere};
+use crate::answer::Outcome;
+use crate::error::Result;
+use crate::eval::World;
+use crate::program::{GameId, Symbols};
+use crate::sum::{Part, Sum};
+
+/// What is worked out once for a won position, so that each component costs only its own moves.
+#[derive(Clone, Copy)]
+pub(super) enum Grounds {
+    /// The value of the whole.
+    Normal(u64),
+    Misere(misere::Tally),
+    Loopy(loopy::Tally),
+    /// Nothing: each option is solved as a whole.
+    Whole,
+}
+
+impl Engines {
+    /// `None` if there is no winning move.
+    pub(super) fn grounds(&mut self, world: &World, position: &Sum) -> Result<Option<Grounds>> {
+        Ok(match self.play(world, position)? {
+            Play::Normal => {
+                let total = self.normal.value_of_sum(world, position)?.value;
+                (total != 0).then_some(Grounds::Normal(total))
+            }
+            _ if self.outcome(world, position)? != Outcome::Win => None,
+            Play::Misere => Some(Grounds::Misere(self.misere(world).tally(position)?)),
+            Play::Loopy => {
+                Some(self.loopy(world).tally(position)?.map_or(Grounds::Whole, Grounds::Loopy))
+            }
+            Play::PlainMisere => Some(Grounds::Whole),
+        })
+    }
+
+    /// The first `most` things that `part` can turn into to win.
+    pub(super) fn winning_choices(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        grounds: Grounds,
+        part: Part,
+        main: GameId,
+        most: usize,
+    ) -> Result<Vec<Choice>> {
+        if let Some(wanted) = self.wanted_normal_value(world, grounds, part)? {
+            return self.normal.choices(world, part, Some(wanted), main, most);
+        }
+        let after = |option: &Sum| position.after(part, option, world.budget());
+        match grounds {
+            Grounds::Loopy(tally) => self.loopy(world).winning_choices(tally, part, main, most),
+            Grounds::Misere(tally) => {
+                let mut misere = self.misere(world);
+                let rest = misere.rest(tally, part)?;
+                moves::choices(world, part, main, most, |option| {
+                    let tame = misere.tame_outcome(rest, option)?;
+                    Ok(tame.map_or_else(|| misere.outcome(&after(option)?), Ok)? == Outcome::Loss)
+                })
+            }
+            _ => moves::choices(world, part, main, most, |option| {
+                Ok(self.outcome(world, &after(option)?)? == Outcome::Loss)
+            }),
+        }
+    }
+
+    pub(super) fn count_winning_choices(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        grounds: Grounds,
+        part: Part,
+    ) -> Result<u128> {
+        if let Some(wanted) = self.wanted_normal_value(world, grounds, part)? {
+            return self.normal.count_choices(world, part, wanted);
+        }
+        let all =
+            self.winning_choices(world, position, grounds, part, Symbols::MAIN, usize::MAX)?;
+        Ok(all.len() as u128)
+    }
+
+    /// The normal value that wins, if the moves in `part` that win are just those that give it one.
+    fn wanted_normal_value(
+        &mut self,
+        world: &World,
+        grounds: Grounds,
+        part: Part,
+    ) -> Result<Option<u64>> {
+        match grounds {
+            Grounds::Normal(total) => {
+                Ok(Some(self.normal.value(world, part.game, part.state)?.value ^ total))
+            }
+            Grounds::Misere(tally) => self.misere(world).wanted_of_heap(tally, part),
+            Grounds::Loopy(tally) => self.loopy(world).wanted_of_heap(tally, part),
+            Grounds::Whole => Ok(None),
+        }
+    }
+}
