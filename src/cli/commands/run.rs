@@ -61,8 +61,12 @@ pub fn report(game: &Game, solver: &mut Solver, look: Look) -> Result<String> {
                 words::position(&start),
                 words::verdict(&verdict)
             )?;
-            if let Some(best) = solver.winning_moves(&start, 1)?.first() {
-                writeln!(out, "{} {}", strong("A winning move:"), words::move_in(&start, best))?;
+            if verdict.outcome != Outcome::Loss
+                && let Some(best) = solver.best_move(&start)?
+            {
+                let is_won = verdict.outcome == Outcome::Win;
+                let label = if is_won { "A winning move:" } else { "A drawing move:" };
+                writeln!(out, "{} {}", strong(label), words::move_in(&start, &best))?;
             }
         }
         None if ranges.is_empty() => writeln!(

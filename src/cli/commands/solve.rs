@@ -36,6 +36,8 @@ struct Answer {
     moves: Vec<Move>,
     /// How many winning moves there are, if `moves` was cut short.
     total: Option<u128>,
+    /// A move that keeps a draw.
+    drawing: Option<Move>,
 }
 
 impl Solve {
@@ -43,15 +45,18 @@ impl Solve {
         let (_, mut solver) = session.open(&self.game)?;
         let position = self.position.read(&solver)?;
         let verdict = solver.solve(&position)?;
-        let mut moves = solver.winning_moves(
-            &position,
-            if self.all { self.max_moves.saturating_add(1) } else { 1 },
-        )?;
+        let mut moves = match verdict.outcome {
+            _ if self.all => solver.winning_moves(&position, self.max_moves.saturating_add(1))?,
+            Outcome::Win => solver.best_move(&position)?.into_iter().collect(),
+            _ => Vec::new(),
+        };
+        let is_drawn = verdict.outcome == Outcome::Draw;
+        let drawing = if is_drawn { solver.best_move(&position)? } else { None };
         let is_cut_short = self.all && moves.len() > self.max_moves;
         let total = is_cut_short.then(|| solver.count_winning_moves(&position)).transpose()?;
         moves.truncate(moves.len() - usize::from(is_cut_short));
         session.conclude(&mut solver);
-        let answer = Answer { position, verdict, moves, total };
+        let answer = Answer { position, verdict, moves, total, drawing };
         if self.format.is_json(&session.shared) {
             answer.print_json(session)
         } else {
@@ -71,6 +76,10 @@ impl Answer {
             truncated: bool,
             #[serde(skip_serializing_if = "Option::is_none")]
             total_moves: Option<u128>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            infinite: Option<serde_json::Value>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            drawing_move: Option<serde_json::Value>,
         }
         let object = Object {
             winner: words::winner(self.verdict.outcome),
@@ -79,6 +88,8 @@ impl Answer {
             moves: json::Stream(self.moves.iter().map(json::played)),
             truncated: self.total.is_some(),
             total_moves: self.total,
+            infinite: self.verdict.infinite.as_ref().map(json::infinite),
+            drawing_move: self.drawing.as_ref().map(json::played),
         };
         json::print(&mut session.out, &object)
     }
@@ -91,6 +102,9 @@ impl Answer {
             words::position(&self.position),
             painter.paint(STRONG, words::verdict(&self.verdict))
         )?;
+        if let Some(drawing) = &self.drawing {
+            writeln!(out, "A drawing move: {}", words::move_in(&self.position, drawing))?;
+        }
         match self.moves.as_slice() {
             _ if self.verdict.outcome != Outcome::Win => {}
             [] if self.total.is_none() => writeln!(out, "There is no move to make.")?,
