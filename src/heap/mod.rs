@@ -1,6 +1,16 @@
 //! Dense tables for games on one heap, filled by a kernel that suits the shape of the rules.
 
+mod choose;
+mod combined;
+mod divisors;
+mod fixed_set;
+mod marks;
+mod planes;
+mod sliding;
 mod table;
+#[cfg(test)]
+mod tests;
+mod two_smaller;
 
 pub(crate) use table::HeapTable;
 

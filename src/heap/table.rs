@@ -1,6 +1,6 @@
 //! The values of all heaps up to some size.
 
-use super::Kernel;
+use super::{Kernel, choose};
 use crate::error::Result;
 use crate::eval::{CONTINUE, World};
 use crate::explore::Mex;
@@ -15,11 +15,12 @@ pub(crate) struct HeapTable {
     /// By heap size, with zeros below the lowest heap.
     values: Values,
     kernel: Option<Box<dyn Kernel>>,
+    method: Option<String>,
 }
 
 impl HeapTable {
     pub fn new(game: GameId, shape: HeapShape) -> Self {
-        Self { game, shape, values: Values::default(), kernel: None }
+        Self { game, shape, values: Values::default(), kernel: None, method: None }
     }
 
     pub fn shape(&self) -> &HeapShape {
@@ -40,7 +41,22 @@ impl HeapTable {
     /// Computes values until there are at least `len`. After an error, those so far are kept.
     pub fn extend(&mut self, len: usize, world: &World) -> Result<()> {
         self.values.reserve_total(len, world.budget())?;
-        self.extend_by_rules(len, world)
+        self.extend_by_rules(len.min(self.shape.settled_from as usize), world)?;
+        if self.values.len() >= len {
+            return Ok(());
+        }
+        if self.kernel.is_none() {
+            self.kernel = choose::kernel(&self.shape, world)?;
+        }
+        let Some(mut kernel) = self.kernel.take() else { return self.extend_by_rules(len, world) };
+        self.method.get_or_insert_with(|| kernel.describe());
+        match kernel.extend(&mut self.values, len, world) {
+            Ok(()) => self.kernel = Some(kernel),
+            // A faulty set of amounts. The rules say at which heap that matters, if at any.
+            Err(error) if error.is_invalid() => self.extend_by_rules(len, world)?,
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 
     /// For the heaps that the shape does not describe.
@@ -67,8 +83,6 @@ impl HeapTable {
 
     /// How the values are computed, for `--verbose`.
     pub fn describe(&self) -> String {
-        self.kernel
-            .as_ref()
-            .map_or_else(|| "a table filled from the rules".to_owned(), |kernel| kernel.describe())
+        self.method.clone().unwrap_or_else(|| "a table filled from the rules".to_owned())
     }
 }

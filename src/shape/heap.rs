@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Runs;
 use crate::error::Result;
-use crate::eval::{Endless, World};
+use crate::eval::{Endless, Recipe, Value, World};
 use crate::limits::MeteredVec;
+use crate::operator::SetOp;
 
 /// A game on one heap whose moves all lead to smaller heaps of the same game, and raise no error.
 ///
@@ -44,9 +45,9 @@ pub(crate) enum Kind {
     Split { amounts: Amounts, parts: Runs, least_part: i64, unequal: bool },
     /// To any two heaps from `least` to `n - gap`, where `gap` is positive.
     TwoSmaller { least: i64, gap: i64, unequal: bool },
-    /// For each divisor `d` of `n`, to `n - d` if `takes` and otherwise to `d`, if that is at least
-    /// `least` and below `n`. The divisor 1 counts if `with_one`, and `n` if `with_self`.
-    Divisors { takes: bool, with_one: bool, with_self: bool, least: i64 },
+    /// For each divisor `d` of `n` from `least_divisor` on, to `n - d` if `takes` and otherwise to
+    /// `d`, if that is at least `least` and below `n`.
+    Divisors { takes: bool, least_divisor: i64, least: i64 },
 }
 
 /// A set of amounts that does not depend on the heap.
@@ -59,6 +60,15 @@ pub(crate) enum Amounts {
 }
 
 impl Amounts {
+    /// The set that a value is, if it is one of integers.
+    pub(super) fn of(value: &Value, world: &World) -> Result<Option<Self>> {
+        Ok(match (runs_of(value, world)?, value) {
+            (Some(runs), _) => Some(Self::Runs(runs)),
+            (None, Value::Endless(set)) => Some(Self::Scattered(Arc::clone(set))),
+            _ => None,
+        })
+    }
+
     /// The amounts up to `most`, ascending.
     pub fn up_to(&self, most: i64, world: &World) -> Result<MeteredVec<usize>> {
         let mut amounts = MeteredVec::default();
@@ -76,6 +86,30 @@ impl Amounts {
         }
         Ok(amounts)
     }
+}
+
+fn runs_of(set: &Value, world: &World) -> Result<Option<Runs>> {
+    Ok(match set {
+        Value::List(list) => match (list.as_run(), list.as_ints()) {
+            (Some(run), _) => Some(run.into()),
+            (_, Some(ints)) => {
+                world.budget().lease(4 * size_of_val(ints))?;
+                Some(ints.iter().map(|&member| member..=member).collect())
+            }
+            _ => (list.len() == 0).then(Runs::default),
+        },
+        Value::Endless(set) => match &set.recipe {
+            Recipe::From(first) => Some((*first..=i64::MAX).into()),
+            Recipe::Combined(operator, left, right) => {
+                let sides = runs_of(left, world)?.zip(runs_of(right, world)?);
+                sides.map(|(left, right)| {
+                    if *operator == SetOp::Union { left.union(&right) } else { left.except(&right) }
+                })
+            }
+            _ => None,
+        },
+        _ => None,
+    })
 }
 
 /// `(slope * n + offset) / divisor`, rounded down. It never falls, and never rises faster than `n`.
@@ -96,12 +130,5 @@ impl Line {
                 exact.div_euclid(self.divisor.into()).min(i64::MAX.into()) as i64
             }
         }
-    }
-}
-
-impl HeapShape {
-    /// The shape of `game` under the current params, if it has one.
-    pub fn of(_world: &World, _game: crate::program::GameId) -> Result<Option<Self>> {
-        Ok(None)
     }
 }

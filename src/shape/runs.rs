@@ -67,7 +67,20 @@ impl Runs {
             .collect()
     }
 
-    fn complement(&self) -> Self {
+    /// Each member plus `by`. Ends that stand for no end stay so.
+    pub fn shifted(&self, by: i64) -> Self {
+        let moved = |end: i64| {
+            if end == i64::MIN || end == i64::MAX { end } else { end.saturating_add(by) }
+        };
+        self.0.iter().map(|run| moved(*run.start())..=moved(*run.end())).collect()
+    }
+
+    /// How many members there are. Saturates.
+    pub fn count(&self) -> usize {
+        self.0.iter().map(crate::table::len_of).fold(0, usize::saturating_add)
+    }
+
+    pub fn complement(&self) -> Self {
         let starts = std::iter::once(Some(i64::MIN))
             .chain(self.0.iter().map(|run| run.end().checked_add(1)));
         let ends = self.0.iter().map(|run| run.start().checked_sub(1)).chain([Some(i64::MAX)]);

@@ -99,11 +99,10 @@ fn line_by_shape(world: &World, shape: &HeapShape, from: Part, to: &Sum) -> Resu
             Kind::TwoSmaller { least, gap, unequal } => {
                 count == 2 && smallest >= *least && largest <= n - gap && (are_unequal || !unequal)
             }
-            Kind::Divisors { takes, with_one, with_self, least } => {
+            Kind::Divisors { takes, least_divisor, least } => {
                 let divisor = if *takes { n - smallest } else { smallest };
-                let counts = (divisor != 1 || *with_one) && (divisor != n || *with_self);
-                let divides = divisor > 0 && n % divisor == 0;
-                count == 1 && (*least..n).contains(&smallest) && divides && counts
+                let divides = divisor >= *least_divisor && n % divisor == 0;
+                count == 1 && (*least..n).contains(&smallest) && divides
             }
         };
         if allows {

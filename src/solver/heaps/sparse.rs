@@ -69,8 +69,8 @@ pub(super) fn is_hopeless(shape: &HeapShape, heap: i64) -> bool {
             last.at(heap).saturating_sub(first.at(heap).max(*least)) > TOO_MANY
         }
         Kind::TwoSmaller { least, gap, .. } => room(*least).saturating_sub(*gap) > TOO_MANY,
-        Kind::Divisors { takes, with_one, least, .. } => {
-            *takes && *with_one && room(*least) > TOO_MANY
+        Kind::Divisors { takes, least_divisor, least } => {
+            *takes && *least_divisor == 1 && room(*least) > TOO_MANY
         }
     })
 }

@@ -1,5 +1,8 @@
 //! What the unit and property tests share.
 
+mod heap_rules;
+
+pub(crate) use heap_rules::heap_rules;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::{Entry, Game, Limits, Measure, Solver};

@@ -1,0 +1,179 @@
+//! The values that large fixed amounts reach, for many heaps at once.
+//!
+//! Plane p has a byte per heap, whose bit b says that the heap's value is 8p + b. Taking k from
+//! every heap of a block then reaches just the plane shifted by k, so the values that all the
+//! amounts reach are an OR of shifted slices. An amount can serve a block no longer than itself,
+//! so there are tiers: the larger the amounts, the longer their blocks.
+
+use fearless_simd::{Level, dispatch};
+
+use crate::error::Result;
+use crate::limits::{Budget, MeteredVec};
+
+/// The block length of each tier, which is also its least amount.
+const TIERS: [usize; 3] = [4096, 512, NEAR];
+/// Amounts below this are left to the caller.
+pub(super) const NEAR: usize = 64;
+/// With larger values, planes cost more than marking each option.
+pub(super) const MOST_VALUES: usize = 64 * WORDS;
+pub(super) const WORDS: usize = 6;
+/// Zeros before the first heap, for blocks that an amount only partly fits.
+const PADDING: usize = TIERS[0];
+
+pub(super) struct Planes {
+    level: Level,
+    /// The heap that stands at index `PADDING`.
+    first_heap: usize,
+    /// The heap that the next value is for.
+    next_heap: usize,
+    planes: Vec<Plane>,
+    /// For each heap of the current shortest block, a bit per value reached.
+    reached: [[u64; NEAR]; WORDS],
+    /// Where each tier's current block ends.
+    block_ends: [usize; TIERS.len()],
+}
+
+struct Plane {
+    heaps: MeteredVec<u8>,
+    /// For each tier, what it and those before it reach from its current block.
+    blocks: [Box<[u8]>; TIERS.len()],
+}
+
+impl Planes {
+    /// Ready for the value of `first_heap`. No amount reaches an earlier heap.
+    pub fn new(level: Level, first_heap: usize) -> Self {
+        Self {
+            level,
+            first_heap,
+            next_heap: first_heap,
+            planes: Vec::new(),
+            reached: [[0; NEAR]; WORDS],
+            block_ends: [0; TIERS.len()],
+        }
+    }
+
+    pub fn next_heap(&self) -> usize {
+        self.next_heap
+    }
+
+    /// Records the next heap's value, which is below `MOST_VALUES`.
+    #[inline]
+    pub fn push(&mut self, value: usize, budget: &Budget) -> Result<()> {
+        let index = PADDING + self.next_heap - self.first_heap;
+        if self.planes.get(value / 8).is_none_or(|plane| index >= plane.heaps.len()) {
+            self.make_room(value / 8 + 1, index, budget)?;
+        }
+        self.planes[value / 8].heaps[index] = 1 << (value % 8);
+        self.next_heap += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn make_room(&mut self, planes: usize, index: usize, budget: &Budget) -> Result<()> {
+        let new =
+            || Plane { heaps: MeteredVec::default(), blocks: TIERS.map(|len| vec![0; len].into()) };
+        self.planes.resize_with(planes.max(self.planes.len()), new);
+        self.planes.iter_mut().try_for_each(|plane| {
+            plane.heaps.resize(plane.heaps.len().max(index + PADDING), 0, budget)
+        })
+    }
+
+    /// The values that the amounts from `NEAR` up reach from the next heap, 64 to a word.
+    /// `amounts` ascend, and go on at least `PADDING` past the heap. `largest` is the last of all.
+    #[inline]
+    pub fn reached(
+        &mut self,
+        amounts: &[usize],
+        largest: usize,
+        budget: &Budget,
+    ) -> Result<[u64; WORDS]> {
+        if self.next_heap >= self.block_ends[TIERS.len() - 1] {
+            self.start_block(amounts, largest, budget)?;
+        }
+        let offset = self.next_heap + NEAR - self.block_ends[TIERS.len() - 1];
+        Ok(std::array::from_fn(|word| self.reached[word][offset % NEAR]))
+    }
+
+    fn start_block(&mut self, amounts: &[usize], largest: usize, budget: &Budget) -> Result<()> {
+        self.discard_before(self.next_heap.saturating_sub(largest));
+        let here = PADDING + self.next_heap - self.first_heap;
+        let mut remaining = &amounts[..amounts.partition_point(|&amount| amount <= here)];
+        for (tier, len) in TIERS.into_iter().enumerate() {
+            let (smaller, own) =
+                remaining.split_at(remaining.partition_point(|&amount| amount < len));
+            remaining = smaller;
+            if self.next_heap < self.block_ends[tier] {
+                continue;
+            }
+            self.block_ends[tier] = self.next_heap + len;
+            let within_outer = tier
+                .checked_sub(1)
+                .map(|outer| self.next_heap + TIERS[outer] - self.block_ends[outer]);
+            for plane in &mut self.planes {
+                budget.tick((own.len() * len / 256) as u64)?;
+                let (outer, inner) = plane.blocks.split_at_mut(tier);
+                match (outer.last(), within_outer) {
+                    (Some(outer), Some(offset)) => {
+                        inner[0].copy_from_slice(&outer[offset..offset + len])
+                    }
+                    _ => inner[0].fill(0),
+                }
+                dispatch!(self.level, _ => or_shifted(&mut inner[0], &plane.heaps[..here], own));
+            }
+        }
+        dispatch!(self.level, _ => transpose(&self.planes, &mut self.reached));
+        Ok(())
+    }
+
+    /// Frees the heaps that no amount can reach any more, once they are most of what is held.
+    fn discard_before(&mut self, heap: usize) {
+        let unreachable = heap.saturating_sub(self.first_heap);
+        if unreachable > (self.next_heap - heap).max(8 * PADDING) {
+            for plane in &mut self.planes {
+                let kept = plane.heaps.len() - unreachable;
+                plane.heaps.copy_within(unreachable.., 0);
+                plane.heaps[kept..].fill(0);
+            }
+            self.first_heap = heap;
+        }
+    }
+}
+
+/// ORs into `block` the slice that starts each amount before the end of `earlier`.
+#[inline(always)]
+fn or_shifted(block: &mut [u8], earlier: &[u8], amounts: &[usize]) {
+    const AT_ONCE: usize = 8;
+    let (block, _) = block.as_chunks_mut::<NEAR>();
+    let len = block.len();
+    let shifted = |amount: usize| &earlier[earlier.len() - amount..].as_chunks::<NEAR>().0[..len];
+    for group in amounts.chunks(AT_ONCE) {
+        // A short group repeats its first amount, which changes nothing.
+        let mut sources = [shifted(group[0]); AT_ONCE];
+        sources.iter_mut().zip(group).for_each(|(source, &amount)| *source = shifted(amount));
+        for (index, chunk) in block.iter_mut().enumerate() {
+            let mut sum = *chunk;
+            for source in sources {
+                for (byte, other) in sum.iter_mut().zip(source[index]) {
+                    *byte |= other;
+                }
+            }
+            *chunk = sum;
+        }
+    }
+}
+
+/// Gathers each heap's bytes from the planes into words.
+#[inline(always)]
+fn transpose(planes: &[Plane], reached: &mut [[u64; NEAR]; WORDS]) {
+    for (words, planes) in reached.iter_mut().zip(planes.chunks(8)) {
+        *words = [0; NEAR];
+        for (index, plane) in planes.iter().enumerate() {
+            for (word, &byte) in words.iter_mut().zip(&plane.blocks[TIERS.len() - 1][..NEAR]) {
+                *word |= u64::from(byte) << (8 * index);
+            }
+        }
+    }
+}
+
+/// How far past the current heap the amounts must be known.
+pub(super) const LOOKAHEAD: usize = PADDING;
