@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::text::Span;
 
@@ -58,12 +58,19 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let snippet = self.place.as_ref().map(|span| {
-            let mark = AnnotationKind::Primary.span(span.bytes()).label(self.label.as_deref());
-            Snippet::source(&span.source().text).path(&span.source().name).annotation(mark)
-        });
-        let group = Group::with_title(level.primary_title(&self.message))
-            .elements(snippet)
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        if let Some(span) = &self.place {
+            let (excerpt, name) = (span.excerpt(), &span.source().name);
+            let mark = AnnotationKind::Primary.span(excerpt.marked).label(self.label.as_deref());
+            let snippet = Snippet::source(excerpt.text).line_start(span.line()).annotation(mark);
+            group = match excerpt.is_cut {
+                true => group
+                    .element(Origin::path(name).line(span.line()).char_column(span.column()))
+                    .element(snippet),
+                false => group.element(snippet.path(name)),
+            };
+        }
+        let group = group
             .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
         renderer.render(&[group])
@@ -93,7 +100,10 @@ pub(crate) fn nearest<'a>(
         .filter(|name| name.chars().count().abs_diff(length) <= tolerance)
         .map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= tolerance)
-        .min()
+        // A slip is seldom in the first letter.
+        .min_by_key(|&(distance, name)| {
+            (distance, name.chars().next() != written.chars().next(), name)
+        })
         .map(|(_, name)| name)
 }
 

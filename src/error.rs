@@ -107,6 +107,16 @@ impl Error {
         self
     }
 
+    /// Replaces the help of each diagnostic for whose place `advice` has better.
+    pub(crate) fn advise(mut self, advice: impl Fn(&Span) -> Option<&'static str>) -> Self {
+        for diagnostic in &mut self.0.diagnostics {
+            if let Some(advice) = diagnostic.place.as_ref().and_then(&advice) {
+                diagnostic.help = vec![advice.to_owned()];
+            }
+        }
+        self
+    }
+
     /// Adds "did you mean", if one of `candidates` is close to `written`.
     pub(crate) fn suggest<'a>(
         self,

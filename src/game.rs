@@ -10,9 +10,9 @@ use include_dir::{Dir, include_dir};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::limits::MAX_SOURCE_BYTES;
+use crate::limits::{Budget, Limits, MAX_SOURCE_BYTES};
 use crate::program::{Program, Symbols};
-use crate::text::{Source, decode};
+use crate::text::{Input, Source};
 use crate::{check, syntax};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
@@ -30,12 +30,32 @@ impl Game {
     /// # Errors
     /// If the text has mistakes, or passes the limits on size and nesting.
     pub fn parse(file_name: &str, text: &str) -> Result<Self> {
-        let source = Source::new(file_name, text);
+        Self::parse_within(file_name, text, &Limits::default())
+    }
+
+    /// Like [`Game::parse`], within `limits`. The game keeps its share of their memory.
+    ///
+    /// # Errors
+    /// As for [`Game::parse`], or if a limit is reached.
+    pub fn parse_within(file_name: &str, text: &str, limits: &Limits) -> Result<Self> {
+        let budget = Budget::new(limits.clone());
         let name =
             Path::new(file_name).file_name().and_then(|name| name.to_str()).unwrap_or(file_name);
         let name = name.strip_suffix(".game").unwrap_or(name);
-        let declarations = syntax::parse_file(&source)?;
-        Ok(Self { program: Arc::new(check::check_file(&source, name, &declarations)?) })
+        let read = || {
+            let text_memory = budget.lease(Source::footprint(text))?;
+            let source = Source::new(file_name, text);
+            let (declarations, _tree_memory) =
+                syntax::parse_file(&source, &budget).map_err(syntax::with_comment_hints)?;
+            let mut program = check::check_file(&source, name, &declarations, &budget)
+                .map_err(syntax::with_comment_hints)?;
+            program.memory.push(text_memory);
+            Ok(Self { program: Arc::new(program) })
+        };
+        read().map_err(|error: Error| match error.diagnostics()[0].place {
+            None if !error.is_invalid() => error.note(format!("while reading {file_name}")),
+            _ => error,
+        })
     }
 
     /// Reads and checks a file, in UTF-8, UTF-16 or a legacy encoding.
@@ -43,15 +63,23 @@ impl Game {
     /// # Errors
     /// If the file cannot be read, or as for [`Game::parse`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_within(path, &Limits::default())
+    }
+
+    /// Like [`Game::load`], within `limits`.
+    ///
+    /// # Errors
+    /// As for [`Game::load`], or if a limit is reached.
+    pub fn load_within(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
         let name = path.as_ref().display().to_string();
-        let mut bytes = Vec::new();
-        let read = File::open(&path)
-            .and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes));
-        match read {
-            Err(cause) => Err(Error::invalid(format!("cannot read {name}: {cause}"))),
-            Ok(len) if len > MAX_SOURCE_BYTES => Err(syntax::too_large(&name)),
-            Ok(_) => Self::parse(&name, &decode(&name, &bytes)?),
+        let file = File::open(&path)
+            .map_err(|cause| Error::invalid(format!("cannot read {name}: {cause}")))?;
+        let mut head = file.take(MAX_SOURCE_BYTES as u64 + 1);
+        let input = Input::read(&name, &mut head, &Budget::new(limits.clone()));
+        if head.limit() == 0 {
+            return Err(syntax::too_large(&name));
         }
+        Self::parse_within(&name, &input?.text, limits)
     }
 
     /// The name and the rule text of each built-in game, by name. Programs for online judges are

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::memory::{LITERAL_BYTES, NODE_BYTES};
 use super::mismatch;
 use super::scope::{Scope, Typed};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::limits::with_stack;
 use crate::operator::{Arith, Comparison, SetOp};
@@ -21,6 +23,11 @@ impl Scope<'_> {
     }
 
     pub(super) fn value(&mut self, expr: &ast::Expr) -> Result<Typed> {
+        self.charge(match &expr.kind {
+            ExprKind::Int(_) => LITERAL_BYTES,
+            ExprKind::Text(_) => NODE_BYTES + expr.span.bytes().len(),
+            _ => NODE_BYTES,
+        })?;
         let (node, value_type) = with_stack(|| self.node(expr))?;
         Ok(Typed { expr: Expr { node, span: expr.span.clone() }, value_type })
     }
@@ -33,6 +40,11 @@ impl Scope<'_> {
             ExprKind::Text(pieces) => (self.text(pieces)?, Type::Text),
             ExprKind::Name(name) => self.name(name, span)?,
             ExprKind::Group(inner) => self.node(inner)?,
+            ExprKind::Bracketed(Brackets::Curly, items) if is_set_builder(items, self) => {
+                return Err(Error::invalid("a set is not written with `|`")
+                    .at(span)
+                    .help("write `{EXPR for k in SET}`"));
+            }
             ExprKind::Bracketed(brackets, items) => {
                 (self.collection(*brackets, items)?, Type::List)
             }
@@ -74,18 +86,19 @@ impl Scope<'_> {
     }
 
     fn collection(&mut self, brackets: Brackets, items: &[ast::Expr]) -> Result<Node> {
-        let items = items.iter().map(|item| {
+        // A list that is collected has spare room, which would double a long list of pairs.
+        let mut checked = Vec::with_capacity(items.len());
+        for item in items {
             let is_range =
                 matches!(item.kind, ExprKind::Binary(Binary::Through | Binary::UpTo, ..));
             let expr = self.value(item)?.expr;
-            Ok(if is_range && brackets != Brackets::Round {
+            checked.push(if is_range && brackets != Brackets::Round {
                 Item::Spread(expr)
             } else {
                 Item::One(expr)
-            })
-        });
-        let items = items.collect::<Result<_>>()?;
-        Ok(if brackets == Brackets::Curly { Node::Set(items) } else { Node::List(items) })
+            });
+        }
+        Ok(if brackets == Brackets::Curly { Node::Set(checked) } else { Node::List(checked) })
     }
 
     fn comprehension(
@@ -188,6 +201,7 @@ impl Scope<'_> {
     }
 
     fn comparison(&mut self, first: &ast::Expr, rest: &[(Comparison, ast::Expr)]) -> Result<Node> {
+        self.warn_of_bitwise_logic(rest);
         let first = self.value(first)?;
         let mut before = first.value_type;
         let mut links = Vec::new();
@@ -203,6 +217,21 @@ impl Scope<'_> {
         Ok(Node::Compare(Box::new(first.expr), links))
     }
 
+    /// `a > 1 & b < 5` is the chain `a > (1 & b) < 5`.
+    fn warn_of_bitwise_logic(&mut self, rest: &[(Comparison, ast::Expr)]) {
+        let is_bitwise = |expr: &&ast::Expr| {
+            matches!(expr.kind, ExprKind::Binary(Binary::Arith(Arith::BitAnd | Arith::BitOr), ..))
+        };
+        let mut between = rest.iter().rev().skip(1).map(|(_, operand)| operand);
+        self.findings.warnings.extend(between.find(is_bitwise).map(|operand| {
+            Diagnostic::warning(
+                "this works on bits, and is compared with both its neighbours",
+                &operand.span,
+                "join conditions with `and` or `or`; to keep the bitwise meaning, put it in brackets",
+            )
+        }));
+    }
+
     fn index(&mut self, list: &ast::Expr, index: &ast::Expr) -> Result<(Node, Type)> {
         let list = self.boxed(list, Type::List)?;
         if let ExprKind::Binary(dots @ (Binary::Through | Binary::UpTo), first, end) =
@@ -213,6 +242,17 @@ impl Scope<'_> {
         }
         Ok((Node::Index(list, self.boxed(index, Type::Int)?), Type::Unknown))
     }
+}
+
+/// Whether the items of a set are those of `{k * k | k in 1..n}`, with `k` unknown.
+fn is_set_builder(items: &[ast::Expr], scope: &Scope) -> bool {
+    let Some(ExprKind::Compare(first, _)) = items.first().map(|item| &item.kind) else {
+        return false;
+    };
+    let ExprKind::Binary(Binary::Arith(Arith::BitOr), _, variable) = &first.kind else {
+        return false;
+    };
+    matches!(&variable.kind, ExprKind::Name(name) if scope.slot_of(name).is_none() && !scope.symbols.names.contains_key(name))
 }
 
 pub(super) fn not_a_value(place: &Span) -> Error {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::declare::declare;
 use super::hoist::hoist;
 use super::judge::{check_judge, for_each_assigned};
+use super::memory::{DECLARATION_BYTES, LITERAL_BYTES};
 use super::scope::{Findings, Scope};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::limits::with_stack;
+use crate::limits::{Budget, with_stack};
 use crate::program::{
     Claim, Edge, GameId, Judge, Layout, Moves, Program, RuleSet, Symbol, Symbols, Type,
 };
@@ -17,13 +18,19 @@ use crate::text::{Source, Span};
 
 /// More would only bury the first.
 const MOST_ERRORS: usize = 10;
+const MOST_WARNINGS: usize = 20;
 
 /// `name` is what loose rules are called.
 pub(crate) fn check_file(
     source: &Arc<Source>,
     name: &str,
     declarations: &[Declaration],
+    budget: &Budget,
 ) -> Result<Program> {
+    let mut findings = Findings::default();
+    declarations
+        .iter()
+        .try_for_each(|declaration| findings.memory.add(footprint(declaration), budget))?;
     let symbols = declare(declarations, name)?;
     if symbols.games.is_empty() {
         return Err(Error::invalid(format!("{} has no rules", source.name))
@@ -43,9 +50,9 @@ pub(crate) fn check_file(
         mentioned_by: foldhash::HashMap::default(),
         amount_sources: Vec::new(),
         warnings: Vec::new(),
+        memory: Vec::new(),
     };
-    let mut file =
-        File { program, declarations, findings: Findings::default(), errors: Vec::new() };
+    let mut file = File { program, declarations, budget, findings, errors: Vec::new() };
     with_stack(|| {
         file.values();
         file.loose_rules();
@@ -54,9 +61,23 @@ pub(crate) fn check_file(
     })
 }
 
+/// The memory that a declaration takes, besides its expressions.
+fn footprint(declaration: &Declaration) -> usize {
+    let parts = match declaration {
+        Declaration::Graph { chains, .. } => {
+            chains.iter().map(|chain| chain.path.len() + chain.ends.len()).sum::<usize>() / 2
+        }
+        Declaration::Game { coordinates: Some(coordinates), .. } => 4 * coordinates.len(),
+        Declaration::Function { arguments, .. } => 2 * arguments.len(),
+        _ => 0,
+    };
+    DECLARATION_BYTES + parts * LITERAL_BYTES
+}
+
 struct File<'a> {
     program: Program,
     declarations: &'a [Declaration],
+    budget: &'a Budget,
     findings: Findings,
     errors: Vec<Error>,
 }
@@ -64,10 +85,10 @@ struct File<'a> {
 impl File<'_> {
     /// Runs `check` in a fresh scope, and keeps its error if it has one.
     fn attempt<T>(&mut self, check: impl FnOnce(&mut Scope) -> Result<T>) -> Option<T> {
-        if self.errors.len() >= MOST_ERRORS {
+        if is_enough(&self.errors) {
             return None;
         }
-        let mut scope = Scope::new(&self.program.symbols);
+        let mut scope = Scope::new(&self.program.symbols, self.budget);
         scope.findings = std::mem::take(&mut self.findings);
         let result = check(&mut scope);
         self.findings = scope.findings;
@@ -185,7 +206,9 @@ impl File<'_> {
     }
 
     fn repeated(&mut self, keyword: &str, place: &Span) {
-        self.errors.push(Error::invalid(format!("a file can have only one `{keyword}`")).at(place));
+        self.attempt::<()>(|_| {
+            Err(Error::invalid(format!("a file can have only one `{keyword}`")).at(place))
+        });
     }
 
     fn game(
@@ -204,7 +227,7 @@ impl File<'_> {
                     Ok(general) => lowered.extend(general),
                     Err(error) => errors.push(error),
                 }
-                if errors.len() == MOST_ERRORS {
+                if is_enough(&errors) {
                     break;
                 }
             }
@@ -219,15 +242,22 @@ impl File<'_> {
     }
 
     fn finish(mut self) -> Result<Program> {
+        if let Some(limit) = self.errors.pop_if(|error| !error.is_invalid()) {
+            return Err(limit);
+        }
         self.errors.truncate(MOST_ERRORS);
         if let Some(error) = Error::together(std::mem::take(&mut self.errors)) {
             return Err(error);
         }
         self.warn_of_unused_params();
-        self.findings.warnings.sort_by_key(Diagnostic::location);
+        self.findings
+            .warnings
+            .sort_by_key(|warning| warning.place.as_ref().map(|span| span.bytes().start));
+        self.findings.warnings.truncate(MOST_WARNINGS);
         self.program.warnings = self.findings.warnings;
         self.program.amount_sources = self.findings.amount_sources;
         hoist(&mut self.program);
+        self.program.memory.push(self.findings.memory.lease);
         Ok(self.program)
     }
 
@@ -236,17 +266,24 @@ impl File<'_> {
             self.findings.used_globals.iter().map(|&id| Symbol::Global(id)).collect();
         for declaration in self.declarations {
             if let Declaration::Param { name, .. } = declaration
+                && self.findings.warnings.len() < MOST_WARNINGS
                 && !used.contains(&self.program.symbols.names[&name.text])
             {
                 let message = format!("the param `{}` is never used", name.text);
-                self.findings.warnings.push(Diagnostic::warning(
-                    message,
-                    &name.span,
-                    "use it in a rule, or remove it",
-                ));
+                let mut coordinates = self.program.signature(Symbols::MAIN).coordinates().iter();
+                let help = match coordinates.any(|(coordinate, _)| *coordinate == name.text) {
+                    true => "in the rules, the coordinate of this name hides it",
+                    false => "use it in a rule, or remove it",
+                };
+                self.findings.warnings.push(Diagnostic::warning(message, &name.span, help));
             }
         }
     }
+}
+
+/// Whether there is no point in looking for more: a limit ends the work at once.
+fn is_enough(errors: &[Error]) -> bool {
+    errors.len() >= MOST_ERRORS || errors.last().is_some_and(|error| !error.is_invalid())
 }
 
 fn edges(chains: &[ast::Chain], layout: &Layout) -> Vec<Edge> {

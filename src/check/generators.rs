@@ -1,6 +1,7 @@
 //! Lowers `take-any`, `split-into-two` and the rest to general moves, so that no engine needs to
 //! know how a rule was spelt.
 
+use super::memory::LITERAL_BYTES;
 use super::octal::{Code, Digits};
 use super::scope::Scope;
 use crate::diagnostic::Diagnostic;
@@ -33,6 +34,8 @@ impl Scope<'_> {
             Head::Take { amounts, then } => writer.take_then(amounts, then.as_ref())?,
             Head::Split(split) => writer.split(&writer.heap(), split)?,
             Head::Octal { code, span } => {
+                // Each bit of a digit becomes a literal, which is copied once.
+                writer.scope.charge(code.len() * 2 * Code::BITS as usize * LITERAL_BYTES)?;
                 writer.code(&Code::parse(code).map_err(|error| error.at(span))?)
             }
             Head::MoveTo(_) => unreachable!("`move to` is not a generator"),
@@ -92,7 +95,9 @@ impl Writer<'_, '_> {
         let amounts = match amounts {
             Amounts::Any => self.range(self.int(1), self.heap()),
             Amounts::From(set) => {
-                let set = self.scope.typed(set, Type::List)?;
+                let (set, bytes) = self.scope.measured(|scope| scope.typed(set, Type::List))?;
+                // Each move gets a copy.
+                self.scope.charge(if then.is_some() { 2 * bytes } else { bytes })?;
                 self.scope.inspect_amounts(&set)?;
                 self.up_to_heap(set)
             }
@@ -124,7 +129,8 @@ impl Writer<'_, '_> {
                     ));
             }
             (Some(counts), _) => {
-                let counts = self.scope.value(counts)?;
+                let (counts, bytes) = self.scope.measured(|scope| scope.value(counts))?;
+                self.scope.charge(bytes)?;
                 let wanted = if counts.value_type == Type::Int { Type::Int } else { Type::List };
                 counts.expecting(wanted)?
             }

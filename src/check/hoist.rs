@@ -3,162 +3,178 @@
 //!
 //! Globals are computed when first needed, so hoisting raises no error that play would not.
 
+use smallvec::SmallVec;
+
 use crate::limits::with_stack;
 use crate::program::{
     Clause, Expr, FunctionId, GameId, GlobalId, Moves, Node, Program, Slot, Statement, Symbol,
 };
 
+type Visit<'a> = dyn FnMut(&mut Expr) + 'a;
+
 pub(super) fn hoist(program: &mut Program) {
-    let mut pass = Pass {
-        first_id: program.globals.len(),
-        hoisted: Vec::new(),
-        mentions: Vec::new(),
-        user: None,
-    };
-    for (index, global) in program.globals.iter_mut().enumerate() {
-        pass.user = Some(Symbol::Global(GlobalId::new(index)));
-        pass.once(global);
+    let mut pass = Pass { first_id: program.globals.len(), hoisted: Vec::new() };
+    program.globals.iter_mut().for_each(|global| _ = pass.inside(global));
+    program.functions.iter_mut().for_each(|function| pass.repeated(function));
+    for moves in &mut program.games {
+        match moves {
+            Moves::EdgesFrom(edges) => _ = pass.inside(edges),
+            _ => for_each_in_game(moves, &mut |expr| pass.repeated(expr)),
+        }
     }
-    for (index, function) in program.functions.iter_mut().enumerate() {
-        pass.user = Some(Symbol::Function(FunctionId::new(index)));
-        pass.repeated(function);
-    }
-    for (index, moves) in program.games.iter_mut().enumerate() {
-        pass.user = Some(Symbol::Game(GameId::new(index)));
-        pass.game(moves);
-    }
-    pass.user = None;
     for claim in &mut program.claims {
-        pass.clauses(&mut claim.clauses);
+        for_each_in_clauses(&mut claim.clauses, &mut |expr| pass.repeated(expr));
         pass.repeated(&mut claim.condition);
     }
     if let Some(judge) = &mut program.judge {
-        pass.statements(&mut judge.body);
+        for_each_in_statements(&mut judge.body, &mut |expr| pass.repeated(expr));
     }
     program.globals.append(&mut pass.hoisted);
-    for (mentioned, user) in pass.mentions {
-        program.mentioned_by.entry(mentioned).or_default().push(user);
-    }
+    record_mentions(program);
+}
+
+/// What an expression needs from outside itself, from most to least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Solver,
+    /// The outermost that it uses.
+    Variable(Slot),
+    Nothing,
 }
 
 struct Pass {
     first_id: usize,
     hoisted: Vec<Expr>,
-    /// A symbol, and one whose definition mentions it.
-    mentions: Vec<(Symbol, Symbol)>,
-    /// Whose definition is being walked.
-    user: Option<Symbol>,
 }
 
 impl Pass {
-    fn mention(&mut self, symbol: Symbol) {
-        self.mentions.extend(self.user.map(|user| (symbol, user)));
-    }
-
-    fn game(&mut self, moves: &mut Moves) {
-        let rules = match moves {
-            Moves::Rules(rules) => rules,
-            Moves::EdgesFrom(edges) => return self.once(edges),
-            Moves::Edges(_) => return,
-        };
-        for bounds in &mut rules.bounds {
-            [&mut bounds.lowest]
-                .into_iter()
-                .chain(&mut bounds.highest)
-                .for_each(|end| self.repeated(end));
-        }
-        for rule in &mut rules.rules {
-            self.clauses(&mut rule.clauses);
-            rule.target.for_each_expr(&mut |expr| self.repeated(expr));
-            rule.target.for_each_game(&mut |game| self.mention(Symbol::Game(game)));
-        }
-    }
-
-    fn clauses(&mut self, clauses: &mut [Clause]) {
-        clauses.iter_mut().for_each(|clause| clause.for_each_expr(&mut |expr| self.repeated(expr)));
-    }
-
-    fn statements(&mut self, statements: &mut [Statement]) {
-        for statement in statements {
-            match statement {
-                Statement::Read(_) => {}
-                Statement::Let { value, .. } | Statement::Break(value) | Statement::Stop(value) => {
-                    self.repeated(value)
-                }
-                Statement::Print { values, .. } => {
-                    values.iter_mut().for_each(|value| self.repeated(value))
-                }
-                Statement::For { source, body, .. } => {
-                    self.repeated(source);
-                    self.statements(body);
-                }
-                Statement::UntilEof { body, .. } => self.statements(body),
-                Statement::If { arms, otherwise } => {
-                    for (condition, arm) in arms {
-                        self.repeated(condition);
-                        self.statements(arm);
-                    }
-                    self.statements(otherwise);
-                }
-            }
-        }
-    }
-
-    /// Walks an expression that is computed once.
-    fn once(&mut self, expr: &mut Expr) {
-        self.record(expr);
-        let loops = matches!(expr.node, Node::ListOf(_) | Node::SetOf(_));
-        with_stack(|| {
-            expr.for_each_child(&mut |child| {
-                if loops { self.repeated(child) } else { self.once(child) }
-            })
-        });
-    }
-
     /// Walks an expression that may be computed many times.
     fn repeated(&mut self, expr: &mut Expr) {
-        if expr.is_constant() || !is_closed(expr) {
-            self.record(expr);
-            return with_stack(|| expr.for_each_child(&mut |child| self.repeated(child)));
+        if self.inside(expr) == Need::Nothing {
+            self.lift(expr);
         }
-        // The place is held now, because walking the definition may hoist more.
-        let index = self.hoisted.len();
-        let id = GlobalId::new(self.first_id + index);
-        let mut definition =
-            std::mem::replace(expr, Expr { node: Node::Global(id), span: expr.span.clone() });
-        self.hoisted.push(expr.clone());
-        self.record(expr);
-        let user = self.user.replace(Symbol::Global(id));
-        self.once(&mut definition);
-        self.user = user;
-        self.hoisted[index] = definition;
     }
 
-    fn record(&mut self, expr: &Expr) {
-        match expr.node {
-            Node::Global(id) => self.mention(Symbol::Global(id)),
-            Node::Call(id, _) => self.mention(Symbol::Function(id)),
+    /// Hoists the largest parts of `expr` that need nothing, unless they are computed only once
+    /// for a whole that needs nothing either.
+    fn inside(&mut self, expr: &mut Expr) -> Need {
+        let (mut need, mut is_closed) = (Need::Nothing, SmallVec::<[bool; 16]>::new());
+        with_stack(|| {
+            expr.for_each_child(&mut |child| {
+                let of_child = self.inside(child);
+                is_closed.push(of_child == Need::Nothing);
+                need = need.min(of_child);
+            })
+        });
+        let mut loops = false;
+        match &expr.node {
+            Node::Local(slot) => need = Need::Variable(*slot),
+            Node::Query(..) => need = Need::Solver,
+            Node::ListOf(comprehension) | Node::SetOf(comprehension) => {
+                loops = true;
+                let first = comprehension.clauses.iter().flat_map(Clause::variables).next();
+                if first.is_some_and(|own| need >= Need::Variable(own.slot)) {
+                    need = Need::Nothing;
+                }
+            }
             _ => {}
+        }
+        if loops || need != Need::Nothing {
+            let mut is_closed = is_closed.into_iter();
+            expr.for_each_child(&mut |child| {
+                if is_closed.next() == Some(true) {
+                    self.lift(child);
+                }
+            });
+        }
+        need
+    }
+
+    fn lift(&mut self, expr: &mut Expr) {
+        if !expr.is_constant() {
+            let node = Node::Global(GlobalId::new(self.first_id + self.hoisted.len()));
+            self.hoisted.push(std::mem::replace(expr, Expr { node, span: expr.span.clone() }));
         }
     }
 }
 
-/// Whether `expr` asks nothing about positions and uses no variable from outside it.
-fn is_closed(expr: &mut Expr) -> bool {
-    /// Variables bound inside have slots from `inner` up.
-    fn closed_from(expr: &mut Expr, mut inner: Slot) -> bool {
-        match &expr.node {
-            Node::Local(slot) => return *slot >= inner,
-            Node::Query(..) => return false,
-            Node::ListOf(comprehension) | Node::SetOf(comprehension) => {
-                let first = comprehension.clauses.iter().flat_map(Clause::variables).next();
-                inner = first.map_or(inner, |variable| variable.slot.min(inner));
-            }
-            _ => {}
+fn record_mentions(program: &mut Program) {
+    let mut record = |mentioned: Symbol, user: Symbol| {
+        let users = program.mentioned_by.entry(mentioned).or_default();
+        if users.last() != Some(&user) {
+            users.push(user);
         }
-        let mut closed = true;
-        expr.for_each_child(&mut |child| closed = closed && closed_from(child, inner));
-        closed
+    };
+    for (index, global) in program.globals.iter_mut().enumerate() {
+        for_each_mention(global, &mut |symbol| {
+            record(symbol, Symbol::Global(GlobalId::new(index)))
+        });
     }
-    closed_from(expr, Slot::MAX)
+    for (index, body) in program.functions.iter_mut().enumerate() {
+        for_each_mention(body, &mut |symbol| {
+            record(symbol, Symbol::Function(FunctionId::new(index)))
+        });
+    }
+    for (index, moves) in program.games.iter_mut().enumerate() {
+        let mut mention = |symbol| record(symbol, Symbol::Game(GameId::new(index)));
+        for_each_in_game(moves, &mut |expr| for_each_mention(expr, &mut mention));
+        if let Moves::Rules(rules) = moves {
+            for rule in &rules.rules {
+                rule.target.for_each_game(&mut |game| mention(Symbol::Game(game)));
+            }
+        }
+    }
+}
+
+fn for_each_mention(expr: &mut Expr, visit: &mut dyn FnMut(Symbol)) {
+    match expr.node {
+        Node::Global(id) => visit(Symbol::Global(id)),
+        Node::Call(id, _) => visit(Symbol::Function(id)),
+        _ => {}
+    }
+    with_stack(|| expr.for_each_child(&mut |child| for_each_mention(child, visit)));
+}
+
+fn for_each_in_game(moves: &mut Moves, visit: &mut Visit) {
+    match moves {
+        Moves::Edges(_) => {}
+        Moves::EdgesFrom(edges) => visit(edges),
+        Moves::Rules(rules) => {
+            for bounds in &mut rules.bounds {
+                [&mut bounds.lowest].into_iter().chain(&mut bounds.highest).for_each(&mut *visit);
+            }
+            for rule in &mut rules.rules {
+                for_each_in_clauses(&mut rule.clauses, visit);
+                rule.target.for_each_expr(visit);
+            }
+        }
+    }
+}
+
+fn for_each_in_clauses(clauses: &mut [Clause], visit: &mut Visit) {
+    clauses.iter_mut().for_each(|clause| clause.for_each_expr(visit));
+}
+
+fn for_each_in_statements(statements: &mut [Statement], visit: &mut Visit) {
+    for statement in statements {
+        match statement {
+            Statement::Read(_) => {}
+            Statement::Let { value, .. } | Statement::Break(value) | Statement::Stop(value) => {
+                visit(value)
+            }
+            Statement::Print { values, .. } => values.iter_mut().for_each(&mut *visit),
+            Statement::For { source, body, .. } => {
+                visit(source);
+                for_each_in_statements(body, visit);
+            }
+            Statement::UntilEof { body, .. } => for_each_in_statements(body, visit),
+            Statement::If { arms, otherwise } => {
+                for (condition, arm) in arms {
+                    visit(condition);
+                    for_each_in_statements(arm, visit);
+                }
+                for_each_in_statements(otherwise, visit);
+            }
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! A `judge` block: one flat scope, whose variables may also be the file's params.
 
+use super::memory::NODE_BYTES;
 use super::scope::{Scope, distinct};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
@@ -88,6 +89,7 @@ impl Checker<'_, '_> {
         statement: &ast::Statement,
         checked: &mut Vec<Statement>,
     ) -> Result<()> {
+        self.scope.charge(NODE_BYTES)?;
         let one = match statement {
             ast::Statement::Read(readings) => {
                 for reading in readings {
@@ -151,6 +153,7 @@ impl Checker<'_, '_> {
     }
 
     fn place(&mut self, name: &ast::Name) -> Result<Place> {
+        self.scope.charge(3 * NODE_BYTES)?;
         let cannot_set = |what| {
             Error::invalid(format!("`{}` is {what}, and cannot be set", name.text)).at(&name.span)
         };
@@ -163,7 +166,7 @@ impl Checker<'_, '_> {
             }
             Some(Symbol::Game(_) | Symbol::Function(_)) | None => {
                 let slot = self.slots[&*name.text];
-                self.scope.variables[slot].name = Some(name.text.clone());
+                self.scope.reveal(slot, &name.text);
                 Ok(Place::Variable(Binder { slot, name: name.text.clone() }))
             }
         }

@@ -7,10 +7,12 @@ mod file;
 mod generators;
 mod hoist;
 mod judge;
+mod memory;
 mod octal;
 mod rules;
 mod scope;
 mod targets;
+mod unknown;
 
 pub(crate) use file::check_file;
 pub(crate) use generators::{negative_amount, zero_amount};
@@ -19,14 +21,14 @@ pub(crate) use scope::endless_loop;
 pub(crate) use targets::unknown_vertex;
 
 use crate::error::{Error, Result};
-use crate::limits::with_stack;
+use crate::limits::{Budget, with_stack};
 use crate::program::{Expr, GameId, Symbols, Target, Type};
 use crate::syntax::ast;
 use crate::text::Span;
 
 /// Checks an expression from outside the file, which may use what the file declares.
-pub(crate) fn check_value(symbols: &Symbols, value: &ast::Expr) -> Result<Expr> {
-    with_stack(|| Ok(Scope::new(symbols).value(value)?.expr))
+pub(crate) fn check_value(symbols: &Symbols, value: &ast::Expr, budget: &Budget) -> Result<Expr> {
+    with_stack(|| Ok(Scope::new(symbols, budget).value(value)?.expr))
 }
 
 /// Checks a position from outside the file. A state without a game's name is one of `game`.
@@ -34,8 +36,9 @@ pub(crate) fn check_position(
     symbols: &Symbols,
     game: GameId,
     position: &ast::Expr,
+    budget: &Budget,
 ) -> Result<Target> {
-    with_stack(|| Scope::new(symbols).target(position, game))
+    with_stack(|| Scope::new(symbols, budget).target(position, game))
 }
 
 /// The error for a value of the wrong type, found by the checker or during play.
@@ -48,6 +51,9 @@ pub(crate) fn mismatch(wanted: Type, found: Type, place: &Span) -> Error {
         (Type::Bool, Type::List) => error.help(format!("test its length: `len({written}) > 0`")),
         (Type::Int, Type::Bool) => {
             error.help(format!("choose a number: `(1 if {written} else 0)`"))
+        }
+        (Type::List, Type::Int) if !written.chars().all(char::is_alphanumeric) => {
+            error.help("write `{k}` for one number, or `a..b` for a range")
         }
         (Type::List, Type::Int) => error.help(format!(
             "write `{{{written}}}` for just this number, or `1..{written}` for a range"

@@ -1,5 +1,6 @@
 //! A game's coordinates and rules.
 
+use super::memory::{DECLARATION_BYTES, MOVE_BYTES};
 use super::scope::Scope;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
@@ -53,7 +54,8 @@ impl Scope<'_> {
         game: GameId,
     ) -> Result<Vec<Rule>> {
         self.nested(|scope| {
-            let outer = scope.clauses(&rule.clauses)?;
+            scope.charge(DECLARATION_BYTES)?;
+            let (outer, outer_bytes) = scope.measured(|scope| scope.clauses(&rule.clauses))?;
             let line = rule.span.line();
             if let Head::MoveTo(position) = &rule.head {
                 let target = scope.target(position, game)?;
@@ -69,8 +71,9 @@ impl Scope<'_> {
                 }]);
             }
             let moves = scope.generator(&rule.head, &rule.head_span, game)?;
+            scope.charge(moves.len() * (MOVE_BYTES + outer_bytes))?;
             let rules = moves.into_iter().map(|(inner, target)| Rule {
-                clauses: [outer.clone(), inner].concat(),
+                clauses: outer.iter().cloned().chain(inner).collect(),
                 target,
                 written,
                 line,

@@ -2,18 +2,23 @@
 
 use std::sync::Arc;
 
+use super::memory::Tally;
 use super::mismatch;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::program::{Binder, Builtin, Clause, Expr, GlobalId, Node, Query, Sequence, Slot};
+use crate::limits::Budget;
+use crate::program::{Binder, Builtin, Clause, Expr, GlobalId, Node, Sequence, Slot};
 use crate::program::{Symbol, Symbols, Type};
 use crate::syntax::ast;
 use crate::text::Span;
 
 pub(super) struct Scope<'a> {
     pub symbols: &'a Symbols,
+    budget: &'a Budget,
     /// By slot.
     pub variables: Vec<Variable>,
+    /// The innermost variable of each name.
+    slots: foldhash::HashMap<Arc<str>, Slot>,
     /// Whether `sg`, `wins` and the like may be used.
     pub may_ask: bool,
     pub findings: Findings,
@@ -22,6 +27,8 @@ pub(super) struct Scope<'a> {
 pub(super) struct Variable {
     /// `None` if the user cannot name it.
     pub name: Option<Arc<str>>,
+    /// The outer variable of the same name.
+    hides: Option<Slot>,
     pub value_type: Type,
     pub is_coordinate: bool,
     pub is_used: bool,
@@ -33,6 +40,7 @@ pub(super) struct Findings {
     pub warnings: Vec<Diagnostic>,
     pub used_globals: Vec<GlobalId>,
     pub amount_sources: Vec<(GlobalId, Span)>,
+    pub memory: Tally,
 }
 
 pub(super) struct Typed {
@@ -50,20 +58,49 @@ impl Typed {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(symbols: &'a Symbols) -> Self {
-        Self { symbols, variables: Vec::new(), may_ask: false, findings: Findings::default() }
+    pub fn new(symbols: &'a Symbols, budget: &'a Budget) -> Self {
+        Self {
+            symbols,
+            budget,
+            variables: Vec::new(),
+            slots: foldhash::HashMap::default(),
+            may_ask: false,
+            findings: Findings::default(),
+        }
+    }
+
+    /// Sets memory aside for what is about to be built.
+    pub fn charge(&mut self, bytes: usize) -> Result<()> {
+        self.findings.memory.add(bytes, self.budget)
+    }
+
+    /// Runs `check`, and also gives the memory of what it built.
+    pub fn measured<T>(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, usize)> {
+        let before = self.findings.memory.bytes;
+        Ok((check(self)?, self.findings.memory.bytes - before))
     }
 
     pub fn bind(&mut self, name: &Arc<str>, value_type: Type) -> Binder {
         let binder = self.bind_hidden(name, value_type);
-        self.variables[binder.slot].name = Some(Arc::clone(name));
+        self.reveal(binder.slot, name);
         binder
+    }
+
+    /// Lets the user name a hidden variable from now on.
+    pub fn reveal(&mut self, slot: Slot, name: &Arc<str>) {
+        if self.variables[slot].name.replace(Arc::clone(name)).is_none() {
+            self.variables[slot].hides = self.slots.insert(Arc::clone(name), slot);
+        }
     }
 
     /// A variable that lowering introduces. `role` names it in errors.
     pub fn bind_hidden(&mut self, role: &str, value_type: Type) -> Binder {
         self.variables.push(Variable {
             name: None,
+            hides: None,
             value_type,
             is_coordinate: false,
             is_used: false,
@@ -75,12 +112,18 @@ impl<'a> Scope<'a> {
     pub fn nested<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.variables.len();
         let result = check(self);
-        self.variables.truncate(outer);
+        for variable in self.variables.drain(outer..).rev() {
+            match (variable.name, variable.hides) {
+                (Some(name), Some(hidden)) => _ = self.slots.insert(name, hidden),
+                (Some(name), None) => _ = self.slots.remove(&name),
+                (None, _) => {}
+            }
+        }
         result
     }
 
     pub fn slot_of(&self, name: &str) -> Option<Slot> {
-        self.variables.iter().rposition(|variable| variable.name.as_deref() == Some(name))
+        self.slots.get(name).copied()
     }
 
     pub fn name(&mut self, name: &str, place: &Span) -> Result<(Node, Type)> {
@@ -112,35 +155,6 @@ impl<'a> Scope<'a> {
                 None => self.unknown_value(name, place),
             }),
         }
-    }
-
-    fn unknown_value(&self, name: &str, place: &Span) -> Error {
-        let variables = self.variables.iter().filter_map(|variable| variable.name.as_deref());
-        let globals = self.symbols.globals.iter().map(|global| &*global.name);
-        let sequences = Sequence::NAMES.iter().map(|&(name, _)| name);
-        let error = Error::invalid(format!("unknown name `{name}`"))
-            .at(place)
-            .suggest(name, variables.chain(globals).chain(sequences));
-        let coordinates: Vec<&str> = (self.variables.iter())
-            .filter_map(|variable| variable.name.as_deref().filter(|_| variable.is_coordinate))
-            .collect();
-        match coordinates.is_empty() || !error.diagnostics()[0].help.is_empty() {
-            true => error,
-            false => error.help(format!(
-                "the state here is `{}`; bring in other names with `for`, `where`, `let` or `param`",
-                coordinates.join(", ")
-            )),
-        }
-    }
-
-    pub fn unknown_function(&self, name: &ast::Name) -> Error {
-        let own = self.symbols.functions.iter().map(|function| &*function.name);
-        let games = self.symbols.games.iter().map(|game| &*game.name);
-        let built_in = Builtin::SIGNATURES.iter().map(|function| function.name);
-        let queries = Query::NAMES.iter().map(|&(name, _)| name);
-        Error::invalid(format!("unknown function or game `{}`", name.text))
-            .at(&name.span)
-            .suggest(&name.text, own.chain(games).chain(built_in).chain(queries))
     }
 
     /// Checks the clauses, and leaves their variables bound.

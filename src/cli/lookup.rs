@@ -2,27 +2,28 @@
 
 use std::path::Path;
 
-use grundy::Game;
+use grundy::{Game, Limits};
 
 use crate::failure::{Failure, Result};
 
 /// Tries a file, a built-in name, a take-and-break code, and rule text.
-pub fn game(argument: &str) -> Result<Game> {
+pub fn game(argument: &str, limits: &Limits) -> Result<Game> {
     let path = Path::new(argument);
     if path.exists() && !path.is_dir() {
-        return Ok(Game::load(path)?);
+        return Ok(Game::load_within(path, limits)?);
     }
-    if let Some((name, text)) = built_in(argument) {
+    let typed: String = argument.trim().chars().map(half_width).collect();
+    if let Some((name, text)) = built_in(&typed) {
         return Ok(Game::parse(&format!("{name}.game"), text)?);
     }
-    if is_code(argument) {
-        return Ok(Game::parse(argument, &format!("octal {argument}"))?);
+    if is_code(&typed) {
+        return Ok(Game::parse_within(&typed, &format!("octal {typed}"), limits)?);
     }
     let is_one_word = !argument.contains(|c: char| c.is_whitespace() || "{}();｛（".contains(c));
     let is_name = argument.ends_with(".game")
         || is_one_word
             && !["take-", "take_", "split-"].iter().any(|start| argument.starts_with(start));
-    Game::parse("rules", argument).map_err(|error| match is_name {
+    Game::parse_within("rules", argument, limits).map_err(|error| match is_name {
         true if path.is_dir() => {
             Failure::invalid(format!("{argument} is a folder")).help("name one .game file")
         }
@@ -31,9 +32,18 @@ pub fn game(argument: &str) -> Result<Game> {
     })
 }
 
+/// What a Chinese keyboard gives for a character of a name or a code.
+fn half_width(c: char) -> char {
+    match c {
+        '。' => '.',
+        '！'..='～' => char::from((u32::from(c) - u32::from('！')) as u8 + b'!'),
+        _ => c,
+    }
+}
+
 /// Like [`game`], for a path that need not be valid Unicode.
-pub fn game_at(path: &Path) -> Result<Game> {
-    path.to_str().map_or_else(|| Ok(Game::load(path)?), game)
+pub fn game_at(path: &Path, limits: &Limits) -> Result<Game> {
+    path.to_str().map_or_else(|| Ok(Game::load_within(path, limits)?), |name| game(name, limits))
 }
 
 /// The full name and the text of a built-in game. Its folder may be left out.

@@ -37,7 +37,7 @@ impl Session {
 
     /// Loads the game, and shows its warnings.
     pub fn open(&self, args: &GameArgs) -> Result<(Game, Solver)> {
-        let game = lookup::game(&args.source)?;
+        let game = lookup::game(&args.source, &self.limits)?;
         let solver = self.solver(&game, &args.setup)?;
         Ok((game, solver))
     }

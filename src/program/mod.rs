@@ -20,6 +20,7 @@ pub(crate) use symbols::{
 pub(crate) use symbols::{FunctionSignature, GameSignature, GlobalSignature};
 
 use crate::diagnostic::Diagnostic;
+use crate::limits::Lease;
 use crate::text::{Source, Span};
 
 pub(crate) struct Program {
@@ -41,6 +42,8 @@ pub(crate) struct Program {
     /// The constants and params that go into a set of amounts as they are, and where.
     pub amount_sources: Vec<(GlobalId, Span)>,
     pub warnings: Vec<Diagnostic>,
+    /// Its share of the memory budget under which it was read.
+    pub memory: Vec<Lease>,
 }
 
 /// Where a game's moves come from.
@@ -120,7 +123,11 @@ impl Program {
 
     /// Everything whose meaning can change with `param`, itself included.
     pub fn affected_by(&self, param: GlobalId) -> Vec<Symbol> {
-        let mut affected = vec![Symbol::Global(param)];
+        self.affected_by_any([param])
+    }
+
+    pub fn affected_by_any(&self, params: impl IntoIterator<Item = GlobalId>) -> Vec<Symbol> {
+        let mut affected: Vec<Symbol> = params.into_iter().map(Symbol::Global).collect();
         let mut seen: foldhash::HashSet<Symbol> = affected.iter().copied().collect();
         let mut next = 0;
         while let Some(symbol) = affected.get(next) {

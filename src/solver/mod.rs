@@ -14,6 +14,7 @@ mod normal;
 mod param_file;
 mod params;
 mod periods;
+mod plain_position;
 mod positions;
 mod queries;
 mod shapes;
@@ -163,9 +164,10 @@ impl Solver {
     pub fn check(&mut self) -> Result<()> {
         let program = Arc::clone(self.world.program());
         let unsettled: foldhash::HashSet<Symbol> = match program.judge {
-            Some(_) => {
-                program.symbols.params().flat_map(|(id, _)| program.affected_by(id)).collect()
-            }
+            Some(_) => program
+                .affected_by_any(program.symbols.params().map(|(id, _)| id))
+                .into_iter()
+                .collect(),
             None => self.start().map(|_| foldhash::HashSet::default())?,
         };
         let mut constants = (0..program.symbols.globals.len())

@@ -10,7 +10,7 @@ use crate::eval::{Evaluator, List, Value};
 use crate::limits::with_stack;
 use crate::program::{GlobalId, Symbol, Type};
 use crate::syntax::{ast, parse_value};
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, plain};
 
 impl Solver {
     /// Replaces a param with the value of an expression, such as `{1, 3, 4}`. The expression may
@@ -67,6 +67,7 @@ impl Solver {
     }
 
     pub(crate) fn param(&self, name: &str) -> Result<GlobalId> {
+        let name = &*plain(name);
         let symbols = &self.world.program().symbols;
         let names: Vec<&str> = symbols.params().map(|(_, name)| name).collect();
         let unknown = Error::invalid(format!("there is no param `{name}`"));
@@ -98,12 +99,12 @@ impl Solver {
 
     /// The value of an expression from outside the file, which errors call `name`, and its place.
     fn evaluate(&self, name: &str, text: &str) -> Result<(Value, Span)> {
-        let written = parse_value(&Source::new(name, text))?;
+        let written = parse_value(&Source::new(name, text), self.world.budget())?;
         Ok((self.value_of(&written)?, written.span))
     }
 
     pub(crate) fn value_of(&self, written: &ast::Expr) -> Result<Value> {
-        let checked = check_value(&self.world.program().symbols, written)?;
+        let checked = check_value(&self.world.program().symbols, written, self.world.budget())?;
         with_stack(|| Evaluator::new(&self.world).value(&checked)).map_err(Error::showing_variables)
     }
 }

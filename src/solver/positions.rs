@@ -1,8 +1,7 @@
 //! Positions from outside the file: reading them, and turning them into the engines' form.
 
-use super::{Solver, moves};
+use super::{Solver, moves, plain_position};
 use crate::check::check_position;
-use crate::diagnostic::counted;
 use crate::error::{Error, Result};
 use crate::eval::Evaluator;
 use crate::limits::with_stack;
@@ -11,17 +10,21 @@ use crate::program::{CoordinateType, GameSignature, Layout, Target};
 use crate::sum::{Part, Sum};
 use crate::syntax::ast::Vertex;
 use crate::syntax::parse_value;
-use crate::text::{Source, plain};
+use crate::text::Source;
 
 impl Solver {
     /// Reads a position in the language's syntax, such as `3 and 4` or `kayles(7)`, or as plain
     /// numbers split by spaces or commas: heaps, coordinates or a list's elements, as suits the
     /// selected game. For a graph, vertices may be listed in the same way.
     pub fn position(&self, text: &str) -> Result<Position> {
-        let program = self.world.program();
-        let spelt = spell_out(text, program.signature(self.selected))?;
-        let written = parse_value(&Source::new("<position>", spelt.as_deref().unwrap_or(text)))?;
-        self.position_of(&check_position(&program.symbols, self.selected, &written)?)
+        let (symbols, budget) = (&self.world.program().symbols, self.world.budget());
+        let source = Source::new("<position>", text);
+        let written = match plain_position::read(&source, &symbols.games[self.selected.index()])? {
+            Some(components) => components,
+            None => vec![parse_value(&source, budget)?],
+        };
+        let targets = written.iter().map(|one| check_position(symbols, self.selected, one, budget));
+        self.position_of(&Target::Sum(targets.collect::<Result<_>>()?))
     }
 
     /// The file's `start`, if it has one.
@@ -87,38 +90,4 @@ fn words_of(component: &Component, signature: &GameSignature) -> Option<Vec<i64>
         }
     }
     Some(words)
-}
-
-/// Plain numbers or vertices in the language's syntax, or `None` if the text is anything else.
-fn spell_out(text: &str, game: &GameSignature) -> Result<Option<String>> {
-    let text = plain(text);
-    let words: Vec<&str> = text
-        .split(|c: char| c == ',' || c.is_whitespace())
-        .filter(|word| !word.is_empty())
-        .collect();
-    let is_graph = matches!(game.layout, Layout::NamedVertex(_));
-    let is_plain = |word: &&str| {
-        let digits = word.strip_prefix('-').unwrap_or(word);
-        let is_number = digits.starts_with(|c: char| c.is_ascii_digit())
-            && digits.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        is_number || is_graph && crate::syntax::is_name(word)
-    };
-    if words.is_empty() || !words.iter().all(is_plain) {
-        return Ok(None);
-    }
-    let listed = words.join(", ");
-    Ok(Some(match game.coordinates() {
-        [(_, CoordinateType::List | CoordinateType::Bag)] => format!("[{listed}]"),
-        [] | [_] if is_graph || words.len() == 1 => words.join(" and "),
-        [] | [_] => format!("each [{listed}]"),
-        several if several.len() == words.len() => format!("({listed})"),
-        several => {
-            let (heading, wanted) = (game.heading(), counted(several.len(), "coordinate"));
-            return Err(Error::invalid(format!(
-                "a state of `{heading}` has {wanted}, not {}",
-                words.len()
-            ))
-            .help("for a sum, put each state in brackets and join them with `and`"));
-        }
-    }))
 }

@@ -53,7 +53,8 @@ impl Solver {
     pub fn assignments(&self, variations: &[impl AsRef<str>]) -> Result<Assignments> {
         let mut parsed: Vec<Variation> = Vec::new();
         for text in variations {
-            let (name, set) = parse_variation(&Source::new("<vary>", text.as_ref()))?;
+            let (name, set) =
+                parse_variation(&Source::new("<vary>", text.as_ref()), self.world.budget())?;
             let param = self.param(&name.text).map_err(|error| error.at(&name.span))?;
             if parsed.iter().any(|earlier| earlier.param == param) {
                 return Err(

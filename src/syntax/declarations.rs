@@ -72,6 +72,7 @@ impl Builder<'_> {
     }
 
     fn chain(&self, pair: Pair) -> Result<Chain> {
+        self.budget.tick(1)?;
         let mut chain = Chain { path: Vec::new(), ends: Vec::new(), line: self.span(&pair).line() };
         for part in Parts::of(pair) {
             match part.as_rule() {
@@ -79,6 +80,8 @@ impl Builder<'_> {
                 _ => chain.ends.push(self.vertex(part)?),
             }
         }
+        chain.path.shrink_to_fit();
+        chain.ends.shrink_to_fit();
         Ok(chain)
     }
 

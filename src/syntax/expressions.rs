@@ -73,6 +73,7 @@ fn too_long(place: &Span) -> Error {
 
 impl Builder<'_> {
     pub(super) fn expr(&self, pair: Pair) -> Result<Expr> {
+        self.budget.tick(1)?;
         let outer = self.nesting.get();
         self.nesting.set(outer + self.prefix_depth(&pair)? + 1);
         let result = with_stack(|| {
@@ -117,6 +118,7 @@ impl Builder<'_> {
             Rule::open_end => ExprKind::OpenEnd,
             Rule::name => ExprKind::Name(pair.as_str().into()),
             Rule::call => self.call(pair)?,
+            Rule::data => self.data(&pair)?,
             Rule::square => self.bracketed(Brackets::Square, pair)?,
             Rule::curly => self.bracketed(Brackets::Curly, pair)?,
             _ => self.bracketed(Brackets::Round, pair)?,
@@ -154,6 +156,7 @@ impl Builder<'_> {
             }
             return Ok(ExprKind::Comprehension(brackets, Box::new(item), clauses));
         }
+        items.shrink_to_fit();
         Ok(match items.pop_if(|_| brackets == Brackets::Round && !has_comma) {
             Some(only) => ExprKind::Group(Box::new(only)),
             None => ExprKind::Bracketed(brackets, items),
@@ -185,8 +188,9 @@ impl Builder<'_> {
         let kind = match (comparison(operator.as_rule()), binary(operator.as_rule())) {
             (Some(comparison), _) => match left.kind {
                 ExprKind::Compare(first, mut rest) => {
+                    let height = left.height.max(right.height + 1);
                     rest.push((comparison, right));
-                    ExprKind::Compare(first, rest)
+                    return Ok(Expr { kind: ExprKind::Compare(first, rest), span, height });
                 }
                 _ => ExprKind::Compare(Box::new(left), vec![(comparison, right)]),
             },

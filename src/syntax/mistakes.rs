@@ -1,21 +1,12 @@
-//! Puts pest's errors into plain words, with hints for the slips that people make.
+//! Puts pest's errors into plain words.
 
-use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::{Grammar, Rule};
-use crate::diagnostic::{abridged, nearest};
+use super::Rule;
+use crate::diagnostic::abridged;
 use crate::error::Error;
 use crate::limits::too_deep;
 use crate::text::Normalised;
-
-const RULE_WORDS: [&str; 6] =
-    ["take-any", "take-from-set", "split-into-two", "split-into", "octal", "move to"];
-const OTHER_WORDS: [&str; 26] = [
-    "game", "graph", "param", "let", "start", "misere", "loopy", "expect", "judge", "then",
-    "maybe", "unequal", "equal", "smaller", "for", "where", "else", "except", "union", "read",
-    "print", "write", "until", "break", "list", "bag",
-];
 
 pub(super) fn explain(text: &Normalised, error: &pest::error::Error<Rule>) -> Error {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
@@ -24,7 +15,9 @@ pub(super) fn explain(text: &Normalised, error: &pest::error::Error<Rule>) -> Er
     let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
         return too_deep(&text.span(at..at + found.len()));
     };
-    let slip = Slip { before: before.trim_end(), found, rest, wanted: positives };
+    let written = before.trim_end_matches([' ', '\t', '\n', '#']);
+    let starts_line = written.is_empty() || before[written.len()..].contains('\n');
+    let slip = Slip { before: written, found, rest, wanted: positives, starts_line };
     // At the end of the text, the last thing written is a better place than the blank after it.
     let place = match found {
         "" => text.span(slip.before.len()..slip.before.len()),
@@ -37,18 +30,48 @@ pub(super) fn explain(text: &Normalised, error: &pest::error::Error<Rule>) -> Er
     };
     let error =
         Error::invalid(format!("expected {}, found {found}", slip.expectation())).at(&place);
-    match slip.hint() {
-        Some(hint) => error.help(hint),
-        None => error,
-    }
+    let is_closed_wrongly = matches!(slip.found, "" | ")" | "]" | "}") || slip.starts_line;
+    let error = match open_bracket(before) {
+        Some(at) if is_closed_wrongly && slip.wants_closing() => {
+            let bracket = text.span(at..at + 1);
+            error.note(format!(
+                "the `{}` at line {}, column {} is still open",
+                bracket.text(),
+                bracket.line(),
+                bracket.column()
+            ))
+        }
+        None if matches!(slip.found, ")" | "]" | "}") => error.note("no bracket is open here"),
+        _ => error,
+    };
+    slip.hint().into_iter().fold(error, Error::help)
 }
 
-/// A word with its hyphens, a run of dots, or one character.
+/// Where the innermost bracket that `text` leaves open is. Quoted brackets do not count.
+fn open_bracket(text: &str) -> Option<usize> {
+    let (mut open, mut is_quoted) = (Vec::new(), false);
+    let mut bytes = text.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            b'\'' if text.as_bytes().get(at + 2) == Some(&b'\'') => _ = bytes.nth(1),
+            b'(' | b'[' | b'{' => open.push(at),
+            b')' | b']' | b'}' => _ = open.pop(),
+            _ => {}
+        }
+    }
+    open.pop()
+}
+
+/// A word with its hyphens, a run of dots, an arrow, or one character.
 fn first_token(text: &str) -> &str {
     let run = |belongs: fn(char) -> bool| &text[..text.find(|c| !belongs(c)).unwrap_or(text.len())];
     match text.chars().next() {
         Some('.') => run(|c| c == '.'),
-        Some(c) if c.is_alphanumeric() => {
+        Some('-') if text.starts_with("->") => "->",
+        Some(c) if c.is_alphabetic() || c.is_ascii_digit() => {
             run(|c| c.is_alphanumeric() || c == '_' || c == '-').trim_end_matches('-')
         }
         Some(c) => &text[..c.len_utf8()],
@@ -56,16 +79,25 @@ fn first_token(text: &str) -> &str {
     }
 }
 
-struct Slip<'a> {
-    before: &'a str,
-    found: &'a str,
-    rest: &'a str,
-    wanted: &'a [Rule],
+/// Where parsing stopped.
+pub(super) struct Slip<'a> {
+    pub before: &'a str,
+    /// The token that `rest` starts with.
+    pub found: &'a str,
+    pub rest: &'a str,
+    pub wanted: &'a [Rule],
+    pub starts_line: bool,
 }
 
 impl Slip<'_> {
-    fn wants(&self, rule: Rule) -> bool {
+    pub fn wants(&self, rule: Rule) -> bool {
         self.wanted.contains(&rule)
+    }
+
+    fn wants_closing(&self) -> bool {
+        [Rule::close_round, Rule::close_square, Rule::close_curly]
+            .into_iter()
+            .any(|rule| self.wants(rule))
     }
 
     fn expectation(&self) -> String {
@@ -89,11 +121,13 @@ impl Slip<'_> {
                 close_round => "`)`",
                 close_square => "`]`",
                 close_curly => "`}`",
+                name if self.wants(number) => "a vertex",
                 name | names | coordinate | slot => "a name",
                 chain => "a vertex",
                 code => "a code such as `0.77`",
                 game_rule => "a rule",
-                file | kw_game => "a declaration",
+                file => "a rule or a declaration",
+                kw_game => "a declaration",
                 kw_read => "a statement",
                 split | kw_split_into_two => "`split-into-two` or `split-into`",
                 kw_in if !self.wants(plus) => "`in`",
@@ -120,87 +154,5 @@ impl Slip<'_> {
             None if self.wants(plus) => "an operator".to_owned(),
             None => "a value".to_owned(),
         }
-    }
-
-    fn hint(&self) -> Option<String> {
-        self.punctuation_hint().map(str::to_owned).or_else(|| self.word_hint())
-    }
-
-    fn punctuation_hint(&self) -> Option<&'static str> {
-        let after_value = self.wants(Rule::plus);
-        let starts_value = self.found.starts_with(|c: char| c.is_ascii_digit());
-        Some(match self.found {
-            "}" | "{" if self.wants(Rule::close_quote) => "write `{{` and `}}` for braces in text",
-            _ if self.found.starts_with("...") => {
-                "write a range, as in `{1..9}`, or a comprehension, as in `{2 * k for k in 1..9}`"
-            }
-            ".." => "a range needs its start, as in `0..9`",
-            "=" if self.before.ends_with("==") => "comparison is `==`",
-            "=" if after_value => "to compare, write `==`",
-            ">" | "<" if self.before.ends_with(['=', '<']) => "write `>=`, `<=` or `!=`",
-            "?" => "write a choice as `A if COND else B`",
-            "~" => "write a range as `1..9`",
-            "—" => "write `-` for minus, or `_` inside a name",
-            "\\" => "to leave amounts out of a set, write `A except B`",
-            "²" | "³" => "write a power as `k ** 2`",
-            "'" => "text takes double quotes; `'X'` is the code of one character",
-            "/" | "*" if self.rest.starts_with("/*") || self.before.ends_with('/') => {
-                "a comment starts with `#`"
-            }
-            ":" if !self.wants(Rule::colon) => {
-                "a block goes in `{ }`, and a set is `{EXPR for k in SET}`"
-            }
-            "," if after_value => {
-                "a set goes in braces, `{1, 3}`, and a state in brackets, `(a, b)`"
-            }
-            "{" if self.before.ends_with("..") => "`a..` has no end when `{` follows it",
-            "" if self.wants(Rule::close_curly) => "a `{` is still open",
-            _ if starts_value && self.wants(Rule::comma) => "is a comma missing?",
-            _ => return None,
-        })
-    }
-
-    fn word_hint(&self) -> Option<String> {
-        let word = self.found;
-        let reserved =
-            Grammar::parse(Rule::reserved, word).is_ok_and(|found| found.as_str() == word);
-        let names_expected = [Rule::name, Rule::names, Rule::coordinate, Rule::slot, Rule::chain];
-        if reserved && names_expected.into_iter().any(|rule| self.wants(rule)) {
-            let quotes =
-                if self.wants(Rule::chain) || self.wants(Rule::text) && !self.wants(Rule::negate) {
-                    ", or put it in quotes"
-                } else {
-                    ""
-                };
-            return Some(format!("`{word}` is a reserved word: choose another name{quotes}"));
-        }
-        let lower = word.to_lowercase();
-        let fixed = match lower.as_str() {
-            "mod" => "the remainder is `%`",
-            "for" | "if" | "where" if self.before.ends_with(';') => {
-                "`;` ends a rule, so it cannot stand before the rule's clauses"
-            }
-            "for" | "if" | "where" => "clauses come after their rule, as in `take-any if n > 3`",
-            "let" | "param" | "misere" | "loopy" | "start" | "expect" | "game" | "judge"
-                if self.wants(Rule::close_curly) =>
-            {
-                "this belongs outside any block; inside a rule, name a value with `where`"
-            }
-            "take" | "split" => {
-                "the generators are `take-any`, `take-from-set`, `split-into-two` and `split-into`"
-            }
-            _ if reserved => return None,
-            _ => {
-                let known = RULE_WORDS.into_iter().chain(OTHER_WORDS);
-                return match nearest(word, known.chain(["move"])) {
-                    Some(meant) if meant != lower => Some(format!("did you mean `{meant}`?")),
-                    _ if self.wants(Rule::game_rule) || self.wants(Rule::file) => {
-                        Some(format!("a rule starts with one of `{}`", RULE_WORDS.join("`, `")))
-                    }
-                    _ => None,
-                };
-            }
-        };
-        Some(fixed.to_owned())
     }
 }

@@ -2,8 +2,11 @@
 
 pub(crate) mod ast;
 mod clauses;
+mod data;
 mod declarations;
 mod expressions;
+mod footprint;
+mod hints;
 mod literals;
 mod mistakes;
 mod statements;
@@ -13,10 +16,12 @@ use std::sync::Arc;
 
 use pest::Parser;
 
+use footprint::Footprint;
+pub(crate) use hints::with_comment_hints;
 pub use literals::parse_integer;
 
 use crate::error::{Error, Result};
-use crate::limits::{MAX_SOURCE_BYTES, with_stack};
+use crate::limits::{Budget, Lease, MAX_SOURCE_BYTES, with_stack};
 use crate::text::{Normalised, Source, Span};
 
 #[derive(pest_derive::Parser)]
@@ -25,22 +30,35 @@ struct Grammar;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
-pub(crate) fn parse_file(source: &Arc<Source>) -> Result<Vec<ast::Declaration>> {
-    parse(source, Rule::file, |builder, parts| parts.map(|p| builder.declaration(p)).collect())
+/// The declarations, and the memory that they hold.
+pub(crate) fn parse_file(
+    source: &Arc<Source>,
+    budget: &Budget,
+) -> Result<(Vec<ast::Declaration>, Lease)> {
+    parse(source, Rule::file, budget, |builder, parts| {
+        parts.map(|p| builder.declaration(p)).collect()
+    })
 }
 
 /// An expression or a position that stands alone, as on a command line.
-pub(crate) fn parse_value(source: &Arc<Source>) -> Result<ast::Expr> {
-    parse(source, Rule::lone_value, |builder, mut parts| builder.value(parts.required()))
+pub(crate) fn parse_value(source: &Arc<Source>, budget: &Budget) -> Result<ast::Expr> {
+    Ok(parse(source, Rule::lone_value, budget, |builder, mut parts| {
+        builder.value(parts.required())
+    })?
+    .0)
 }
 
 /// `NAME in SET`.
-pub(crate) fn parse_variation(source: &Arc<Source>) -> Result<(ast::Name, ast::Expr)> {
-    parse(source, Rule::lone_for, |builder, mut parts| {
+pub(crate) fn parse_variation(
+    source: &Arc<Source>,
+    budget: &Budget,
+) -> Result<(ast::Name, ast::Expr)> {
+    let variation = parse(source, Rule::lone_for, budget, |builder, mut parts| {
         let name = builder.name(&parts.required());
         parts.take_if(Rule::kw_in);
         Ok((name, builder.value(parts.required())?))
-    })
+    });
+    Ok(variation?.0)
 }
 
 /// Whether `text` can be written as a name, without quotes.
@@ -51,19 +69,22 @@ pub(crate) fn is_name(text: &str) -> bool {
 fn parse<T>(
     source: &Arc<Source>,
     entry: Rule,
+    budget: &Budget,
     build: impl FnOnce(&Builder, Parts) -> Result<T>,
-) -> Result<T> {
+) -> Result<(T, Lease)> {
     if source.text.len() > MAX_SOURCE_BYTES {
         return Err(too_large(&source.name));
     }
-    let text = Normalised::new(source)?;
+    let text = Normalised::new(source, budget)?;
+    let footprint = Footprint::of(&text.text, budget)?;
+    let (_parser, tree) = (budget.lease(footprint.parser)?, budget.lease(footprint.tree)?);
     // pest refuses to recurse when the stack runs low, so it gets a roomy one of its own.
     stacker::maybe_grow(4 << 20, 16 << 20, || {
         let mut pairs =
             Grammar::parse(entry, &text.text).map_err(|e| mistakes::explain(&text, &e))?;
-        let builder = Builder { text: &text, nesting: Cell::new(0) };
+        let builder = Builder { text: &text, budget, nesting: Cell::new(0) };
         let root = pairs.next().expect("a successful parse yields its entry rule");
-        with_stack(|| build(&builder, Parts::of(root)))
+        Ok((with_stack(|| build(&builder, Parts::of(root)))?, tree))
     })
 }
 
@@ -75,19 +96,15 @@ pub(crate) fn too_large(name: &str) -> Error {
 /// Turns pest's pairs into the syntax tree.
 struct Builder<'a> {
     text: &'a Normalised,
+    budget: &'a Budget,
     nesting: Cell<usize>,
 }
 
 impl Builder<'_> {
-    /// Taken from the last token, because pest's span can run on over space and comments.
+    /// Trimmed, because pest's span can run on over space and comments.
     fn span(&self, pair: &Pair) -> Span {
-        let mut last = pair.clone();
-        while last.as_rule() != Rule::text
-            && let Some(inner) = last.clone().into_inner().rfind(|p| p.as_rule() != Rule::open_end)
-        {
-            last = inner;
-        }
-        self.text.span(pair.as_span().start()..last.as_span().end())
+        let (start, written) = (pair.as_span().start(), pair.as_str());
+        self.text.span(start..start + written.trim_end_matches([' ', '\t', '\n', '#']).len())
     }
 
     fn name(&self, pair: &Pair) -> ast::Name {

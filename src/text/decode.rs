@@ -24,13 +24,16 @@ pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
     Ok(text)
 }
 
-/// Mostly-ASCII text in UTF-16 has a zero in every other byte.
+/// In UTF-16, each ASCII character has a zero byte, always on the same side.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = &bytes[..bytes.len().min(4096)];
     let zeros = |offset| head.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
     let (even, odd) = (zeros(0), zeros(1));
     let encoding = if odd > even { UTF_16LE } else { UTF_16BE };
-    (bytes.len().is_multiple_of(2) && even.max(odd) * 8 > head.len()).then_some(encoding)
+    (bytes.len().is_multiple_of(2)
+        && even.max(odd) > 4 * even.min(odd)
+        && even.max(odd) * 64 > head.len())
+    .then_some(encoding)
 }
 
 /// Western encodings put single high bytes among ASCII; East Asian ones put them in runs. Any of

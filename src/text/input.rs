@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
-use super::{decode, plain_form};
+use super::{decode, plain};
 use crate::error::{Error, Result};
 use crate::limits::{Budget, Lease, MeteredVec};
 
@@ -26,37 +26,33 @@ impl Input {
             }
             budget.tick(1 << 10)?;
         }
-        let _decoding = budget.lease(if bytes.is_ascii() { 0 } else { 2 * bytes.len() })?;
+        let decoding = budget.lease(if is_as_read(&bytes) { 0 } else { 3 * bytes.len() })?;
         let text = match decode(name, &bytes)? {
-            Cow::Borrowed(text) if text.len() == bytes.len() => {
-                String::from_utf8(bytes.into_vec()).expect("it was borrowed as text")
+            Cow::Borrowed(text) => {
+                let mark = bytes.len() - text.len();
+                let mut text =
+                    String::from_utf8(bytes.into_vec()).expect("it was borrowed as text");
+                text.drain(..mark);
+                text
             }
-            converted => converted.into_owned(),
+            Cow::Owned(converted) => {
+                drop(bytes);
+                converted
+            }
         };
+        drop(decoding);
         Ok(Self { _lease: budget.lease(text.len())?, text })
     }
 }
 
-/// Whether `c` is white space, or takes no room at all.
-pub(crate) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || plain_form(c) == Some("")
+/// Whether the bytes are UTF-8 already, so that decoding copies nothing.
+fn is_as_read(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_ok_and(|text| !text.contains('\0'))
 }
 
 /// A decimal integer, which may be typed in full-width digits or with a typeset minus sign.
 pub(crate) fn decimal(word: &str) -> Result<i64, std::num::ParseIntError> {
     word.parse().or_else(|_| plain(word).parse())
-}
-
-/// `text` with every variant of an ASCII character replaced by it.
-pub(crate) fn plain(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
-        match plain_form(c) {
-            Some(ascii) => plain.push_str(ascii),
-            None => plain.push(c),
-        }
-    }
-    plain
 }
 
 /// The line of `text` that the byte at `offset` is on, from 1. Lines may end in any way.

@@ -1,11 +1,14 @@
 //! From bytes, however they were saved or typed, to text and places in it.
 
 mod decode;
+mod forms;
 mod input;
 mod normalise;
 mod source;
 
-pub(crate) use decode::decode;
-pub(crate) use input::{Input, decimal, is_blank, line_at, plain};
-pub(crate) use normalise::{Normalised, plain_form};
+use decode::decode;
+use forms::plain_form;
+pub(crate) use forms::{is_blank, plain};
+pub(crate) use input::{Input, decimal, line_at};
+pub(crate) use normalise::Normalised;
 pub(crate) use source::{Source, Span};

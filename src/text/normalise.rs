@@ -4,49 +4,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Source, Span};
+use super::{Source, Span, plain_form};
 use crate::error::Result;
-use crate::limits::{MAX_NESTING, too_deep};
-
-/// The ASCII that a character stands for, if it is a variant of some.
-pub(crate) fn plain_form(c: char) -> Option<&'static str> {
-    const PRINTABLE: &str = "!\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`\
-                             abcdefghijklmnopqrstuvwxyz{|}~";
-    Some(match c {
-        ' '..='~' | '\n' | '\t' => return None,
-        '！'..='～' => {
-            let index = c as usize - '！' as usize;
-            &PRINTABLE[index..=index]
-        }
-        '\u{3000}' => "  ",
-        '\u{85}' | '\u{2028}' | '\u{2029}' => "\n",
-        // Zero-width spaces, direction marks, the soft hyphen, and the end-of-file mark of DOS.
-        '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' => "",
-        '\u{FEFF}' | '\u{AD}' | '\u{1A}' => "",
-        '−' | '‐' | '‑' | '‒' | '–' | '—' | '﹣' => "-",
-        '“' | '”' | '„' | '「' | '」' => "\"",
-        '‘' | '’' => "'",
-        '≤' | '⩽' | '≦' => "<=",
-        '≥' | '⩾' | '≧' => ">=",
-        '≠' => "!=",
-        '×' | '⋅' | '·' | '∗' => "*",
-        '÷' | '∕' => "/",
-        '、' => ",",
-        '。' => ".",
-        '…' | '⋯' => "...",
-        '【' => "[",
-        '】' => "]",
-        '《' => "<",
-        '》' => ">",
-        '→' => "->",
-        '∈' => " in ",
-        '∉' => " not in ",
-        '∪' => " union ",
-        '⊕' => " xor ",
-        _ if c.is_whitespace() => " ",
-        _ => return None,
-    })
-}
+use crate::limits::{Budget, Lease, MAX_NESTING, too_deep};
 
 /// A source in the grammar's alphabet.
 pub(crate) struct Normalised {
@@ -54,6 +14,7 @@ pub(crate) struct Normalised {
     source: Arc<Source>,
     /// In order: the bytes of `text` that differ from the source, and the bytes that they replace.
     replacements: Vec<(Range<usize>, Range<usize>)>,
+    memory: Lease,
 }
 
 /// What is open at some point of the text.
@@ -68,13 +29,18 @@ enum Open {
 
 impl Normalised {
     /// Also refuses brackets nested too deeply, before the parser can recurse on them.
-    pub fn new(source: &Arc<Source>) -> Result<Self> {
+    pub fn new(source: &Arc<Source>, budget: &Budget) -> Result<Self> {
         let mut scanner = Scanner {
             original: &source.text,
             at: 0,
             open: Vec::new(),
             line_is_blank: true,
-            out: Self { text: String::new(), source: Arc::clone(source), replacements: Vec::new() },
+            out: Self {
+                text: String::new(),
+                source: Arc::clone(source),
+                replacements: Vec::new(),
+                memory: Lease::default(),
+            },
         };
         while let Some(c) = scanner.peek(0) {
             let start = scanner.at;
@@ -82,6 +48,9 @@ impl Normalised {
                 Some(&Open::Quote { typeset }) => scanner.quoted(c, typeset),
                 _ => scanner.code(c),
             }
+            let out = &mut scanner.out;
+            out.memory.cover(out.text.len() + size_of_val(&*out.replacements), budget)?;
+            budget.tick(1)?;
             // The margin is for the blocks and calls around an expression.
             if scanner.open.len() > MAX_NESTING + 8 {
                 return Err(too_deep(&Span::new(source, start..scanner.at)));
@@ -207,7 +176,7 @@ mod tests {
     use super::*;
 
     fn normalised(text: &str) -> Normalised {
-        Normalised::new(&Source::new("f", text)).unwrap()
+        Normalised::new(&Source::new("f", text), &Budget::default()).unwrap()
     }
 
     #[test]

@@ -26,6 +26,9 @@ impl Check {
         let mut exit = Exit::Done;
         for path in &files {
             if let Err(failure) = self.check(session, path) {
+                if failure.exit() == Exit::Interrupted {
+                    return Err(failure);
+                }
                 session.report(&failure);
                 exit = exit.max(failure.exit());
             }
@@ -42,6 +45,6 @@ impl Check {
     }
 
     fn check(&self, session: &Session, path: &Path) -> Result {
-        Ok(session.solver(&lookup::game_at(path)?, &self.setup)?.check()?)
+        Ok(session.solver(&lookup::game_at(path, &session.limits)?, &self.setup)?.check()?)
     }
 }

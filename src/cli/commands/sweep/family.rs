@@ -69,7 +69,7 @@ impl Family {
         // A sample member shows up any mistake in the code or the flags, before a file is touched.
         let game = match codes.clone().and_then(|mut codes| codes.next()) {
             Some(first) => of_code(&first)?,
-            None => lookup::game(&args.source)?,
+            None => lookup::game(&args.source, &session.limits)?,
         };
         let sample = session.solver(&game, &args.setup)?;
         let assignments = sample.assignments(variations)?;
