@@ -5,10 +5,10 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use grundy::{Limits, Progress};
+use grundy::{Limits, Progress, Solver};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::args::Shared;
@@ -26,6 +26,22 @@ static WRITING: Mutex<()> = Mutex::new(());
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
     work()
+}
+
+/// When the timeout last started. It is held while the clock is stopped.
+static STARTED: LazyLock<Mutex<Instant>> = LazyLock::new(|| Mutex::new(Instant::now()));
+
+fn started() -> MutexGuard<'static, Instant> {
+    STARTED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits for a person with the clock stopped, and then starts the timeout afresh.
+pub fn untimed<T>(solver: &mut Solver, wait: impl FnOnce() -> T) -> T {
+    let mut started = started();
+    let answer = wait();
+    *started = Instant::now();
+    solver.restart_timeout();
+    answer
 }
 
 #[derive(Clone, Default)]
@@ -77,14 +93,18 @@ pub fn start(shared: &Shared, bar: &Bar) -> Limits {
     // Without a handler Ctrl-C still ends the process, only less tidily.
     _ = ctrlc::set_handler(move || {
         cancel.store(true, Ordering::Relaxed);
-        end_soon(&on_interrupt, Exit::Interrupted, "interrupted");
+        std::thread::sleep(GRACE);
+        end(&on_interrupt, Exit::Interrupted, "interrupted");
     });
     if let Some(timeout) = shared.timeout {
         limits = limits.with_timeout(timeout);
         let bar = bar.clone();
         std::thread::spawn(move || {
-            std::thread::sleep(timeout);
-            end_soon(&bar, Exit::Limit, &format!("no answer within the time limit of {timeout:?}"));
+            let left = || timeout.saturating_add(GRACE).checked_sub(started().elapsed());
+            while let Some(left) = left() {
+                std::thread::sleep(left);
+            }
+            end(&bar, Exit::Limit, &format!("no answer within the time limit of {timeout:?}"));
         });
     }
     if let Some(bytes) = shared.max_memory {
@@ -104,8 +124,7 @@ pub fn start(shared: &Shared, bar: &Bar) -> Limits {
     limits
 }
 
-fn end_soon(bar: &Bar, exit: Exit, reason: &str) {
-    std::thread::sleep(GRACE);
+fn end(bar: &Bar, exit: Exit, reason: &str) {
     uninterrupted(|| {
         bar.clear();
         to_stderr(format_args!("error: {reason}"));

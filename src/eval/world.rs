@@ -53,6 +53,10 @@ impl World {
         &self.budget
     }
 
+    pub fn restart_timeout(&mut self) {
+        self.budget.restart_timeout();
+    }
+
     #[inline]
     pub fn global(&self, id: GlobalId) -> Result<&Value> {
         self.computed(id).map_or_else(|| self.compute(id), Ok)

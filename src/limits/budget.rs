@@ -60,6 +60,12 @@ impl Budget {
         &self.limits
     }
 
+    pub fn restart_timeout(&mut self) {
+        if let Some((timeout, _)) = self.limits.timeout {
+            self.limits = self.limits.clone().with_timeout(timeout);
+        }
+    }
+
     /// Counts work done. Every loop that input can make long calls this.
     #[inline]
     pub fn tick(&self, steps: u64) -> Result<()> {

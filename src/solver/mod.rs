@@ -117,6 +117,12 @@ impl Solver {
         self.engines.use_reference();
     }
 
+    /// Gives the timeout of its [`Limits`] its full length again, counted from now. A solver that
+    /// is kept between questions calls for this before each.
+    pub fn restart_timeout(&mut self) {
+        self.world.restart_timeout();
+    }
+
     /// Who wins, and the value.
     pub fn solve(&mut self, position: &Position) -> Result<Verdict> {
         with_stack(|| self.engines.verdict(&self.world, &self.sum_of(position)?))

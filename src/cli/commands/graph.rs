@@ -47,15 +47,12 @@ impl Graph {
         let network = Reach::explore(&mut solver, &roots, self.depth, room)?.solve(&mut solver)?;
         session.conclude(&mut solver);
 
-        let mut subtitle = format!(
-            "{} and {}",
+        let subtitle = format!(
+            "{}: {} and {}",
+            if solver.is_misere() { "Misère play" } else { "Normal play" },
             words::counted(network.nodes.len() as u64, "position"),
             words::counted(network.edges.len() as u64, "move")
         );
-        if let [root] = &roots[..] {
-            subtitle += &format!(" from {}", words::position(root));
-        }
-        subtitle += if solver.is_misere() { ", under misère play" } else { "" };
         let title =
             self.title.clone().unwrap_or_else(|| picture::title(&self.game, &game, &solver));
         let heading = Heading { title, subtitle };

@@ -7,6 +7,7 @@ mod judge;
 mod list;
 mod moves;
 mod period;
+mod play;
 mod plot;
 mod run;
 mod show;
@@ -33,6 +34,7 @@ pub enum Command {
     Sweep(sweep::Sweep),
     Plot(plot::Plot),
     Graph(graph::Graph),
+    Play(play::Play),
     List(list::List),
     Show(show::Show),
     Completions(completions::Completions),
@@ -52,6 +54,7 @@ impl Command {
             Self::Sweep(command) => command.run(session),
             Self::Plot(command) => command.run(session),
             Self::Graph(command) => command.run(session),
+            Self::Play(command) => command.run(session),
             Self::List(command) => command.run(session),
             Self::Show(command) => command.run(session),
             Self::Completions(command) => command.run(session),

@@ -10,7 +10,7 @@ use crate::failure::{Failure, Result};
 use crate::picture::{self, Format, Heading, heat_map, scatter};
 use crate::ranges::{Extent, RangeArgs};
 use crate::session::Session;
-use crate::words;
+use crate::{repetition, words};
 
 /// Draw the values: against the heap, or as a heat map over two coordinates
 #[derive(clap::Args)]
@@ -39,6 +39,8 @@ enum Of {
     Sg,
     /// Whether the player to move wins, loses or draws
     Outcome,
+    /// The length of play when the winner hurries and the loser delays
+    Remoteness,
 }
 
 impl Plot {
@@ -49,8 +51,10 @@ impl Plot {
         let (measure, subject) = match self.of {
             Of::Sg => (Measure::Value, "Sprague–Grundy values"),
             Of::Outcome => (Measure::Outcome, "Outcomes"),
+            Of::Remoteness => (Measure::Remoteness, "Remoteness"),
         };
-        let table = solver.table(&self.ranges(&solver)?, measure)?;
+        let table = solver.table(&self.ranges(&solver, measure)?, measure)?;
+        session.conclude(&mut solver);
         let heading = Heading {
             title: self.title.clone().unwrap_or_else(|| picture::title(&self.game, &game, &solver)),
             subtitle: subtitle(subject, &table, &solver),
@@ -62,15 +66,16 @@ impl Plot {
             }
             _ => {
                 let axis = varying.first().copied().unwrap_or(&table.axes()[0]);
-                scatter::draw(&table, axis, measure, &heading, None)
+                let found = repetition::in_table(&mut solver, &table, measure)?;
+                scatter::draw(&table, axis, measure, &heading, found.as_ref())
             }
         };
-        session.conclude(&mut solver);
+        session.bar.clear();
         format.save(&picture, &self.output, session)
     }
 
     /// At most two of them vary.
-    fn ranges(&self, solver: &Solver) -> Result<Vec<RangeInclusive<i64>>> {
+    fn ranges(&self, solver: &Solver, measure: Measure) -> Result<Vec<RangeInclusive<i64>>> {
         let axes = solver.axes()?;
         if axes.is_empty() {
             let name = solver.game_name();
@@ -79,7 +84,10 @@ impl Plot {
             ))
             .help("`grundy graph` draws the positions that can follow from one"));
         }
-        let mut ranges = self.ranges.read(solver, Extent([201, 64, 32]))?;
+        // These may search whole positions, whose number grows very fast with the heap.
+        let is_costly = solver.is_misere() || measure == Measure::Remoteness;
+        let mut ranges =
+            self.ranges.read(solver, Extent(if is_costly { [41, 8, 8] } else { [201, 64, 32] }))?;
         if !self.ranges.are_given() {
             ranges.iter_mut().skip(2).for_each(|range| *range = *range.start()..=*range.start());
         }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use grundy::{ErrorKind, Game, Measure, Outcome, Search, Solver, Table};
+use grundy::{Game, Measure, Outcome, Period, Solver, Table};
 
 use super::list::headline;
 use super::period;
@@ -11,7 +11,7 @@ use crate::failure::Result;
 use crate::output::{Look, STRONG};
 use crate::ranges::Extent;
 use crate::session::Session;
-use crate::{text_table, words};
+use crate::{repetition, text_table, words};
 
 /// Show one screen on a game: its first values, losing positions, period and start
 #[derive(clap::Args)]
@@ -41,14 +41,15 @@ pub fn report(game: &Game, solver: &mut Solver, look: Look) -> Result<String> {
     if let Some(headline) = headline(game.source()) {
         writeln!(out, "{headline}")?;
     }
+    let found = repetition::brief(solver, Measure::Value)?;
     let ranges = Extent([60, 12, 3]).of(&solver.axes()?);
     if !ranges.is_empty() && !ranges.iter().any(|range| range.is_empty()) {
         let table = solver.table(&ranges, Measure::Value)?;
         writeln!(out, "\n{}", strong("Sprague-Grundy values"))?;
-        text_table::write(&mut out, &table, look)?;
+        text_table::write(&mut out, &table, found.as_ref(), look)?;
         writeln!(out, "\n{} {}", strong("Losing positions:"), losing(&table))?;
     }
-    if let Some(period) = period_in_words(solver)? {
+    if let Some(period) = found.and_then(period_in_words) {
         writeln!(out, "{} {period}.", strong("Period:"))?;
     }
     match solver.start()? {
@@ -78,21 +79,12 @@ pub fn report(game: &Game, solver: &mut Solver, look: Look) -> Result<String> {
     Ok(String::from_utf8_lossy(&out).into_owned())
 }
 
-/// The period of the values, if a brief search finds one.
-fn period_in_words(solver: &Solver) -> Result<Option<String>> {
-    if !solver.is_one_heap() {
-        return Ok(None);
-    }
-    // A solver of its own keeps the search from changing the warnings, or the grounds for `start`.
-    let found = match solver.fork().period(Measure::Value, Search::Brief) {
-        Err(error) if error.kind() == ErrorKind::Invalid => return Ok(None),
-        found => found?,
-    };
+fn period_in_words(found: Period) -> Option<String> {
     let grounds = match found.theorem {
         Some(theorem) => format!("proved by the {theorem}"),
         None => format!("observed in {} values, not proved", found.computed),
     };
-    Ok(found.repetition.map(|repetition| format!("{} ({grounds})", period::in_words(repetition))))
+    found.repetition.map(|repetition| format!("{} ({grounds})", period::in_words(repetition)))
 }
 
 fn losing(table: &Table) -> String {

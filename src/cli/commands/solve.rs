@@ -1,19 +1,21 @@
 //! `grundy solve`
 
+mod explain;
+
 use std::io::Write;
 
 use grundy::{Move, Outcome, Position, Verdict};
 
 use crate::args::{FormatArgs, GameArgs, PositionArgs};
 use crate::failure::Result;
-use crate::output::STRONG;
+use crate::output::{Look, STRONG};
 use crate::session::Session;
 use crate::{json, numbers, words};
 
 /// Say who wins a position, its value, and a winning move
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  grundy solve nim 3 4 5\n  grundy solve wythoff '(8, 12)' --all\n  grundy solve kayles 1e18"
+    after_help = "Examples:\n  grundy solve nim 3 4 5 --explain\n  grundy solve wythoff '(8, 12)' --all\n  grundy solve kayles 1e18"
 )]
 pub struct Solve {
     #[command(flatten)]
@@ -23,6 +25,9 @@ pub struct Solve {
     /// List every winning move
     #[arg(long)]
     all: bool,
+    /// Show why: the mex of each component, their xor, and how the move balances it
+    #[arg(long)]
+    explain: bool,
     /// With --all, cut the list short after this many
     #[arg(long, value_name = "N", default_value = "100000", value_parser = numbers::count)]
     max_moves: usize,
@@ -38,6 +43,7 @@ struct Answer {
     total: Option<u128>,
     /// A move that keeps a draw.
     drawing: Option<Move>,
+    explanation: Option<String>,
 }
 
 impl Solve {
@@ -56,12 +62,13 @@ impl Solve {
         let total = is_cut_short.then(|| solver.count_winning_moves(&position)).transpose()?;
         moves.truncate(moves.len() - usize::from(is_cut_short));
         session.conclude(&mut solver);
-        let answer = Answer { position, verdict, moves, total, drawing };
-        if self.format.is_json(&session.shared) {
-            answer.print_json(session)
-        } else {
-            answer.print(session, self.all)
-        }
+        let is_json = self.format.is_json(&session.shared);
+        let look = if is_json { Look::FIXED } else { session.look };
+        let explain = || explain::explain(&mut solver, &position, &verdict, look);
+        let explanation = self.explain.then(explain).transpose()?;
+        session.bar.clear();
+        let answer = Answer { position, verdict, moves, total, drawing, explanation };
+        if is_json { answer.print_json(session) } else { answer.print(session, self.all) }
     }
 }
 
@@ -80,6 +87,8 @@ impl Answer {
             infinite: Option<serde_json::Value>,
             #[serde(skip_serializing_if = "Option::is_none")]
             drawing_move: Option<serde_json::Value>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            explanation: Option<String>,
         }
         let object = Object {
             winner: words::winner(self.verdict.outcome),
@@ -90,6 +99,7 @@ impl Answer {
             total_moves: self.total,
             infinite: self.verdict.infinite.as_ref().map(json::infinite),
             drawing_move: self.drawing.as_ref().map(json::played),
+            explanation: self.explanation.as_ref().map(|text| text.trim_start().to_owned()),
         };
         json::print(&mut session.out, &object)
     }
@@ -122,6 +132,6 @@ impl Answer {
                 })?;
             }
         }
-        Ok(())
+        Ok(write!(out, "{}", self.explanation.as_deref().unwrap_or_default())?)
     }
 }

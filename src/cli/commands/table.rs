@@ -10,7 +10,7 @@ use crate::checkpoint::CheckpointArgs;
 use crate::failure::{Failure, Result};
 use crate::ranges::{Extent, RangeArgs};
 use crate::session::Session;
-use crate::text_table;
+use crate::{repetition, text_table};
 use summary::Summary;
 
 /// Print the value of every state in a range
@@ -115,7 +115,11 @@ impl TableCommand {
         match format {
             _ if self.summary => Summary::of(&table).write(out, format),
             _ if self.losing => formats::losing(out, &table, format),
-            Format::Text => Ok(text_table::write(out, &table, session.look)?),
+            Format::Text => {
+                let found = repetition::in_table(&mut solver, &table, measure)?;
+                session.bar.clear();
+                Ok(text_table::write_with_caption(out, &table, found.as_ref(), session.look)?)
+            }
             Format::Json => formats::json(out, solver.game_name(), &table),
             Format::Csv => {
                 formats::csv(out, &table, Some(self.of.name()), 0..table.entries().len())

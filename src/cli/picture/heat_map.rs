@@ -58,6 +58,7 @@ impl Side {
 }
 
 struct Map {
+    measure: Measure,
     heights: Heights,
     shades: u8,
     blocks: Vec<Block>,
@@ -96,7 +97,7 @@ pub fn draw(
     area.draw_x_axis(&mut svg, &axes[0].name, &x_ticks);
     area.draw_y_axis(&mut svg, &axes[1].name, &y_ticks);
 
-    let mut legend = map.legend(measure, is_exact);
+    let mut legend = map.legend(is_exact);
     if !is_exact {
         let size = format!("a cell is {} × {} positions", across.per_cell, up.per_cell);
         legend.push(Key::swatch(size, &stroke(SOFT_INK, 1.0)));
@@ -134,7 +135,7 @@ impl Map {
             Measure::Outcome => 1,
             _ => (heights.highest - heights.lowest).min(MOST_SHADES - 1) as u8 + 1,
         };
-        Self { heights, shades, marks_any_loss: 5 * with_loss <= blocks.len(), blocks }
+        Self { measure, heights, shades, marks_any_loss: 5 * with_loss <= blocks.len(), blocks }
     }
 
     /// The shades of the ramp, then the colours for losing, drawn and infinite states.
@@ -164,7 +165,7 @@ impl Map {
         kinds.into_iter().filter(|&(count, _)| count > 0).max().map(|(_, ink)| ink)
     }
 
-    fn legend(&self, measure: Measure, is_exact: bool) -> Vec<Key> {
+    fn legend(&self, is_exact: bool) -> Vec<Key> {
         let losing = match (is_exact, self.marks_any_loss) {
             (true, _) => "losing (P)",
             (false, true) => "holds a losing position (P)",
@@ -175,7 +176,7 @@ impl Map {
         });
         let keys = [
             (occurs(|block| block.losing), losing, LOSING),
-            (measure == Measure::Outcome, "winning (N)", &inks[0]),
+            (self.measure == Measure::Outcome, "winning (N)", &inks[0]),
             (occurs(|block| block.drawn), "drawn (D)", DRAWN_FILL),
             (occurs(|block| block.infinite), "winning, with no finite value", INFINITE_WIN),
         ];
@@ -209,7 +210,7 @@ impl Map {
             ((0..self.shades).map(Some).collect::<Vec<_>>(), area.height / f64::from(self.shades));
         let mut bar = Raster { columns: 1, cells, origin, cell_width: WIDTH, cell_height };
         let Heights { lowest, highest, .. } = self.heights;
-        if lowest == 0 && highest < MOST_SHADES {
+        if lowest == 0 && highest < MOST_SHADES && self.measure == Measure::Value {
             // The first shade is for 0 alone, which is drawn as losing.
             bar.cells[0] = Some(self.shades);
         }

@@ -107,6 +107,7 @@ impl Mark {
             Entry::Outcome(outcome) => {
                 OUTCOMES.iter().position(|other| other == outcome).map(|level| level as u64)
             }
+            Entry::Remoteness { moves, .. } => *moves,
             _ => None,
         };
         Some(Self { height, outcome: entry.outcome()? })

@@ -1,7 +1,7 @@
 //! Values against one coordinate. A few states get a marker each. Many are counted into small
 //! cells, which are darker where more fall.
 
-use grundy::{Axis, Measure, Outcome, Table};
+use grundy::{Axis, Measure, Outcome, Period, Table};
 
 use super::frame::{self, Area, FOOTER, HEADER, Key, MARGIN};
 use super::palette::{self, BAND, DRAWN, GRID, INK, LOSING, WINNING};
@@ -9,20 +9,13 @@ use super::raster::Raster;
 use super::scale::{Scale, Tick, grouped};
 use super::svg::{Picture, Point, Svg, at, fill, stroke};
 use super::{Heading, Heights, Mark, OUTCOMES, measure_name};
-use crate::words;
+use crate::{repetition, words};
 
 const WIDTH: f64 = 762.0;
 /// Between the outermost states and the axes.
 const PADDING: f64 = 6.0;
 const MOST_MARKERS: usize = 2500;
 const CELL: f64 = 1.5;
-
-/// A repetition to mark.
-pub struct Repetition {
-    pub start: i128,
-    pub length: i128,
-    pub label: String,
-}
 
 struct Scatter<'a> {
     table: &'a Table,
@@ -39,7 +32,7 @@ pub fn draw(
     axis: &Axis,
     measure: Measure,
     heading: &Heading,
-    repetition: Option<&Repetition>,
+    period: Option<&Period>,
 ) -> Picture {
     let heights = Heights::of(table.entries().filter_map(|entry| Mark::of(&entry)));
     let rows = (heights.highest - heights.lowest) as f64 + 1.0 + f64::from(heights.has_infinite);
@@ -63,12 +56,11 @@ pub fn draw(
     let scatter = Scatter { table, area, x, y, top_row };
 
     let (mut svg, mut legend) = (Svg::default(), scatter.legend());
-    let shown = repetition.filter(|found| found.start <= x.last);
-    legend.extend(shown.and_then(|found| scatter.shade(&mut svg, found)));
+    legend.extend(period.and_then(|found| scatter.shade(&mut svg, found, &axis.name)));
     let grid = y_ticks.iter().map(|tick| format!("M{}h{WIDTH}", at(area.left, tick.place)));
     svg.path(&grid.collect::<String>(), &stroke(GRID, 1.0));
     if scatter.is_crowded() {
-        scatter.draw_cells(&mut svg)
+        scatter.draw_cells(&mut svg, measure)
     } else {
         scatter.draw_markers(&mut svg)
     }
@@ -113,27 +105,32 @@ impl Scatter<'_> {
     }
 
     /// Marks where the repetition starts, and shades every other round of it.
-    fn shade(&self, svg: &mut Svg, found: &Repetition) -> Option<Key> {
+    fn shade(&self, svg: &mut Svg, found: &Period, coordinate: &str) -> Option<Key> {
+        let (repeating, label) = (found.repetition?, repetition::describe(found, coordinate)?);
+        let (from, length) = (i128::from(repeating.preperiod), i128::from(repeating.period));
+        if from > self.x.last {
+            return None;
+        }
         let edge = |coordinate: i128| {
             self.x.place(coordinate.clamp(self.x.first, self.x.last + 1)) - self.x.step() / 2.0
         };
-        let has_bands = found.length > 1 && found.length as f64 * self.x.step() >= 6.0;
+        let has_bands = length > 1 && length as f64 * self.x.step() >= 6.0;
         if has_bands {
-            let skipped = (self.x.first - found.start).max(0) / (2 * found.length);
-            let starts = (skipped..).map(|pair| found.start + 2 * pair * found.length);
+            let skipped = (self.x.first - from).max(0) / (2 * length);
+            let starts = (skipped..).map(|pair| from + 2 * pair * length);
             let bands = starts.take_while(|&start| start <= self.x.last).map(|start| {
-                let [left, right] = [start, start + found.length].map(edge);
+                let [left, right] = [start, start + length].map(edge);
                 format!("M{}H{right:.1}v{}H{left:.1}z", at(left, HEADER), self.area.height)
             });
             svg.path(&bands.collect::<String>(), &fill(BAND));
         }
         let (has_line, dashed) =
-            (found.start >= self.x.first, stroke(INK, 1.2) + r#" stroke-dasharray="5 3""#);
+            (from >= self.x.first, stroke(INK, 1.2) + r#" stroke-dasharray="5 3""#);
         if has_line {
-            svg.path(&format!("M{}v{}", at(edge(found.start), HEADER), self.area.height), &dashed);
+            svg.path(&format!("M{}v{}", at(edge(from), HEADER), self.area.height), &dashed);
         }
         (has_line || has_bands).then(|| {
-            Key::new(&found.label, |svg| {
+            Key::new(label, |svg| {
                 svg.path(if has_bands { "M-6-7h14v14h-14z" } else { "" }, &fill(BAND));
                 svg.path(if has_line { "M-6-7v14" } else { "" }, &dashed);
             })
@@ -148,8 +145,9 @@ impl Scatter<'_> {
         }
     }
 
-    /// Losing and drawn states are tall strokes over the cells, so that a lone one still shows.
-    fn draw_cells(&self, svg: &mut Svg) {
+    /// Among values, losing and drawn states have rows to themselves. They are drawn tall there, so
+    /// that a lone one still shows.
+    fn draw_cells(&self, svg: &mut Svg, measure: Measure) {
         const SHADES: u8 = 4;
         let columns = (WIDTH / CELL) as usize;
         let len = columns * (self.area.height / CELL) as usize;
@@ -173,9 +171,7 @@ impl Scatter<'_> {
         let raster = |cells| Raster { columns, cells, origin, cell_width: CELL, cell_height: CELL };
         let thickness = (self.y.step().abs() / CELL / 2.0).floor().clamp(1.0, 4.0);
         raster(winning.iter().map(shade).collect()).draw(svg, &inks, thickness);
-        let has_own_row =
-            self.points().all(|(_, mark)| mark.outcome != Outcome::Loss || mark.height == Some(0));
-        let tall = if has_own_row { 5.0 } else { thickness };
+        let tall = if measure == Measure::Value { thickness.max(4.0) } else { thickness };
         raster(others).draw(svg, &[LOSING, DRAWN].map(String::from), tall);
     }
 }

@@ -6,7 +6,7 @@ use grundy::{Basis, Component, Position, Solver, State};
 
 use crate::failure::{Failure, Result};
 use crate::picture::network::{Edge, Network, Node};
-use crate::words;
+use crate::{positions, words};
 
 /// How large a graph may be.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +74,7 @@ impl Reach {
         let mut first_copy = 0u64;
         for component in position.components() {
             // Every copy has the same moves, so one stands for all.
-            let one = Position::from_iter([component.single()]);
+            let one = positions::alone(component);
             if solver.count_moves(&one, self.room.moves + 1)? > self.room.moves {
                 return Err(too_many(self.room));
             }
@@ -141,14 +141,9 @@ fn bare(component: &Component) -> String {
 /// Sorted and without its empty heaps, so that what is the same position is drawn once.
 fn simplified(solver: &mut Solver, position: Position) -> Result<Position> {
     let position = position.sorted();
-    let mut kept = Vec::new();
-    for component in position.components() {
-        let is_empty = *component.state() == State::Int(0)
-            && solver.count_moves(&Position::from_iter([component.single()]), 1)? == 0;
-        kept.extend((!is_empty).then(|| component.clone()));
-    }
-    if kept.is_empty() {
-        kept.extend(position.components().first().map(Component::single));
-    }
-    Ok(kept.into_iter().collect())
+    let live = positions::without_empty_heaps(solver, &position)?;
+    Ok(match (live.components(), position.components()) {
+        ([], [empty, ..]) => positions::alone(empty),
+        _ => live,
+    })
 }

@@ -1,0 +1,160 @@
+//! Where each component's value comes from: the mex of its options, or a theorem.
+
+use std::collections::HashSet;
+
+use grundy::{Basis, Component, Measure, Move, Position, Repetition, Solver, State, Verdict};
+use unicode_width::UnicodeWidthStr;
+
+use super::{MOST_MOVES, Page, name, set, value_of};
+use crate::failure::Result;
+use crate::positions::{alone, in_game_of};
+use crate::{repetition, text, words};
+
+const MOST_EXPLAINED: usize = 5;
+const INDENT: &str = "      ";
+
+pub fn explain(
+    page: &mut Page,
+    solver: &mut Solver,
+    position: &Position,
+    best: Option<&Move>,
+) -> Result {
+    let mut seen = HashSet::new();
+    let mut different: Vec<Component> =
+        position.components().iter().map(Component::single).collect();
+    different.retain(|component| seen.insert(component.clone()));
+    if different.len() > MOST_EXPLAINED {
+        different.truncate(MOST_EXPLAINED - 2);
+        different
+            .extend(best.map(|best| best.from.clone()).filter(|from| !different.contains(from)));
+    }
+    page.paragraph("A value g is the mex of the options' values: the least number not among them.");
+    let mut stated = HashSet::new();
+    for component in &different {
+        let position = alone(component);
+        let has_few_moves = solver.count_moves(&position, MOST_MOVES + 1)? <= MOST_MOVES;
+        let basis = solver.solve(&position)?.basis;
+        if basis == Basis::Proved && by_period(page, solver, component, &mut stated)? {
+            continue;
+        }
+        page.gap();
+        if has_few_moves {
+            by_mex(page, solver, &position)?;
+        } else {
+            page.line(&format!("  {} = {}", g(&position), value_of(solver, &position)?));
+            page.prose(
+                INDENT,
+                &format!("It has more than {MOST_MOVES} options, too many to show."),
+            );
+        }
+        match basis {
+            Basis::Computed => {}
+            Basis::Proved => page.prose(INDENT, "This rests on a theorem. `--verbose` names it."),
+            _ => page.prose(INDENT, "This rests on a conjectured formula, which is not proved."),
+        }
+    }
+    if seen.len() > different.len() {
+        page.paragraph(&format!(
+            "The other {} values are found in the same way.",
+            seen.len() - different.len()
+        ));
+    }
+    Ok(())
+}
+
+/// "g(5)", "g(3, 5)"
+fn g(position: &Position) -> String {
+    let name = name(position);
+    if name.starts_with('(') { format!("g{name}") } else { format!("g({name})") }
+}
+
+fn by_mex(page: &mut Page, solver: &mut Solver, position: &Position) -> Result {
+    let mut options = Vec::new();
+    for played in solver.moves(position, MOST_MOVES)? {
+        options.push((name(&played.to), solver.solve(&played.to)?));
+    }
+    let values = set(options.iter().filter_map(|(_, verdict)| verdict.value.map(u64::from)));
+    page.line(&format!("  {} = mex {values} = {}", g(position), value_of(solver, position)?));
+    let has_infinite = options.iter().any(|(_, verdict)| verdict.value.is_none());
+    list_options(page, options);
+    if has_infinite {
+        page.prose(
+            INDENT,
+            "An option of infinite value does not count: a move from it restores this value.",
+        );
+    }
+    Ok(())
+}
+
+/// If they do not all fit, one option stands for each value.
+fn list_options(page: &mut Page, mut options: Vec<(String, Verdict)>) {
+    let value = |verdict: &Verdict| words::value(verdict).unwrap_or_default();
+    let width = |(name, verdict): &(String, Verdict)| 3 + name.width().max(value(verdict).width());
+    let (count, room) = (options.len(), page.look.width.min(80).saturating_sub(INDENT.len() + 6));
+    let mut note = String::new();
+    if options.iter().map(width).sum::<usize>() > room {
+        note = format!("   ... {count} in all");
+        options
+            .sort_by_key(|(name, verdict)| (verdict.value.is_none(), verdict.value, name.width()));
+        options.dedup_by_key(|(_, verdict)| verdict.value);
+        let mut used = note.len();
+        let fits = |option: &&(String, Verdict)| {
+            used += width(option);
+            used <= room
+        };
+        options.truncate(options.iter().take_while(fits).count().max(1));
+    }
+    if count > 0 {
+        let names: String =
+            options.iter().map(|option| text::right(&option.0, width(option))).collect();
+        let values: String =
+            options.iter().map(|option| text::right(&value(&option.1), width(option))).collect();
+        let note = if options.len() < count { page.faint(&note) } else { String::new() };
+        page.line(&format!("{INDENT}{}{names}{note}", page.faint("option")));
+        page.line(&format!("{INDENT}{}{values}", page.faint("value ")));
+    }
+}
+
+/// Traces a large heap back to a small one. Gives whether a proved period does that.
+fn by_period(
+    page: &mut Page,
+    solver: &mut Solver,
+    component: &Component,
+    stated: &mut HashSet<String>,
+) -> Result<bool> {
+    let &State::Int(heap) = component.state() else { return Ok(false) };
+    let found = in_game_of(component, solver, |solver| repetition::brief(solver, Measure::Value))?;
+    let Some((Repetition { preperiod, period, saltus, .. }, theorem, computed)) =
+        found.and_then(|found| Some((found.repetition?, found.theorem?, found.computed)))
+    else {
+        return Ok(false);
+    };
+    let rounds = u64::try_from(heap - preperiod).map_or(0, |beyond| beyond / period);
+    if rounds == 0 {
+        return Ok(false);
+    }
+    page.gap();
+    if stated.insert(component.game().to_owned()) {
+        let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
+        let checked =
+            if computed > 0 { format!(" from the first {computed} values") } else { String::new() };
+        let game = if component.game() == solver.game_name() {
+            "The values".to_owned()
+        } else {
+            format!("The values of {}", component.game())
+        };
+        page.prose("  ", &format!("{game} have a period, which the {theorem} proves{checked}:"));
+        page.line(&format!("  g(n + {period}) = g(n){rise} for every n from {preperiod} on."));
+        page.gap();
+    }
+    let (position, small) = (alone(component), heap - (rounds * period) as i64);
+    let rise = if saltus > 0 { format!(" + {}", rounds * saltus) } else { String::new() };
+    let value = value_of(solver, &position)?;
+    let (head, tail) = (format!("  {}", g(&position)), format!("= g({small}){rise} = {value}"));
+    match head.width() + 1 + tail.len() <= page.look.width {
+        true => page.line(&format!("{head} {tail}")),
+        false => page.line(&format!("{head}\n{INDENT}{tail}")),
+    }
+    page.line(&format!("{INDENT}since {heap} = {small} + {rounds} * {period}"));
+    Ok(true)
+}
