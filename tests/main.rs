@@ -1,5 +1,11 @@
 //! Tests of the `grundy` command and of the public API, as users meet them.
 
+mod diagnostics;
 mod docs;
+mod games;
+mod input;
+mod judge;
+mod mutations;
 mod solve;
 mod support;
+mod test_command;

@@ -68,3 +68,15 @@ pub fn grundy_in(folder: &Path, args: &[&str], input: &[u8]) -> Ran {
         stderr: text(output.stderr),
     }
 }
+
+/// The same pseudo-random numbers on every run.
+#[derive(Default)]
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, bound: u64) -> u64 {
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) % bound
+    }
+}

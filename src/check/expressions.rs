@@ -223,13 +223,12 @@ impl Scope<'_> {
             matches!(expr.kind, ExprKind::Binary(Binary::Arith(Arith::BitAnd | Arith::BitOr), ..))
         };
         let mut between = rest.iter().rev().skip(1).map(|(_, operand)| operand);
-        self.findings.warnings.extend(between.find(is_bitwise).map(|operand| {
-            Diagnostic::warning(
+        if let Some(operand) = between.find(is_bitwise) {
+            self.findings.warn(Diagnostic::warning(
                 "this works on bits, and is compared with both its neighbours",
                 &operand.span,
-                "join conditions with `and` or `or`; to keep the bitwise meaning, put it in brackets",
-            )
-        }));
+                "join conditions with `and` or `or`; to keep the bitwise meaning, put it in brackets", ));
+        }
     }
 
     fn index(&mut self, list: &ast::Expr, index: &ast::Expr) -> Result<(Node, Type)> {

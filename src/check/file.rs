@@ -18,7 +18,6 @@ use crate::text::{Source, Span};
 
 /// More would only bury the first.
 const MOST_ERRORS: usize = 10;
-const MOST_WARNINGS: usize = 20;
 
 /// `name` is what loose rules are called.
 pub(crate) fn check_file(
@@ -253,7 +252,7 @@ impl File<'_> {
         self.findings
             .warnings
             .sort_by_key(|warning| warning.place.as_ref().map(|span| span.bytes().start));
-        self.findings.warnings.truncate(MOST_WARNINGS);
+
         self.program.warnings = self.findings.warnings;
         self.program.amount_sources = self.findings.amount_sources;
         hoist(&mut self.program);
@@ -262,20 +261,22 @@ impl File<'_> {
     }
 
     fn warn_of_unused_params(&mut self) {
+        let main = self.program.signature(Symbols::MAIN);
+        let coordinates: foldhash::HashSet<_> =
+            main.coordinates().iter().map(|(name, _)| name).collect();
         let used: foldhash::HashSet<Symbol> =
             self.findings.used_globals.iter().map(|&id| Symbol::Global(id)).collect();
         for declaration in self.declarations {
             if let Declaration::Param { name, .. } = declaration
-                && self.findings.warnings.len() < MOST_WARNINGS
                 && !used.contains(&self.program.symbols.names[&name.text])
             {
                 let message = format!("the param `{}` is never used", name.text);
-                let mut coordinates = self.program.signature(Symbols::MAIN).coordinates().iter();
-                let help = match coordinates.any(|(coordinate, _)| *coordinate == name.text) {
+
+                let help = match coordinates.contains(&name.text) {
                     true => "in the rules, the coordinate of this name hides it",
                     false => "use it in a rule, or remove it",
                 };
-                self.findings.warnings.push(Diagnostic::warning(message, &name.span, help));
+                self.findings.warn(Diagnostic::warning(message, &name.span, help));
             }
         }
     }

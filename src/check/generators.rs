@@ -47,7 +47,7 @@ impl Scope<'_> {
     /// could bring one in.
     fn inspect_amounts(&mut self, set: &Expr) -> Result<()> {
         match &set.node {
-            Node::Int(0) => self.findings.warnings.push(zero_amount(&set.span)),
+            Node::Int(0) => self.findings.warn(zero_amount(&set.span)),
             Node::Int(amount @ ..0) => return Err(negative_amount(*amount, &set.span)),
             Node::Global(id) => self.findings.amount_sources.push((*id, set.span.clone())),
             Node::Range(first, _) | Node::From(first) => self.inspect_amounts(first)?,

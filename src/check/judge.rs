@@ -13,9 +13,8 @@ pub(super) fn check_judge(scope: &mut Scope, body: &[ast::Statement]) -> Result<
     // Every variable gets its slot now, below those of comprehensions, and its name once it is set.
     let mut slots = foldhash::HashMap::default();
     for_each_assigned(body, &mut |name| {
-        slots
-            .entry(&*name.text)
-            .or_insert_with(|| scope.bind_hidden(&name.text, Type::Unknown).slot);
+        let new = || (scope.bind_hidden(&name.text, Type::Unknown).slot, 0);
+        slots.entry(&*name.text).or_insert_with(new).1 += 1;
     });
     let mut checker = Checker { scope, slots, loops: 0, lists_read: Vec::new() };
     let statements = checker.block(body)?;
@@ -25,7 +24,7 @@ pub(super) fn check_judge(scope: &mut Scope, body: &[ast::Statement]) -> Result<
             let help = format!(
                 "to change the rules, declare `param {name}`; to skip it, call it `_{name}`"
             );
-            scope.findings.warnings.push(Diagnostic::warning(
+            scope.findings.warn(Diagnostic::warning(
                 format!("`{name}` is read and never used"),
                 &place,
                 &help,
@@ -63,7 +62,8 @@ pub(super) fn for_each_assigned<'a>(
 
 struct Checker<'a, 'b> {
     scope: &'a mut Scope<'b>,
-    slots: foldhash::HashMap<&'a str, Slot>,
+    /// Each variable's slot, and how many statements set it.
+    slots: foldhash::HashMap<&'a str, (Slot, usize)>,
     loops: usize,
     lists_read: Vec<(Slot, Span)>,
 }
@@ -98,8 +98,8 @@ impl Checker<'_, '_> {
                 return Ok(());
             }
             ast::Statement::Let { name, value } => {
-                let value = self.scope.typed(value, Type::Unknown)?;
-                Statement::Let { place: self.place(name)?, value }
+                let value = self.scope.value(value)?;
+                Statement::Let { place: self.place(name, value.value_type)?, value: value.expr }
             }
             ast::Statement::Print { values, ends_line } => {
                 let values = values.iter().map(|value| self.scope.typed(value, Type::Unknown));
@@ -108,7 +108,10 @@ impl Checker<'_, '_> {
             ast::Statement::For { names, source, body } => {
                 distinct(names)?;
                 let source = self.scope.typed(source, Type::List)?;
-                let places = names.iter().map(|name| self.place(name)).collect::<Result<_>>()?;
+                let places = names
+                    .iter()
+                    .map(|name| self.place(name, Type::Unknown))
+                    .collect::<Result<_>>()?;
                 Statement::For { places, source, body: self.loop_body(body)? }
             }
             ast::Statement::UntilEof { body, keyword } => {
@@ -145,14 +148,15 @@ impl Checker<'_, '_> {
                 length.as_ref().map(|length| self.scope.typed(length, Type::Int)).transpose()
             })
             .collect::<Result<Vec<_>>>()?;
-        let place = self.place(&reading.name)?;
-        if let (Place::Variable(variable), true) = (&place, reading.word || !lengths.is_empty()) {
+        let is_list = reading.word || !lengths.is_empty();
+        let place = self.place(&reading.name, if is_list { Type::List } else { Type::Int })?;
+        if let (Place::Variable(variable), true) = (&place, is_list) {
             self.lists_read.push((variable.slot, reading.name.span.clone()));
         }
         Ok(Reading { place, word: reading.word, lengths, span: reading.span.clone() })
     }
 
-    fn place(&mut self, name: &ast::Name) -> Result<Place> {
+    fn place(&mut self, name: &ast::Name, value_type: Type) -> Result<Place> {
         self.scope.charge(3 * NODE_BYTES)?;
         let cannot_set = |what| {
             Error::invalid(format!("`{}` is {what}, and cannot be set", name.text)).at(&name.span)
@@ -165,7 +169,10 @@ impl Checker<'_, '_> {
                 Err(cannot_set("a constant").help("declare it with `param` in place of `let`"))
             }
             Some(Symbol::Game(_) | Symbol::Function(_)) | None => {
-                let slot = self.slots[&*name.text];
+                let (slot, settings) = self.slots[&*name.text];
+                if settings == 1 {
+                    self.scope.variables[slot].value_type = value_type;
+                }
                 self.scope.reveal(slot, &name.text);
                 Ok(Place::Variable(Binder { slot, name: name.text.clone() }))
             }

@@ -85,7 +85,7 @@ impl Scope<'_> {
 
     fn warn_of_bare_sum(&mut self, target: &Target, place: &Span) {
         if matches!(target, Target::Sum(parts) if parts.len() > 1) {
-            self.findings.warnings.push(Diagnostic::warning(
+            self.findings.warn(Diagnostic::warning(
                 "this is one move, to a sum of several components",
                 place,
                 "for a choice of moves write a rule for each; to keep the sum, add a clause such as `if n >= 2`",

@@ -43,6 +43,16 @@ pub(super) struct Findings {
     pub memory: Tally,
 }
 
+impl Findings {
+    pub fn warn(&mut self, warning: Diagnostic) {
+        /// More would only bury the first.
+        const MOST_WARNINGS: usize = 20;
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(warning);
+        }
+    }
+}
+
 pub(super) struct Typed {
     pub expr: Expr,
     pub value_type: Type,

@@ -74,11 +74,15 @@ impl<'a> Reader<'a> {
                 IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => "does not fit in 64 bits",
                 _ => "is not an integer",
             };
-            Error::invalid(format!(
+            let error = Error::invalid(format!(
                 "`{}` on line {} of the input {problem}",
                 abridged(word),
                 self.line()
-            ))
+            ));
+            match word.contains([',', '，', ';']) {
+                true => error.help("only white space may part the numbers"),
+                false => error,
+            }
         })
     }
 

@@ -62,8 +62,12 @@ fn counterexample(evaluator: &mut Evaluator, claim: &Claim) -> Error {
     } else {
         format!("this claim is false for {case}")
     };
-    let mut error = Error::invalid(message).at(&claim.condition.span);
-    if let Node::Compare(first, rest) = &claim.condition.node {
+    let mut culprit = &claim.condition;
+    while let Node::And(left, right) = &culprit.node {
+        culprit = if evaluator.truth(left).unwrap_or(false) { right } else { left };
+    }
+    let mut error = Error::invalid(message).at(&culprit.span);
+    if let Node::Compare(first, rest) = &culprit.node {
         for side in std::iter::once(&**first).chain(rest.iter().map(|(_, side)| side)) {
             let written = abridged(side.span.text());
             match evaluator.value(side).map(|value| value.brief()) {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{Solver, param_file};
 use crate::check::{check_value, mismatch};
+use crate::diagnostic::abridged;
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, List, Value};
 use crate::limits::with_stack;
@@ -78,7 +79,7 @@ impl Solver {
             ))),
             _ if names.is_empty() => Err(unknown.note("these rules declare none")),
             _ => Err(unknown
-                .note(format!("the params are `{}`", names.join("`, `")))
+                .note(format!("the params are `{}`", abridged(&names.join("`, `"))))
                 .suggest(name, names)),
         }
     }

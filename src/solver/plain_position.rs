@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::program::{CoordinateType, GameSignature, Layout};
 use crate::syntax::ast::{Brackets, Expr, ExprKind, Piece, Vertex};
 use crate::syntax::{is_name, parse_integer};
-use crate::text::{Source, Span, is_blank, plain};
+use crate::text::{Source, Span, is_blank, is_digit_group, plain};
 
 /// The components of the position, or `None` if the text has anything but plain words in it.
 pub(super) fn read(source: &Arc<Source>, game: &GameSignature) -> Result<Option<Vec<Expr>>> {
@@ -87,11 +87,7 @@ fn vertex(name: &str, game: &GameSignature) -> Option<ExprKind> {
 /// `1,000` would be the heaps 1 and 0, which nobody means.
 fn refuse_thousands(word: &Span, digits: &str) -> Result<()> {
     let after_comma = word.source().text[..word.bytes().start].ends_with(is_comma);
-    match after_comma
-        && digits.len() == 3
-        && digits.starts_with('0')
-        && !digits.contains(char::is_alphabetic)
-    {
+    match after_comma && is_digit_group(digits) {
         true => Err(Error::invalid("a comma parts two numbers, and cannot group digits")
             .help("write `1000`, `1_000` or `1e3`")),
         false => Ok(()),

@@ -20,6 +20,7 @@ const STATEMENT_WORDS: [&str; 8] =
 
 const COMMENT: &str = "a comment starts with `#`";
 const COMPREHENSION: &str = "a set is written `{EXPR for k in SET}`";
+const COORDINATE: &str = "a coordinate is `x` (an integer), `x in LO..HI`, `xs: list` or `xs: bag`";
 const LOOP_CLAUSE: &str = "a loop is written `for k in 1..n`";
 const RULE_EACH: &str = "for a choice of moves, give each rule a line of its own";
 
@@ -155,12 +156,8 @@ impl Slip<'_> {
                 "a state goes in brackets, `(a, b)`; each other move needs a rule of its own, or a `for` clause"
             }
             _ if self.wants(Rule::kw_to) => "write `move to POSITION`",
-            _ if self.wants(Rule::kw_bag) => {
-                "an integer coordinate needs no type: `game g(a, b, xs: list)`"
-            }
-            _ if self.wants(Rule::colon) && super::is_name(self.found) => {
-                "a coordinate is `x`, `x in LO..HI`, `xs: list` or `xs: bag`"
-            }
+            _ if self.wants(Rule::kw_bag) => COORDINATE,
+            _ if self.wants(Rule::colon) && super::is_name(self.found) => COORDINATE,
             ")" if self.before.ends_with('(') && self.line_has("game") => {
                 "a game on one heap needs no brackets: `game g { }`"
             }
@@ -173,7 +170,10 @@ impl Slip<'_> {
             _ if self.wants(Rule::assign) => {
                 "a declaration is `param NAME = EXPR`, `let NAME = EXPR` or `let NAME(x) = EXPR`"
             }
-            _ if self.wants(Rule::open_curly) && !self.wants(Rule::negate) => {
+            _ if self.wants(Rule::open_curly)
+                && !self.wants(Rule::negate)
+                && !self.wants(Rule::close_quote) =>
+            {
                 "a block goes in `{ }`"
             }
             _ => return None,

@@ -30,7 +30,8 @@ pub(super) fn explain(text: &Normalised, error: &pest::error::Error<Rule>) -> Er
     };
     let error =
         Error::invalid(format!("expected {}, found {found}", slip.expectation())).at(&place);
-    let is_closed_wrongly = matches!(slip.found, "" | ")" | "]" | "}") || slip.starts_line;
+    let is_closed_wrongly = matches!(slip.found, "" | ")" | "]" | "}")
+        || slip.starts_line && open_bracket(&text.text).is_some();
     let error = match open_bracket(before) {
         Some(at) if is_closed_wrongly && slip.wants_closing() => {
             let bracket = text.span(at..at + 1);

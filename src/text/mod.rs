@@ -9,6 +9,6 @@ mod source;
 use decode::decode;
 use forms::plain_form;
 pub(crate) use forms::{is_blank, plain};
-pub(crate) use input::{Input, decimal, line_at};
+pub(crate) use input::{Input, decimal, is_digit_group, line_at};
 pub(crate) use normalise::Normalised;
 pub(crate) use source::{Source, Span};

@@ -1,0 +1,164 @@
+//! Damaged copies of good input must get an answer or an error, never a panic.
+
+use std::fs;
+use std::time::Duration;
+
+use grundy::{Game, Limits, Solver};
+
+use crate::support::{Random, files_under};
+
+/// What a mutation may put in, split by spaces.
+const PIECES: &str = "( ) [ ] { } , ; .. ..< - ** / % << == \" ' \\ # // \n \r -> 0 1 -1 64 1e18 \
+    9223372036854775807 -9223372036854775808 n and not in if else for each copies of nothing \
+    union except primes true sg len subsets [] [*] ， （ ≤ “ … 石 \u{200B} \u{FEFF} \0 e+ . loopy misere";
+
+pub fn mutated(random: &mut Random, seeds: &[Vec<u8>]) -> Vec<u8> {
+    let mut pick = |count: usize| random.below(count as u64) as usize;
+    let pieces: Vec<&str> = PIECES.split(' ').collect();
+    let mut bytes = seeds[pick(seeds.len())].clone();
+    for _ in 0..=pick(3) {
+        let mut start = pick(bytes.len() + 1);
+        let mut end = (start + pick(8)).min(bytes.len());
+        // Swapping a whole word often leaves the text valid, and so reaches further.
+        if pick(3) > 0 {
+            start -=
+                bytes[..start].iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            end = start
+                + bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        }
+        let other = &seeds[pick(seeds.len())];
+        let words: Vec<&[u8]> = other.split(u8::is_ascii_whitespace).collect();
+        let insert = match pick(8) {
+            0 => Vec::new(),
+            1 => vec![pick(256) as u8],
+            2 => bytes[start..end].repeat(pick(300)),
+            3 | 4 => words[pick(words.len())].to_vec(),
+            _ => pieces[pick(pieces.len())].into(),
+        };
+        bytes.splice(start..end, insert);
+    }
+    bytes
+}
+
+fn limits() -> Limits {
+    Limits::default().with_memory(16 << 20).with_timeout(Duration::from_millis(20))
+}
+
+/// Drawing an error is part of what is tested.
+fn shown<T>(result: Result<T, grundy::Error>) -> Option<T> {
+    result.inspect_err(|error| assert!(error.to_string().starts_with("error"))).ok()
+}
+
+fn built_in(name: &str) -> Solver {
+    let (_, rules) = Game::built_in().find(|(full, _)| *full == name).unwrap();
+    Solver::new(&Game::parse(name, rules).unwrap(), limits())
+}
+
+/// Each of these says whether the input was accepted.
+pub fn try_rules(bytes: &[u8]) -> bool {
+    let Some(game) =
+        shown(Game::parse_within("f.game", &String::from_utf8_lossy(bytes), &limits()))
+    else {
+        return false;
+    };
+    let mut solver = Solver::new(&game, limits());
+    shown(solver.check());
+    if let Some(Some(start)) = shown(solver.start()) {
+        shown(solver.winning_moves(&start, 2));
+    }
+    shown(solver.expectations());
+    shown(solver.judge(&b"2 2 1 2 3 1 2"[..]));
+    let warnings = [game.warnings(), &solver.warnings()].concat();
+    assert!(warnings.iter().all(|warning| warning.to_string().starts_with("warning")));
+    true
+}
+
+pub fn try_position(bytes: &[u8]) -> bool {
+    let accepts = |name: &&str| {
+        let (mut solver, text) = (built_in(name), String::from_utf8_lossy(bytes));
+        shown(solver.range(&text));
+        shown(solver.position(&text))
+            .is_some_and(|position| shown(solver.moves(&position, 2)).is_some())
+    };
+    ["mixed_sum", "wythoff", "chomp", "maze"].into_iter().filter(accepts).count() > 0
+}
+
+pub fn try_judge_input(bytes: &[u8]) -> bool {
+    let words = Game::parse(
+        "f",
+        "take-any; judge { read k, rows[k][*]; until eof { read word w; print w, rows } }",
+    );
+    let solvers = [
+        built_in("judges/acwing_893"),
+        built_in("judges/loj_10243"),
+        Solver::new(&words.unwrap(), limits()),
+    ];
+    solvers.into_iter().filter_map(|mut solver| shown(solver.judge(bytes))).count() > 0
+}
+
+pub fn try_param_file(bytes: &[u8]) -> bool {
+    let mut solver = built_in("set_nim");
+    shown(solver.read_param("S", "f.csv", bytes)).is_some()
+        && shown(solver.expectations()).is_some()
+}
+
+pub fn rule_seeds() -> Vec<Vec<u8>> {
+    let paths = ["games", "tests/language", "tests/faulty"]
+        .map(|folder| files_under(folder, "game"))
+        .concat();
+    let code = |path| {
+        fs::read_to_string(path)
+            .unwrap()
+            .split_inclusive('\n')
+            .filter(|line| !line.starts_with('#'))
+            .collect::<String>()
+    };
+    paths.into_iter().map(|path| code(path).into_bytes()).collect()
+}
+
+pub const POSITIONS: [&str; 7] = [
+    "3 4 5",
+    "(3, 5)",
+    "kayles(7) and 2 copies of nim(1e1)",
+    "[4, 4]",
+    "entry，hall",
+    "each (k for k in 1..3)",
+    "0..9",
+];
+pub const JUDGE_INPUTS: [&str; 3] =
+    ["2\n2 5\n3\n2 4 7\n", "3 2 2\r\n1 2\r\n2 3\r\n1 3\r\n", "\u{FEFF}１ 2 ７ 8 word"];
+pub const PARAM_FILES: [&str; 4] =
+    ["1 3 4", "k\r\n1\r\n2.0\r\n3.00e+01 # c\r\n", "a;b\n\"1\";2\n;\n3;", "１，２，0x3"];
+
+pub fn seeds(texts: &[&str]) -> Vec<Vec<u8>> {
+    texts.iter().map(|text| text.as_bytes().to_vec()).collect()
+}
+
+fn survives(attempt: fn(&[u8]) -> bool, seeds: &[Vec<u8>], count: usize) {
+    let mut random = Random::default();
+    let accepted = (0..count).map(|_| mutated(&mut random, seeds)).filter(|input| {
+        std::panic::catch_unwind(|| attempt(input))
+            .unwrap_or_else(|_| panic!("on {:?}", String::from_utf8_lossy(input)))
+    });
+    assert!((1..count).contains(&accepted.count()), "some must be accepted, and some refused");
+}
+
+#[test]
+fn damaged_rules() {
+    survives(try_rules, &rule_seeds(), 1000);
+}
+
+#[test]
+fn damaged_positions() {
+    survives(try_position, &seeds(&POSITIONS), 200);
+}
+
+#[test]
+fn damaged_judge_input() {
+    survives(try_judge_input, &seeds(&JUDGE_INPUTS), 200);
+}
+
+#[test]
+fn damaged_param_files() {
+    survives(try_param_file, &seeds(&PARAM_FILES), 300);
+}
