@@ -9,7 +9,7 @@ use super::divisors::Divisors;
 use super::fixed_set::FixedSet;
 use super::sliding::{Sliding, Window};
 use super::two_smaller::TwoSmaller;
-use super::{Kernel, OptionValues};
+use super::{Kernel, OptionValues, many_parts, splits};
 use crate::error::Result;
 use crate::eval::World;
 use crate::shape::{Amounts, Family, HeapShape, Kind, Line, Runs};
@@ -17,7 +17,8 @@ use crate::shape::{Amounts, Family, HeapShape, Kind, Line, Runs};
 /// `None` if some family has no better method than its rules.
 pub(super) fn kernel(shape: &HeapShape, _world: &World) -> Result<Option<Box<dyn Kernel>>> {
     let shape = simplified(shape);
-    Ok(of_sources(&shape, Level::new()))
+    let level = Level::new();
+    Ok(splits::kernel(&shape, level).or_else(|| of_sources(&shape, level)))
 }
 
 /// A shape whose options have the same values, with one family of takes per least heap, and no
@@ -73,7 +74,14 @@ pub(super) fn of_sources(shape: &HeapShape, level: Level) -> Option<Box<dyn Kern
             &Kind::Divisors { takes, least_divisor, least } => {
                 others.push(Box::new(Divisors::new(takes, least_divisor, least)))
             }
-            Kind::Split { .. } => return None,
+            &Kind::Split { ref amounts, ref parts, least_part, unequal } => {
+                let least_part = usize::try_from(least_part).ok()?;
+                others.push(if parts.runs() == [2..=2] {
+                    splits::option_values(level, amounts, least_part, unequal)
+                } else {
+                    many_parts::option_values(amounts, parts, least_part, unequal)
+                })
+            }
         }
     }
     // The two commonest sources run without dynamic dispatch when they are alone.

@@ -4,9 +4,11 @@ mod choose;
 mod combined;
 mod divisors;
 mod fixed_set;
+mod many_parts;
 mod marks;
 mod planes;
 mod sliding;
+mod splits;
 mod table;
 #[cfg(test)]
 mod tests;
