@@ -21,6 +21,7 @@
 //! The library never prints and never exits.
 
 mod answer;
+mod bytecode;
 mod check;
 mod checkpoint;
 mod diagnostic;

@@ -47,6 +47,11 @@ pub(crate) fn is_prime(n: u64) -> bool {
     })
 }
 
+/// Roughly the work of factorising `n`, in the steps that a budget counts.
+pub(crate) fn factorising_steps(n: u64) -> u64 {
+    n.min(64) + n.isqrt().isqrt()
+}
+
 /// Ascending, with repeats. Empty for 0 and 1.
 pub(crate) fn prime_factors(mut n: u64) -> Vec<u64> {
     const TRIAL_LIMIT: u64 = 1 << 10;

@@ -102,6 +102,17 @@ pub(crate) enum Relation {
 }
 
 impl Relation {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+            Self::AtMost => Self::Greater,
+        }
+    }
+
     #[inline]
     pub fn holds(self, order: Ordering) -> bool {
         match self {

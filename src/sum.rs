@@ -85,6 +85,18 @@ impl Sum {
         self.words.push(word, budget)
     }
 
+    /// Adds a list or a bag to the component being written.
+    #[inline]
+    pub fn push_list(&mut self, list: &[i64], is_bag: bool, budget: &Budget) -> Result<()> {
+        self.words.push(list.len() as i64, budget)?;
+        let start = self.words.len();
+        self.words.extend_from_slice(list, budget)?;
+        if is_bag {
+            self.words[start..].sort_unstable();
+        }
+        Ok(())
+    }
+
     /// The words of the component being written.
     #[inline]
     pub fn open_words(&mut self) -> &mut [i64] {

@@ -9,9 +9,6 @@ use crate::operator::{Arith, Undefined};
 use crate::program::{Builtin, Expr};
 use crate::text::Span;
 
-/// The steps charged for factorising, which can take far longer than one.
-const FACTORISING_STEPS: u64 = 64;
-
 impl Evaluator<'_> {
     pub(super) fn builtin(
         &mut self,
@@ -45,7 +42,7 @@ impl Evaluator<'_> {
             }
             Divisors | PrimeFactors => {
                 let n = self.at_least(0, first)?;
-                budget.tick(FACTORISING_STEPS.min(n) + n.isqrt().isqrt())?;
+                budget.tick(number::factorising_steps(n))?;
                 naturals(
                     if function == Divisors {
                         number::divisors(n)

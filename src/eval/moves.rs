@@ -94,7 +94,7 @@ impl Evaluator<'_> {
         stray: Stray,
         sum: &mut Sum,
     ) -> Result<Placed> {
-        let among_others = if stray == Stray::SkippedIfAlone { Stray::Refused } else { stray };
+        let among_others = stray.among_others();
         match target {
             Target::State { game, state, span } => {
                 self.write_state(*game, state, sum)?;

@@ -2,11 +2,12 @@
 
 use super::store::{StateId, Store};
 use super::{Mex, cycle_error};
-use crate::error::Result;
+use crate::bytecode::CompiledRules;
+use crate::error::{Error, Result};
 use crate::eval::{CONTINUE, World};
 use crate::limits::MeteredVec;
-use crate::program::GameId;
-use crate::sum::Part;
+use crate::program::{GameId, RuleSet};
+use crate::sum::{Part, Sum};
 
 /// Values that a better method supplies, so that the explorer need not go there.
 pub(crate) trait Known {
@@ -25,6 +26,33 @@ struct Memo {
     store: Store,
     /// By state. A value is below the number of options, which memory keeps below these marks.
     values: MeteredVec<u32>,
+    compiled: Option<Box<CompiledRules>>,
+    /// How many states there were when the rules were last compiled.
+    compiled_at: usize,
+}
+
+impl Memo {
+    /// Rules are compiled once a game has enough states to repay that. Those that could not be are
+    /// tried again now and then, as they may have needed a constant that play had not yet computed.
+    fn take_compiled(
+        &mut self,
+        world: &World,
+        game: GameId,
+        rules: &RuleSet,
+    ) -> Result<Option<Box<CompiledRules>>> {
+        const GROWTH: usize = 16;
+        let is_due = match &self.compiled {
+            Some(compiled) => {
+                self.store.len() >= GROWTH * self.compiled_at && !compiled.is_complete()
+            }
+            None => self.store.len() >= GROWTH,
+        };
+        if is_due {
+            self.compiled = Some(Box::new(CompiledRules::new(world, game, rules)?));
+            self.compiled_at = self.store.len();
+        }
+        Ok(self.compiled.take())
+    }
 }
 
 const UNSEEN: u32 = u32::MAX;
@@ -129,28 +157,60 @@ impl Explorer {
         let store = &self.memos[node.game.index()].store;
         store.read(node.id, state, budget)?;
         budget.report("states", store.len() as u64, None);
-        world.for_each_move(node.game, state, &mut |option, _| {
-            let index = u32::try_from(path.options.len() - first_option)
-                .ok()
-                .filter(|&index| index < ON_PATH - 1);
-            let index =
-                index.ok_or_else(|| crate::Error::limit("this position has too many moves"))?;
-            let mut sum = 0;
-            for part in option.parts() {
-                let counts = part.copies % 2 == 1;
-                match self.look_up(world, known, part)? {
-                    Ok(value) => sum ^= if counts { value } else { 0 },
-                    Err(node) => path
-                        .waiting
-                        .push(Waiting { node, option: counts.then_some(index) }, budget)?,
-                }
+        let Some(rules) = world.program().rules(node.game) else {
+            return world.for_each_move(node.game, state, &mut |option, _| {
+                self.add_option(world, known, option, path).and(CONTINUE)
+            });
+        };
+        let mut compiled = self.memos[node.game.index()].take_compiled(world, node.game, rules)?;
+        compiled.iter_mut().for_each(|compiled| compiled.load(world, node.game, state));
+        for (index, rule) in rules.rules.chunks(1).enumerate() {
+            let before = (path.options.len(), path.waiting.len());
+            if let Some(compiled) = &mut compiled
+                && compiled
+                    .run(index, world, |option| self.add_option(world, known, option, path))?
+            {
+                continue;
             }
-            path.options.push(sum, budget)?;
-            CONTINUE
-        })
+            path.options.truncate(before.0);
+            path.waiting.truncate(before.1);
+            world.for_each_move_by(rule, node.game, state, &mut |option, _| {
+                self.add_option(world, known, option, path).and(CONTINUE)
+            })?;
+        }
+        self.memos[node.game.index()].compiled = compiled;
+        Ok(())
+    }
+
+    /// Adds an option to the last visit of the path.
+    #[inline]
+    fn add_option(
+        &mut self,
+        world: &World,
+        known: &mut dyn Known,
+        option: &Sum,
+        path: &mut Path,
+    ) -> Result<()> {
+        let index = path.options.len() - path.visits.last().map_or(0, |visit| visit.first_option);
+        if index >= ON_PATH as usize - 1 {
+            return Err(Error::limit("this position has too many moves"));
+        }
+        let mut sum = 0;
+        for part in option.parts() {
+            let counts = part.copies % 2 == 1;
+            match self.look_up(world, known, part)? {
+                Ok(value) => sum ^= if counts { value } else { 0 },
+                Err(node) => path.waiting.push(
+                    Waiting { node, option: counts.then_some(index as u32) },
+                    world.budget(),
+                )?,
+            }
+        }
+        path.options.push(sum, world.budget())
     }
 
     /// A component's value, or else its node.
+    #[inline]
     fn look_up(
         &mut self,
         world: &World,
@@ -167,11 +227,14 @@ impl Explorer {
         })
     }
 
+    #[inline]
     fn node(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Node> {
         let memo = &mut self.memos[game.index()];
         memo.values.reserve(1, world.budget())?;
         let id = memo.store.intern(state, world.budget())?;
-        memo.values.resize(memo.store.len(), UNSEEN, world.budget())?;
+        if id as usize == memo.values.len() {
+            memo.values.push(UNSEEN, world.budget())?;
+        }
         Ok(Node { game, id })
     }
 

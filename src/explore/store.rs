@@ -1,6 +1,6 @@
 //! Gives each state of a game a small id. States are packed end to end, about a byte per word.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -11,77 +11,147 @@ use crate::limits::{Budget, Lease, MeteredVec};
 /// Ids count up from 0 in the order that states were first seen.
 pub(crate) type StateId = u32;
 
-#[derive(Default)]
-pub(crate) struct Store {
-    bytes: MeteredVec<u8>,
-    /// By id: where the state's bytes end.
-    ends: MeteredVec<usize>,
-    ids: HashTable<StateId>,
-    ids_lease: Lease,
-    scratch: MeteredVec<u8>,
-}
-
-impl Store {
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// The state's id, which is new if it equals the length before the call.
-    pub fn intern(&mut self, state: &[i64], budget: &Budget) -> Result<StateId> {
-        pack(state, &mut self.scratch, budget)?;
-        let Self { bytes, ends, ids, ids_lease, scratch } = self;
-        let hash = hash_of(scratch);
-        if let Some(&id) = ids.find(hash, |&id| packed(bytes, ends, id) == &**scratch) {
-            return Ok(id);
-        }
-        let id = StateId::try_from(ends.len())
-            .map_err(|_| Error::limit("this game has too many states"))?;
-        if ids.len() == ids.capacity() {
-            // While the table doubles, the old one and the new one are both held.
-            ids_lease.resize(3 * ids.allocation_size(), budget)?;
-            ids.reserve(1, |&id| hash_of(packed(bytes, ends, id)));
-            ids_lease.resize(ids.allocation_size(), budget)?;
-        }
-        ends.reserve(1, budget)?;
-        bytes.extend_from_slice(scratch, budget)?;
-        ends.push(bytes.len(), budget)?;
-        ids.insert_unique(hash, id, |&id| hash_of(packed(bytes, ends, id)));
-        Ok(id)
-    }
-
-    /// Replaces `state` with the words of the state that has this id.
-    pub fn read(&self, id: StateId, state: &mut MeteredVec<i64>, budget: &Budget) -> Result<()> {
-        state.clear();
-        for word in packed(&self.bytes, &self.ends, id).split_inclusive(|byte| byte & MORE == 0) {
-            let bits =
-                word.iter().rev().fold(0u64, |bits, byte| bits << 7 | u64::from(byte & !MORE));
-            state.push(bits as i64, budget)?;
-        }
-        Ok(())
-    }
-}
+/// Eight packed bytes. A state fills whole chunks, so it is hashed and compared a chunk at a time.
+type Chunk = u64;
 
 /// Set in every byte of a word but its last. The other seven bits are the word's, lowest first.
 const MORE: u8 = 0x80;
 
-fn pack(state: &[i64], bytes: &mut MeteredVec<u8>, budget: &Budget) -> Result<()> {
-    bytes.clear();
-    for &word in state {
-        let mut bits = word as u64;
+#[derive(Default)]
+pub(crate) struct Store {
+    /// Each state as its number of words and then the words, so none begins another.
+    chunks: MeteredVec<Chunk>,
+    /// By id: where the state's chunks start.
+    starts: MeteredVec<u32>,
+    entries: HashTable<Entry>,
+    entries_lease: Lease,
+    key: MeteredVec<Chunk>,
+}
+
+/// The start is kept here too, which saves a cache miss on every look-up.
+#[derive(Clone, Copy)]
+struct Entry {
+    start: u32,
+    id: StateId,
+}
+
+impl Store {
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// The state's id, which is new if it equals the length before the call.
+    #[inline]
+    pub fn intern(&mut self, state: &[i64], budget: &Budget) -> Result<StateId> {
+        pack(state, &mut self.key, budget)?;
+        let (key, hash) = (&*self.key, hash_of(&self.key));
+        let is_key = |entry: &Entry| {
+            self.chunks[entry.start as usize..]
+                .iter()
+                .zip(key)
+                .all(|(stored, wanted)| stored == wanted)
+        };
+        match self.entries.find(hash, is_key) {
+            Some(entry) => Ok(entry.id),
+            None => self.insert(hash, budget),
+        }
+    }
+
+    fn insert(&mut self, hash: u64, budget: &Budget) -> Result<StateId> {
+        let start = u32::try_from(self.chunks.len())
+            .map_err(|_| Error::limit("this game has too many states"))?;
+        if self.entries.len() == self.entries.capacity() {
+            self.grow(budget)?;
+        }
+        let id = self.len() as StateId;
+        self.starts.reserve(1, budget)?;
+        self.chunks.extend_from_slice(&self.key, budget)?;
+        self.starts.push(start, budget)?;
+        self.entries.insert_unique(hash, Entry { start, id }, |_| unreachable!("there is room"));
+        Ok(id)
+    }
+
+    /// Doubles the table. The old one is freed first, as the states are enough to fill the new.
+    #[cold]
+    fn grow(&mut self, budget: &Budget) -> Result<()> {
+        self.entries_lease.resize(2 * self.entries.allocation_size(), budget)?;
+        let capacity = 2 * self.entries.capacity().max(4);
+        self.entries = HashTable::new();
+        let mut entries = HashTable::with_capacity(capacity);
+        for (id, &start) in (0..).zip(self.starts.iter()) {
+            entries.insert_unique(hash_of(self.packed(id)), Entry { start, id }, |_| {
+                unreachable!("there is room")
+            });
+        }
+        self.entries = entries;
+        Ok(())
+    }
+
+    fn packed(&self, id: StateId) -> &[Chunk] {
+        let end = self.starts.get(id as usize + 1).map_or(self.chunks.len(), |&next| next as usize);
+        &self.chunks[self.starts[id as usize] as usize..end]
+    }
+
+    /// Replaces `state` with the words of the state that has this id.
+    pub fn read(&self, id: StateId, state: &mut MeteredVec<i64>, budget: &Budget) -> Result<()> {
+        let mut bytes = self.packed(id).iter().flat_map(|chunk| chunk.to_le_bytes());
+        let mut next_word = || {
+            let mut bits = 0;
+            for (index, byte) in bytes.by_ref().enumerate() {
+                bits |= u64::from(byte & !MORE) << (7 * index);
+                if byte & MORE == 0 {
+                    break;
+                }
+            }
+            bits
+        };
+        state.clear();
+        (0..next_word()).try_for_each(|_| state.push(next_word() as i64, budget))
+    }
+}
+
+#[inline]
+fn pack(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
+    chunks.clear();
+    let (mut chunk, mut filled) = (0, 0);
+    let mut put = |byte: u64| {
+        chunk |= byte << filled;
+        filled = (filled + 8) % Chunk::BITS;
+        if filled == 0 { chunks.push(std::mem::take(&mut chunk), budget) } else { Ok(()) }
+    };
+    let mut put_word = |mut bits: u64| {
         while bits >= MORE.into() {
-            bytes.push(bits as u8 | MORE, budget)?;
+            put((bits as u8 | MORE).into())?;
             bits >>= 7;
         }
-        bytes.push(bits as u8, budget)?;
+        put(bits)
+    };
+    put_word(state.len() as u64)?;
+    state.iter().try_for_each(|&word| put_word(word as u64))?;
+    if filled == 0 { Ok(()) } else { chunks.push(chunk, budget) }
+}
+
+#[inline]
+fn hash_of(packed: &[Chunk]) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    packed.iter().for_each(|&chunk| hasher.write_u64(chunk));
+    hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn states_come_back_as_they_went_in() {
+        let (mut store, budget, mut words) =
+            (Store::default(), Budget::default(), MeteredVec::default());
+        let odd_ones = [vec![i64::MIN, -1, i64::MAX], vec![127, 128, 1 << 14]];
+        let states: Vec<Vec<i64>> = (0..300).map(|len| vec![0; len]).chain(odd_ones).collect();
+        for (id, state) in (0..).zip(&states).chain((0..).zip(&states)) {
+            assert_eq!(store.intern(state, &budget).unwrap(), id);
+            store.read(id, &mut words, &budget).unwrap();
+            assert_eq!(&*words, state);
+        }
     }
-    Ok(())
-}
-
-fn packed<'a>(bytes: &'a [u8], ends: &[usize], id: StateId) -> &'a [u8] {
-    let start = id.checked_sub(1).map_or(0, |before| ends[before as usize]);
-    &bytes[start..ends[id as usize]]
-}
-
-fn hash_of(packed: &[u8]) -> u64 {
-    FixedState::default().hash_one(packed)
 }

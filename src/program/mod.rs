@@ -90,6 +90,13 @@ pub(crate) enum Stray {
     Refused,
 }
 
+impl Stray {
+    /// What holds for a component that is one of several.
+    pub fn among_others(self) -> Self {
+        if self == Self::SkippedIfAlone { Self::Refused } else { self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Edge {
     pub from: i64,

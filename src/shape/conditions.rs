@@ -104,7 +104,7 @@ impl<'w> Reader<'w> {
             Comparison::Order(relation) => match self.term(right)? {
                 Some(right) => self.relate(
                     &left,
-                    if wanted { relation } else { opposite(relation) },
+                    if wanted { relation } else { relation.opposite() },
                     &right,
                     rest,
                 ),
@@ -212,16 +212,5 @@ fn arithmetic(operator: Arith, left: &Term, right: &Term) -> Option<Term> {
         (Arith::ShiftLeft, _, Some(bits @ 0..20)) => left.times(1 << bits),
         (Arith::ShiftRight, _, Some(bits @ 0..20)) => left.over(1 << bits),
         _ => None,
-    }
-}
-
-fn opposite(relation: Relation) -> Relation {
-    match relation {
-        Relation::Equal => Relation::Unequal,
-        Relation::Unequal => Relation::Equal,
-        Relation::Less => Relation::AtLeast,
-        Relation::AtLeast => Relation::Less,
-        Relation::Greater => Relation::AtMost,
-        Relation::AtMost => Relation::Greater,
     }
 }

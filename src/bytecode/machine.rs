@@ -1,0 +1,295 @@
+//! Runs compiled rules.
+
+use std::ops::{Index, IndexMut};
+
+use super::lanes;
+use super::op::{Int, List, Op};
+use crate::error::{Error, Result};
+use crate::eval::{Value, World};
+use crate::limits::Budget;
+use crate::number;
+use crate::operator::Arith;
+use crate::program::{Builtin, CoordinateType};
+use crate::sum::Sum;
+
+/// A longer list is left to the evaluator, which counts its memory.
+pub(super) const LONGEST_LIST: usize = 1 << 12;
+
+pub(super) enum Stop {
+    GaveUp,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+pub(super) type Step<T = ()> = Result<T, Stop>;
+
+pub(super) fn or_give_up<T>(result: Option<T>) -> Step<T> {
+    result.ok_or(Stop::GaveUp)
+}
+
+fn require(condition: bool) -> Step {
+    or_give_up(condition.then_some(()))
+}
+
+/// The coordinates are in the first registers of their kind.
+#[derive(Default)]
+pub(super) struct Machine {
+    pub ints: Vec<i64>,
+    pub lists: Vec<Vec<i64>>,
+    option: Sum,
+    is_state_too_long: bool,
+}
+
+impl Index<Int> for Machine {
+    type Output = i64;
+
+    #[inline(always)]
+    fn index(&self, register: Int) -> &i64 {
+        &self.ints[usize::from(register.0)]
+    }
+}
+
+impl IndexMut<Int> for Machine {
+    #[inline(always)]
+    fn index_mut(&mut self, register: Int) -> &mut i64 {
+        &mut self.ints[usize::from(register.0)]
+    }
+}
+
+impl Index<List> for Machine {
+    type Output = Vec<i64>;
+
+    #[inline(always)]
+    fn index(&self, register: List) -> &Vec<i64> {
+        &self.lists[usize::from(register.0)]
+    }
+}
+
+impl IndexMut<List> for Machine {
+    #[inline(always)]
+    fn index_mut(&mut self, register: List) -> &mut Vec<i64> {
+        &mut self.lists[usize::from(register.0)]
+    }
+}
+
+impl Machine {
+    pub fn load<'a>(&mut self, fields: impl Iterator<Item = (CoordinateType, &'a [i64])>) {
+        let (mut ints, mut lists) = (0, 0);
+        self.is_state_too_long = false;
+        for (kind, words) in fields {
+            if kind == CoordinateType::Int {
+                self.ints[ints] = words[0];
+                ints += 1;
+            } else {
+                self.is_state_too_long |= words.len() > LONGEST_LIST;
+                words[..words.len().min(LONGEST_LIST)].clone_into(&mut self.lists[lists]);
+                lists += 1;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn run(
+        &mut self,
+        code: &[Op],
+        world: &World,
+        mut visit: impl FnMut(&Sum) -> Result<()>,
+    ) -> Step {
+        require(!self.is_state_too_long)?;
+        let (budget, mut next) = (world.budget(), 0);
+        while let Some(op) = code.get(next) {
+            next += 1;
+            match *op {
+                Op::Copy(to, from) => self[to] = self[from],
+                Op::Add(to, a, b) => self[to] = or_give_up(self[a].checked_add(self[b]))?,
+                Op::Subtract(to, a, b) => self[to] = or_give_up(self[a].checked_sub(self[b]))?,
+                Op::Arith(to, operator, a, b) => {
+                    self[to] = or_give_up(operator.apply(self[a], self[b]).ok())?
+                }
+                Op::Total(to, operator, a, b) => self[to] = operator.apply(self[a], self[b]),
+                Op::Len(to, list) => self[to] = self[list].len() as i64,
+                Op::Index(to, list, index) => self[to] = self[list][self.place(list, index)?],
+                Op::Jump(label) => next = label.0.into(),
+                Op::JumpIf(relation, a, b, label) => {
+                    if relation.holds(self[a].cmp(&self[b])) {
+                        next = label.0.into();
+                    }
+                }
+                Op::Next { counter, last, body } => {
+                    budget.tick(1)?;
+                    if self[counter] < self[last] {
+                        self[counter] += 1;
+                        next = body.0.into();
+                    }
+                }
+                Op::Clear(list) => self[list].clear(),
+                Op::Push(list, item) => {
+                    let item = self[item];
+                    self.room(list, 1)?.push(item);
+                }
+                Op::Set { list, index, item } => {
+                    let (index, item) = (self.place(list, index)?, self[item]);
+                    self[list][index] = item;
+                }
+                Op::Append(to, from) => self.append(to, from, 0..self[from].len())?,
+                Op::LaneArith { .. } | Op::LaneTotal { .. } | Op::LaneChoice { .. } => {
+                    lanes::run(self, op)?
+                }
+                Op::Begin => self.option.clear(),
+                Op::WriteInt { value, bounds: [lowest, highest], stray } => {
+                    match (self[lowest]..=self[highest]).contains(&self[value]) {
+                        true => self.option.push_word(self.ints[usize::from(value.0)], budget)?,
+                        false => next = or_give_up(stray)?.0.into(),
+                    }
+                }
+                Op::WriteList { list, is_bag, stray } => match self[list]
+                    .iter()
+                    .fold(0, |bits, element| bits | element)
+                {
+                    0.. => {
+                        self.option.push_list(&self.lists[usize::from(list.0)], is_bag, budget)?
+                    }
+                    _ => next = or_give_up(stray)?.0.into(),
+                },
+                Op::Close { game, copies } => {
+                    self.option.close(game, self[copies] as u64, budget)?
+                }
+                Op::Offer => visit(&self.option)?,
+                _ => self.rarer(op, world)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn rarer(&mut self, op: &Op, world: &World) -> Step {
+        match *op {
+            Op::RequireNatural(x) => require(self[x] >= 0)?,
+            Op::Function(to, function, x) => self[to] = or_give_up(of_integer(function, self[x]))?,
+            Op::Gcd(to, a, b) => {
+                self[to] = or_give_up(
+                    number::gcd(self[a].unsigned_abs(), self[b].unsigned_abs()).try_into().ok(),
+                )?
+            }
+            Op::Fold(to, function, list) => self[to] = or_give_up(of_list(function, &self[list]))?,
+            Op::Order(to, a, b) => self[to] = self[a].cmp(&self[b]) as i64,
+            Op::Contains(to, list, item) => self[to] = self[list].contains(&self[item]).into(),
+            Op::Member(to, ref set, item) => {
+                self[to] = match &**set {
+                    Value::Endless(set) => set.contains(self[item], world)?.into(),
+                    Value::List(list) => {
+                        list.contains(&Value::Int(self[item]), world.budget())?.into()
+                    }
+                    _ => return Err(Stop::GaveUp),
+                }
+            }
+            _ => self.change_list(op, world.budget())?,
+        }
+        Ok(())
+    }
+
+    fn change_list(&mut self, op: &Op, budget: &Budget) -> Step {
+        match *op {
+            Op::AppendSlice(_, _, first, last) if self[last] < self[first] => {}
+            Op::AppendSlice(to, from, first, last) => {
+                self.append(to, from, self.place(from, first)?..self.place(from, last)? + 1)?
+            }
+            Op::AppendRange(to, first, last) => {
+                let range = self[first]..=self[last];
+                self.room(to, crate::table::len_of(&range))?.extend(range);
+            }
+            Op::AppendRepeat { to, item, count } => {
+                let (item, count) = (self[item], or_give_up(self[count].try_into().ok())?);
+                self.room(to, count)?.extend(std::iter::repeat_n(item, count));
+            }
+            Op::AppendRow(to, ref rows, index) => {
+                let Value::List(rows) = &**rows else { return Err(Stop::GaveUp) };
+                let index = or_give_up(
+                    usize::try_from(self[index]).ok().filter(|&index| index < rows.len()),
+                )?;
+                let Value::List(row) = rows.at(index) else { return Err(Stop::GaveUp) };
+                self.room(to, row.len())?.extend_from_slice(or_give_up(row.as_ints())?);
+            }
+            Op::AppendFactors(to, function, n) => {
+                let n = or_give_up(u64::try_from(self[n]).ok())?;
+                budget.tick(number::factorising_steps(n))?;
+                let found = if function == Builtin::Divisors {
+                    number::divisors(n)
+                } else {
+                    number::prime_factors(n)
+                };
+                self.room(to, found.len())?.extend(found.into_iter().map(|factor| factor as i64));
+            }
+            Op::Remove(list, index) => {
+                let index = self.place(list, index)?;
+                self[list].remove(index);
+            }
+            Op::Sort { list, distinct } => {
+                self[list].sort_unstable();
+                self[list].dedup_by(|a, b| distinct && a == b);
+            }
+            Op::Reverse(list) => self[list].reverse(),
+            Op::Except(list, excluded) => {
+                let mut kept = std::mem::take(&mut self[list]);
+                kept.retain(|item| self[excluded].binary_search(item).is_err());
+                self[list] = kept;
+            }
+            Op::KeepAmounts(list, most) => {
+                let most = self[most];
+                require(self[list].iter().all(|&amount| amount >= 0))?;
+                self[list].retain(|amount| (1..=most).contains(amount));
+            }
+            _ => unreachable!("`run` and `rarer` handle the rest"),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn place(&self, list: List, index: Int) -> Step<usize> {
+        or_give_up(usize::try_from(self[index]).ok().filter(|&index| index < self[list].len()))
+    }
+
+    #[inline(always)]
+    fn room(&mut self, list: List, more: usize) -> Step<&mut Vec<i64>> {
+        require(more <= LONGEST_LIST - self[list].len())?;
+        Ok(&mut self[list])
+    }
+
+    #[inline]
+    fn append(&mut self, to: List, from: List, indices: std::ops::Range<usize>) -> Step {
+        self.room(to, indices.len())?;
+        let [to, from] = self
+            .lists
+            .get_disjoint_mut([to, from].map(|list| usize::from(list.0)))
+            .map_err(|_| Stop::GaveUp)?;
+        to.extend_from_slice(&from[indices]);
+        Ok(())
+    }
+}
+
+fn of_integer(function: Builtin, x: i64) -> Option<i64> {
+    let natural = u64::try_from(x).ok();
+    match function {
+        Builtin::Abs => x.checked_abs(),
+        Builtin::Isqrt => x.checked_isqrt(),
+        Builtin::Popcount => Some(natural?.count_ones().into()),
+        Builtin::BitLength => Some((u64::BITS - natural?.leading_zeros()).into()),
+        Builtin::IsPrime => Some(natural.is_some_and(number::is_prime).into()),
+        _ => None,
+    }
+}
+
+fn of_list(function: Builtin, list: &[i64]) -> Option<i64> {
+    let operator = match function {
+        Builtin::Min => return list.iter().copied().min(),
+        Builtin::Max => return list.iter().copied().max(),
+        Builtin::Sum => Arith::Add,
+        _ => Arith::Xor,
+    };
+    list.iter().try_fold(0, |so_far, &item| operator.apply(so_far, item).ok())
+}

@@ -1,0 +1,70 @@
+//! Lists the moves from one state quickly, for the explorer: rules are compiled to a register
+//! machine whose integers and lists are typed in advance, so that a move allocates nothing.
+//!
+//! The machine never reports an error. It gives up on a rule that it cannot compile, and on a
+//! state where anything goes wrong, and [`World::for_each_move_by`] takes over.
+
+mod compiler;
+mod conditions;
+mod integers;
+mod lanes;
+mod lists;
+mod loops;
+mod machine;
+mod op;
+mod targets;
+#[cfg(test)]
+mod tests;
+
+use compiler::Compiler;
+use machine::Machine;
+use op::Op;
+
+use crate::error::Result;
+use crate::eval::World;
+use crate::program::{GameId, RuleSet};
+use crate::sum::Sum;
+
+/// One game's rules, compiled under the current params.
+pub(crate) struct CompiledRules {
+    machine: Machine,
+    /// By rule.
+    code: Vec<Option<Vec<Op>>>,
+}
+
+impl CompiledRules {
+    pub fn new(world: &World, game: GameId, rules: &RuleSet) -> Result<Self> {
+        let mut compiler = Compiler::new(world, game);
+        let code = rules.rules.iter().map(|rule| compiler.rule(rule)).collect();
+        // The compiler treats a limit as a rule that it cannot compile, so the clock is read again.
+        world.budget().tick(1)?;
+        Ok(Self { machine: compiler.machine, code })
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.code.iter().all(Option::is_some)
+    }
+
+    /// Makes `state` the one that moves are from.
+    #[inline]
+    pub fn load(&mut self, world: &World, game: GameId, state: &[i64]) {
+        self.machine.load(world.fields(game, state));
+    }
+
+    /// Visits the moves of the rule at this index, in its own order. If it gives `false`, those
+    /// visited may not be all.
+    #[inline]
+    pub fn run(
+        &mut self,
+        rule: usize,
+        world: &World,
+        visit: impl FnMut(&Sum) -> Result<()>,
+    ) -> Result<bool> {
+        let Some(code) = &self.code[rule] else { return Ok(false) };
+        match self.machine.run(code, world, visit) {
+            Ok(()) => Ok(true),
+            Err(machine::Stop::Failed(error)) if !error.is_invalid() => Err(error),
+            Err(_) => Ok(false),
+        }
+    }
+}

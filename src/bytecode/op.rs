@@ -1,0 +1,162 @@
+//! The machine's instructions. The register that an instruction writes comes first.
+
+use crate::eval::Value;
+use crate::operator::{Arith, Relation};
+use crate::program::{Builtin, GameId};
+
+/// A register that holds an integer, or a truth as 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Int(pub u16);
+
+/// A register that holds a list of integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct List(pub u16);
+
+/// A place in the code.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Label(pub u16);
+
+/// One integer for all the cases of a comprehension, or one for each.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Lanes {
+    Same(Int),
+    Each(List),
+}
+
+/// Takes two integers, and cannot fail.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Total {
+    Min,
+    Max,
+    Is(Relation),
+}
+
+#[derive(Debug)]
+pub(super) enum Op {
+    Copy(Int, Int),
+    Add(Int, Int, Int),
+    Subtract(Int, Int, Int),
+    Arith(Int, Arith, Int, Int),
+    Total(Int, Total, Int, Int),
+    /// A built-in function of one integer.
+    Function(Int, Builtin, Int),
+    Gcd(Int, Int, Int),
+    Len(Int, List),
+    Index(Int, List, Int),
+    /// `sum`, `min`, `max` or `xor_all`.
+    Fold(Int, Builtin, List),
+    /// Negative, zero or positive, as the first list is less, equal or greater.
+    Order(Int, List, List),
+    Contains(Int, List, Int),
+    /// Membership in a constant set, which may be endless.
+    Member(Int, Box<Value>, Int),
+
+    /// Gives up if the integer is negative.
+    RequireNatural(Int),
+    Jump(Label),
+    JumpIf(Relation, Int, Int, Label),
+    /// If the counter is below the last value, raises it and jumps.
+    Next {
+        counter: Int,
+        last: Int,
+        body: Label,
+    },
+
+    Clear(List),
+    Push(List, Int),
+    Append(List, List),
+    /// Both ends are included.
+    AppendSlice(List, List, Int, Int),
+    AppendRange(List, Int, Int),
+    AppendRepeat {
+        to: List,
+        item: Int,
+        count: Int,
+    },
+    /// A row of a constant list of lists.
+    AppendRow(List, Box<Value>, Int),
+    /// `divisors` or `prime_factors`.
+    AppendFactors(List, Builtin, Int),
+    Set {
+        list: List,
+        index: Int,
+        item: Int,
+    },
+    Remove(List, Int),
+    Sort {
+        list: List,
+        distinct: bool,
+    },
+    Reverse(List),
+    /// Drops the members of the second list, which is ascending.
+    Except(List, List),
+    /// Keeps the amounts from 1 to the integer.
+    KeepAmounts(List, Int),
+
+    /// These fill a list with as many results as `len` says.
+    LaneArith {
+        to: List,
+        len: Int,
+        operator: Arith,
+        left: Lanes,
+        right: Lanes,
+    },
+    LaneTotal {
+        to: List,
+        len: Int,
+        operator: Total,
+        left: Lanes,
+        right: Lanes,
+    },
+    LaneChoice {
+        to: List,
+        len: Int,
+        condition: List,
+        then: Lanes,
+        otherwise: Lanes,
+    },
+
+    /// Starts an option.
+    Begin,
+    /// Add a coordinate to the component being written. If it is outside `bounds`, they jump to
+    /// `stray`, or without one give up.
+    WriteInt {
+        value: Int,
+        bounds: [Int; 2],
+        stray: Option<Label>,
+    },
+    WriteList {
+        list: List,
+        is_bag: bool,
+        stray: Option<Label>,
+    },
+    Close {
+        game: GameId,
+        copies: Int,
+    },
+    /// Ends an option.
+    Offer,
+}
+
+impl Op {
+    pub fn label_mut(&mut self) -> Option<&mut Label> {
+        match self {
+            Self::Jump(label) | Self::JumpIf(.., label) | Self::Next { body: label, .. } => {
+                Some(label)
+            }
+            Self::WriteInt { stray, .. } | Self::WriteList { stray, .. } => stray.as_mut(),
+            _ => None,
+        }
+    }
+}
+
+impl Total {
+    #[inline(always)]
+    pub fn apply(self, a: i64, b: i64) -> i64 {
+        match self {
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Is(relation) => relation.holds(a.cmp(&b)).into(),
+        }
+    }
+}

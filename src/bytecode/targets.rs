@@ -1,0 +1,79 @@
+//! Compiles the position that a move leads to.
+
+use super::compiler::Compiler;
+use super::op::{Int, Label, Op};
+use crate::operator::{Arith, Relation};
+use crate::program::{CoordinateType, Expr, GameId, StateExpr, Stray, Target};
+
+impl Compiler<'_> {
+    pub(super) fn option(&mut self, target: &Target, stray: Stray) -> Option<()> {
+        let (no_move, one) = (self.label()?, self.number(1)?);
+        self.emit(Op::Begin)?;
+        self.target(target, one, stray, no_move)?;
+        self.emit(Op::Offer)?;
+        self.place(no_move);
+        Some(())
+    }
+
+    fn target(&mut self, target: &Target, copies: Int, stray: Stray, no_move: Label) -> Option<()> {
+        let among_others = stray.among_others();
+        match target {
+            Target::State { game, state: StateExpr::Fields(fields), .. } => {
+                self.state(*game, fields, (stray != Stray::Refused).then_some(no_move))?;
+                self.emit(Op::Close { game: *game, copies })
+            }
+            Target::State { .. } => None,
+            Target::Sum(parts) => {
+                parts.iter().try_for_each(|part| self.target(part, copies, among_others, no_move))
+            }
+            Target::Each { clauses, of } => self.clauses(clauses, &mut |compiler| {
+                compiler.target(of, copies, among_others, no_move)
+            }),
+            Target::Choice { condition, then, otherwise } => {
+                self.either(condition, |compiler, is_then| {
+                    compiler.target(if is_then { then } else { otherwise }, copies, stray, no_move)
+                })
+            }
+            Target::Copies { count, of } => {
+                let (count, zero, none) = (self.int(count)?, self.number(0)?, self.label()?);
+                self.emit(Op::JumpIf(Relation::Equal, count, zero, none))?;
+                self.emit(Op::RequireNatural(count))?;
+                let copies = self.arith(Arith::Multiply, copies, count)?;
+                self.target(of, copies, among_others, no_move)?;
+                self.place(none);
+                Some(())
+            }
+        }
+    }
+
+    /// All the coordinates are computed before any is tested, as an error in one comes first.
+    fn state(&mut self, game: GameId, fields: &[Expr], stray: Option<Label>) -> Option<()> {
+        let program = self.world.program();
+        let all_bounds = Some(&program.rules(game)?.bounds)
+            .filter(|all| all.iter().all(|bounds| bounds.is_constant()))?;
+        let mut writes = Vec::new();
+        for ((field, (_, kind)), bounds) in
+            fields.iter().zip(program.signature(game).coordinates()).zip(all_bounds)
+        {
+            writes.push(match kind {
+                CoordinateType::Int => {
+                    let highest = match &bounds.highest {
+                        Some(highest) => self.int(highest)?,
+                        None => self.number(i64::MAX)?,
+                    };
+                    Op::WriteInt {
+                        value: self.int(field)?,
+                        bounds: [self.int(&bounds.lowest)?, highest],
+                        stray,
+                    }
+                }
+                _ => Op::WriteList {
+                    list: self.list(field)?,
+                    is_bag: *kind == CoordinateType::Bag,
+                    stray,
+                },
+            });
+        }
+        writes.into_iter().try_for_each(|write| self.emit(write))
+    }
+}

@@ -1,0 +1,183 @@
+//! Compiled rules must list the evaluator's moves, in its order, or give up.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::CompiledRules;
+use crate::eval::CONTINUE;
+use crate::program::Symbols;
+use crate::sum::Sum;
+use crate::testing::{self, reference, solver};
+
+/// Each capital stands for an expression: I an integer, B a truth, L a list.
+const INTS: &[&str] = &[
+    "a",
+    "k",
+    "K",
+    "1",
+    "2",
+    "(I + I)",
+    "(I - I)",
+    "(I * I)",
+    "(I / I)",
+    "(I % 3)",
+    "(I xor I)",
+    "(I << I)",
+    "-I",
+    "min(I, I)",
+    "max(I, I, I)",
+    "abs(I)",
+    "gcd(I, I)",
+    "isqrt(I)",
+    "popcount(I)",
+    "len(L)",
+    "L[I]",
+    "sum(L)",
+    "max(L)",
+    "xor_all(L)",
+    "(I if B else I)",
+    "twice(I)",
+    "ROWS[I][1]",
+    "(I * 4e18)",
+];
+const TRUTHS: &[&str] = &[
+    "I < I",
+    "I == I",
+    "0 <= I <= I",
+    "(B and B)",
+    "(B or B)",
+    "not (B)",
+    "I in L",
+    "I not in primes",
+    "L == L",
+    "L < L",
+    "is_prime(I)",
+    "any(x > I for x in L)",
+    "all(x != I for x in L)",
+    "(B) == (B)",
+];
+const LISTS: &[&str] = &[
+    "xs",
+    "ys",
+    "[3, 1]",
+    "[I, I]",
+    "{I, 1..I}",
+    "(I..I)",
+    "(L + L)",
+    "L[I..]",
+    "L[0..<I]",
+    "with(L, I, I)",
+    "without(L, I)",
+    "sorted(L)",
+    "reversed(L)",
+    "repeat(I, I)",
+    "divisors(I)",
+    "(sorted(L) except L)",
+    "(sorted(L) union L)",
+    "(L if B else L)",
+    "[x - I for x in L if x > I]",
+    "{x / 2 for x in L}",
+    "[(x if i < k or x == a else min(x, K)) for i, x in enumerate(L)]",
+    "[x * y - a for x, y in zip(L, L)]",
+    "[x for x, y in zip(L, L)]",
+    "[x + y for x, y in ROWS]",
+    "[y for row in ROWS for y in row]",
+];
+const TARGETS: &[&str] = &[
+    "(I, L, L)",
+    "(I, L, ys)",
+    "(a, xs, L) and (I, xs, ys)",
+    "I copies of (I, xs, ys)",
+    "each ((x, xs, ys) for x in L)",
+    "((I, xs, L) if B else nothing)",
+];
+
+fn expand(template: &str, depth: usize, choices: &mut impl Iterator<Item = usize>) -> String {
+    let mut text = String::new();
+    for c in template.chars() {
+        let (forms, leaves) = match c {
+            'I' => (INTS, 5),
+            'B' => (TRUTHS, 2),
+            'L' => (LISTS, 3),
+            _ => {
+                text.push(c);
+                continue;
+            }
+        };
+        let choice = choices.next().unwrap_or(0);
+        let is_leaf = depth == 0 || choice % 3 == 0;
+        text += &expand(
+            forms[choice / 3 % if is_leaf { leaves } else { forms.len() }],
+            depth.saturating_sub(1),
+            choices,
+        );
+    }
+    text
+}
+
+fn words(option: &Sum) -> Vec<(Vec<i64>, u64)> {
+    option.parts().map(|part| (part.state.to_vec(), part.copies)).collect()
+}
+
+proptest! {
+    #![proptest_config(testing::cases(1500))]
+
+    #[test]
+    fn random_rules_list_the_same_moves(
+        target in select(TARGETS),
+        choices in prop::collection::vec(0..3000usize, 80),
+        a in 0..5i64,
+        xs in prop::collection::vec(0..5i64, 0..5),
+    ) {
+        let rule = expand(&format!("move to {target} for k in 0..2 if k == 0 or B"), 2, &mut choices.into_iter());
+        let text = format!("param K = 2\nlet ROWS = [[1, 2], [0, 3]]\nlet twice(x) = x + x\ngame g(a in 0..9, xs: list, ys: bag) {{ {rule} }}");
+        let world = solver(&text).world;
+        let state = [&[a, xs.len() as i64], &xs[..], &[2, 1, 4]].concat();
+        let mut expected = Vec::new();
+        let listed = world.for_each_move(Symbols::MAIN, &state, &mut |option, _| {
+            expected.push(words(option));
+            CONTINUE
+        });
+        let mut compiled = CompiledRules::new(&world, Symbols::MAIN, world.program().rules(Symbols::MAIN).unwrap()).unwrap();
+        compiled.load(&world, Symbols::MAIN, &state);
+        let mut found = Vec::new();
+        let finished = compiled.run(0, &world, |option| {
+            found.push(words(option));
+            Ok(())
+        });
+        if finished.unwrap() {
+            prop_assert!(listed.is_ok(), "{rule}");
+            prop_assert_eq!(found, expected, "{}", rule);
+        } else if compiled.is_complete() && !rule.contains("4e18") {
+            prop_assert!(listed.is_err(), "gave up for no reason: {rule}");
+        }
+    }
+}
+
+#[test]
+fn explored_games_agree_with_the_reference_in_values_and_errors() {
+    let chomp = "game g(rows: list) { move to [(x if i < r else min(x, c)) for i, x in enumerate(rows)] for r in 0..<len(rows) for c in 0..<rows[r] if r + c > 0 }";
+    let games = [
+        (chomp, "[5, 5, 5, 4]"),
+        (
+            "game g(xs: bag) { move to without(xs, i) + [k, xs[i] - k] for i in 0..<len(xs) for k in 1..<xs[i]; move to xs[1..] if len(xs) > 2 }",
+            "[9, 6]",
+        ),
+        ("move to n / k for k in 2..6 if n > 0", "1e15"),
+        (
+            "game g(xs: list) { move to with(xs, i, xs[i] - 1 + 0 / (sum(xs) - 17 + xs[0])) for i in 0..<len(xs) }",
+            "[4, 4, 4, 3]",
+        ),
+        (
+            "game g(xs: list) { move to with(xs, i, xs[i] - 1) for i in 0..<len(xs); move to [4, 4, 4] if xs == [3, 4, 1] }",
+            "[4, 4, 4]",
+        ),
+    ];
+    for (rules, position) in games {
+        let [fast, slow] = [solver(rules), reference(rules)].map(|mut solver| {
+            let position = solver.position(position).unwrap();
+            solver.solve(&position).map_err(|error| error.to_string())
+        });
+        assert_eq!(fast, slow, "{rules}");
+    }
+}
