@@ -1,0 +1,143 @@
+// The brute force that a practised contestant would write for each workload of `peers.rs`.
+// `baselines NAME SIZE` prints the sum of the table, or for chomp the value of the square board.
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <numeric>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+// Marks the values of one position's options. A new round forgets them without clearing.
+struct Options {
+    int *round_of;
+    int round;
+
+    void add(int value) const { round_of[value] = round; }
+
+    int mex() const {
+        int value = 0;
+        while (round_of[value] == round) ++value;
+        return value;
+    }
+};
+
+static int rounds[1 << 22];
+
+template <class Rule> long long one_heap(int last, Rule rule) {
+    std::vector<int> sg(last + 1);
+    for (int n = 0; n <= last; ++n) {
+        const Options options{rounds, n + 1};
+        rule(n, sg.data(), options);
+        sg[n] = options.mex();
+    }
+    return std::accumulate(sg.begin(), sg.end(), 0LL);
+}
+
+static int board[2048 + 1][2048 + 1];
+
+template <class Rule> long long two_heaps(int first, int last, Rule rule) {
+    long long total = 0;
+    int round = 0;
+    for (int a = first; a <= last; ++a) {
+        for (int b = first; b <= last; ++b) {
+            const Options options{rounds, ++round};
+            rule(a, b, options);
+            total += board[a][b] = options.mex();
+        }
+    }
+    return total;
+}
+
+// Take any k for which allowed(n, k) holds.
+template <class Allowed> long long guarded(int last, Allowed allowed) {
+    return one_heap(last, [=](int n, const int *sg, Options options) {
+        for (int k = 1; k <= n; ++k)
+            if (allowed(n, k)) options.add(sg[n - k]);
+    });
+}
+
+// A board is its row lengths, four bits each, with the poisoned row lowest.
+static int chomp(uint64_t rows, int height) {
+    static std::unordered_map<uint64_t, int> known;
+    if (auto found = known.find(rows); found != known.end()) return found->second;
+    bool reached[256] = {};
+    for (uint64_t column = 0; column < (rows & 15); ++column) {
+        uint64_t bitten = rows;
+        for (int row = height - 1; row >= (column == 0); --row) {
+            const uint64_t length = rows >> 4 * row & 15;
+            if (length <= column) continue;
+            bitten -= (length - column) << 4 * row;
+            reached[chomp(bitten, height)] = true;
+        }
+    }
+    return known[rows] = std::find(reached, reached + 256, false) - reached;
+}
+
+static long long run(const std::string &name, int size) {
+    using Table = const int *;
+    if (name == "hundred amounts") {
+        std::vector<int> amounts;
+        for (int i = 1; i <= 100; ++i) amounts.push_back(i * i * i % 9973);
+        std::sort(amounts.begin(), amounts.end());
+        return one_heap(size, [&](int n, Table sg, Options options) {
+            for (int k : amounts) {
+                if (k > n) break;
+                options.add(sg[n - k]);
+            }
+        });
+    }
+    if (name == "squares")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int root = 1; root * root <= n; ++root) options.add(sg[n - root * root]);
+        });
+    if (name == "up to half")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int left = n - n / 2; left < n; ++left) options.add(sg[left]);
+        });
+    if (name == "Grundy's game")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int part = 1; part < n - part; ++part) options.add(sg[part] ^ sg[n - part]);
+        });
+    if (name == "two smaller")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int large = 0; large < n; ++large)
+                for (int small = 0; small <= large; ++small) options.add(sg[small] ^ sg[large]);
+        });
+    if (name == "divisors")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            if (n > 1) options.add(sg[n - 1]);
+            for (int small = 2; small * small <= n; ++small) {
+                if (n % small != 0) continue;
+                options.add(sg[n - small]);
+                options.add(sg[n - n / small]);
+            }
+        });
+    if (name == "coprime") return guarded(size, [](int n, int k) { return std::gcd(n, k) == 1; });
+    if (name == "disjoint bits") return guarded(size, [](int n, int k) { return (n & k) == 0; });
+    if (name == "residues") return guarded(size, [](int n, int k) { return (k * k + n) % 7 < 3; });
+    if (name == "Wythoff")
+        return two_heaps(0, size, [](int a, int b, Options options) {
+            for (int x = 0; x < a; ++x) options.add(board[x][b]);
+            for (int y = 0; y < b; ++y) options.add(board[a][y]);
+            for (int k = std::min(a, b); k > 0; --k) options.add(board[a - k][b - k]);
+        });
+    if (name == "cutting a sheet")
+        return two_heaps(2, size, [](int a, int b, Options options) {
+            for (int x = 2; 2 * x <= a; ++x) options.add(board[x][b] ^ board[a - x][b]);
+            for (int y = 2; 2 * y <= b; ++y) options.add(board[a][y] ^ board[a][b - y]);
+        });
+    if (name == "Chomp") {
+        uint64_t rows = 0;
+        for (int row = 0; row < size; ++row) rows = rows << 4 | size;
+        return chomp(rows, size);
+    }
+    std::fprintf(stderr, "unknown workload %s\n", name.c_str());
+    std::exit(2);
+}
+
+int main(int count, char **arguments) {
+    if (count != 3) return 2;
+    std::printf("%lld\n", run(arguments[1], std::atoi(arguments[2])));
+}

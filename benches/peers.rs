@@ -1,0 +1,148 @@
+//! Times the `grundy` command, on one thread, beside hand-written C++ and the octal solver
+//! `ogsolve`, and prints a Markdown table.
+//!
+//! `cargo bench` runs every workload, and `cargo bench -- WORD` those whose name has the word.
+//! A peer that is not installed (`c++`, `ogsolve`) is left out.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+const RUNS: usize = 3;
+
+#[derive(Clone, Copy)]
+enum Question {
+    /// The sum of the table with this many coordinates, each from `first` to the size.
+    Table { first: u32, coordinates: usize },
+    /// The value of a list of `size` rows of length `size`.
+    Square,
+}
+
+#[derive(Clone, Copy)]
+enum Peer {
+    Cpp,
+    /// With its fastest method for the game.
+    Ogsolve(&'static str),
+}
+
+struct Workload {
+    name: &'static str,
+    rules: &'static str,
+    size: u32,
+    question: Question,
+    peer: Peer,
+}
+
+const fn heap(name: &'static str, rules: &'static str, size: u32) -> Workload {
+    Workload { name, rules, size, question: Question::Table { first: 0, coordinates: 1 }, peer: Peer::Cpp }
+}
+
+const fn octal(code: &'static str, size: u32, method: &'static str) -> Workload {
+    Workload { peer: Peer::Ogsolve(method), ..heap(code, code, size) }
+}
+
+const fn grid(name: &'static str, rules: &'static str, first: u32, size: u32) -> Workload {
+    Workload { question: Question::Table { first, coordinates: 2 }, ..heap(name, rules, size) }
+}
+
+const SHEET: &str = "game sheet(a in 2.., b in 2..) {
+    move to (x, b) and (a - x, b) for x in 2..a / 2
+    move to (a, y) and (a, b - y) for y in 2..b / 2
+}";
+
+const WORKLOADS: &[Workload] = &[
+    octal("0.6", 500_000, "rc2s"),
+    octal("0.376", 300_000, "rcs"),
+    octal("0.354", 2_000_000, "rcs"),
+    octal("0.106", 5_000_000, "rc2"),
+    octal("0.14", 300_000, "rc"),
+    octal("0.161", 1_000_000, "rc"),
+    octal("0.04", 100_000, "rcs"),
+    octal("0.007", 100_000, "naive"),
+    heap("Grundy's game", "split-into-two unequal", 100_000),
+    heap("up to half", "take-from-set 1..n / 2", 100_000),
+    heap("two smaller", "split-into-two smaller", 2000),
+    heap("hundred amounts", "take-from-set {i ** 3 % 9973 for i in 1..100}", 3_000_000),
+    heap("squares", "take-from-set squares", 1_000_000),
+    heap("divisors", "take-from-set divisors(n) except {n}", 1_000_000),
+    heap("coprime", "move to n - k for k in 1..n if gcd(n, k) == 1", 6000),
+    heap("disjoint bits", "move to n - k for k in 1..n if k & n == 0", 40_000),
+    heap("residues", "move to n - k for k in 1..n if (k * k + n) % 7 < 3", 25_000),
+    grid("Wythoff", "wythoff", 0, 999),
+    grid("cutting a sheet", SHEET, 2, 1000),
+    Workload { question: Question::Square, ..heap("Chomp", "chomp", 10) },
+];
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// The least time of several runs, from start to exit, and what was printed.
+fn timed(command: &mut Command) -> Result<(Duration, String)> {
+    let mut best = (Duration::MAX, String::new());
+    for _ in 0..RUNS {
+        let started = Instant::now();
+        let output = command.output()?;
+        if !output.status.success() {
+            return Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)).into());
+        }
+        best = best.min((started.elapsed(), String::from_utf8(output.stdout)?));
+    }
+    Ok(best)
+}
+
+impl Workload {
+    fn ours(&self) -> Result<(Duration, String)> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
+        let (arguments, field) = match self.question {
+            Question::Table { first, coordinates } => {
+                command.args(["table", self.rules, "--summary"]);
+                (vec![format!("{first}..{}", self.size); coordinates], "sum")
+            }
+            Question::Square => {
+                command.args(["solve", self.rules]);
+                (vec![self.size.to_string(); self.size as usize], "sg")
+            }
+        };
+        let (time, printed) = timed(command.args(arguments).args(["--json", "--threads", "1"]))?;
+        Ok((time, serde_json::from_str::<serde_json::Value>(&printed)?[field].to_string()))
+    }
+
+    /// The peer's name and time, if it is installed. The C++ must also give our answer.
+    fn theirs(&self, baselines: Option<&Path>, answer: &str) -> Result<Option<(&str, Duration)>> {
+        let size = self.size.to_string();
+        match (self.peer, baselines) {
+            (Peer::Ogsolve(method), _) if Command::new("ogsolve").arg("--help").output().is_ok() => {
+                Ok(Some(("ogsolve", timed(Command::new("ogsolve").args([self.rules, "-n", &size, "-m", method]))?.0)))
+            }
+            (Peer::Cpp, Some(baselines)) => match timed(Command::new(baselines).args([self.name, &size]))? {
+                (time, printed) if printed.trim() == answer => Ok(Some(("C++", time))),
+                (_, printed) => Err(format!("{}: {answer}, but C++ gives {printed}", self.name).into()),
+            },
+            _ => Ok(None),
+        }
+    }
+}
+
+fn build_baselines() -> Option<PathBuf> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/baselines.cpp");
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("baselines");
+    let built = Command::new("c++").args(["-O2", "-std=c++17", "-o"]).args([&program, &source]).status();
+    built.is_ok_and(|status| status.success()).then_some(program)
+}
+
+fn main() -> Result<()> {
+    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let baselines = build_baselines();
+    println!("| Workload | Size | Peer | Peer, ms | grundy, ms | Ratio |");
+    println!("| --- | ---: | --- | ---: | ---: | ---: |");
+    for work in WORKLOADS.iter().filter(|work| work.name.contains(&word)) {
+        let (ours, answer) = work.ours()?;
+        let milliseconds = |time: Duration| format!("{:.1}", time.as_secs_f64() * 1e3);
+        let (peer, theirs, ratio) = match work.theirs(baselines.as_deref(), &answer)? {
+            Some((peer, theirs)) => (peer, milliseconds(theirs), format!("{:.1}", theirs.div_duration_f64(ours))),
+            None => ("not installed", String::new(), String::new()),
+        };
+        println!("| {} | {} | {peer} | {theirs} | {} | {ratio} |", work.name, work.size, milliseconds(ours));
+    }
+    Ok(())
+}
