@@ -35,7 +35,13 @@ struct Workload {
 }
 
 const fn heap(name: &'static str, rules: &'static str, size: u32) -> Workload {
-    Workload { name, rules, size, question: Question::Table { first: 0, coordinates: 1 }, peer: Peer::Cpp }
+    Workload {
+        name,
+        rules,
+        size,
+        question: Question::Table { first: 0, coordinates: 1 },
+        peer: Peer::Cpp,
+    }
 }
 
 const fn octal(code: &'static str, size: u32, method: &'static str) -> Workload {
@@ -111,13 +117,22 @@ impl Workload {
     fn theirs(&self, baselines: Option<&Path>, answer: &str) -> Result<Option<(&str, Duration)>> {
         let size = self.size.to_string();
         match (self.peer, baselines) {
-            (Peer::Ogsolve(method), _) if Command::new("ogsolve").arg("--help").output().is_ok() => {
-                Ok(Some(("ogsolve", timed(Command::new("ogsolve").args([self.rules, "-n", &size, "-m", method]))?.0)))
+            (Peer::Ogsolve(method), _)
+                if Command::new("ogsolve").arg("--help").output().is_ok() =>
+            {
+                Ok(Some((
+                    "ogsolve",
+                    timed(Command::new("ogsolve").args([self.rules, "-n", &size, "-m", method]))?.0,
+                )))
             }
-            (Peer::Cpp, Some(baselines)) => match timed(Command::new(baselines).args([self.name, &size]))? {
-                (time, printed) if printed.trim() == answer => Ok(Some(("C++", time))),
-                (_, printed) => Err(format!("{}: {answer}, but C++ gives {printed}", self.name).into()),
-            },
+            (Peer::Cpp, Some(baselines)) => {
+                match timed(Command::new(baselines).args([self.name, &size]))? {
+                    (time, printed) if printed.trim() == answer => Ok(Some(("C++", time))),
+                    (_, printed) => {
+                        Err(format!("{}: {answer}, but C++ gives {printed}", self.name).into())
+                    }
+                }
+            }
             _ => Ok(None),
         }
     }
@@ -126,12 +141,14 @@ impl Workload {
 fn build_baselines() -> Option<PathBuf> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/baselines.cpp");
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("baselines");
-    let built = Command::new("c++").args(["-O2", "-std=c++17", "-o"]).args([&program, &source]).status();
+    let built =
+        Command::new("c++").args(["-O2", "-std=c++17", "-o"]).args([&program, &source]).status();
     built.is_ok_and(|status| status.success()).then_some(program)
 }
 
 fn main() -> Result<()> {
-    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let word =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let baselines = build_baselines();
     println!("| Workload | Size | Peer | Peer, ms | grundy, ms | Ratio |");
     println!("| --- | ---: | --- | ---: | ---: | ---: |");
@@ -139,10 +156,17 @@ fn main() -> Result<()> {
         let (ours, answer) = work.ours()?;
         let milliseconds = |time: Duration| format!("{:.1}", time.as_secs_f64() * 1e3);
         let (peer, theirs, ratio) = match work.theirs(baselines.as_deref(), &answer)? {
-            Some((peer, theirs)) => (peer, milliseconds(theirs), format!("{:.1}", theirs.div_duration_f64(ours))),
+            Some((peer, theirs)) => {
+                (peer, milliseconds(theirs), format!("{:.1}", theirs.div_duration_f64(ours)))
+            }
             None => ("not installed", String::new(), String::new()),
         };
-        println!("| {} | {} | {peer} | {theirs} | {} | {ratio} |", work.name, work.size, milliseconds(ours));
+        println!(
+            "| {} | {} | {peer} | {theirs} | {} | {ratio} |",
+            work.name,
+            work.size,
+            milliseconds(ours)
+        );
     }
     Ok(())
 }

@@ -9,12 +9,14 @@ use std::sync::Arc;
 pub struct Nimber(u64);
 
 impl From<u64> for Nimber {
+    #[inline]
     fn from(value: u64) -> Self {
         Self(value)
     }
 }
 
 impl From<Nimber> for u64 {
+    #[inline]
     fn from(nimber: Nimber) -> Self {
         nimber.0
     }

@@ -92,6 +92,13 @@ impl Values {
         self.push(value, budget)
     }
 
+    pub fn extend_from_bytes(&mut self, values: &[u8], budget: &Budget) -> Result<()> {
+        match self {
+            Self::U8(row) => row.extend_from_slice(values, budget),
+            _ => values.iter().try_for_each(|&value| self.push(value.into(), budget)),
+        }
+    }
+
     #[cold]
     fn widen(&mut self, budget: &Budget) -> Result<()> {
         fn widened<A: Width, B: Width + From<A>>(

@@ -42,11 +42,7 @@ impl Compiler<'_> {
                 loop_variable(cases, *slot)
             }
             Node::Local(_) | Node::Int(_) | Node::Global(_) => {
-                if let Held::Int(same) = self.value(expr)? {
-                    Some(Lanes::Same(same))
-                } else {
-                    None
-                }
+                if let Held::Int(same) = self.value(expr)? { Some(Lanes::Same(same)) } else { None }
             }
             Node::Arith(operator, left, right) => {
                 let is_safe = match operator {

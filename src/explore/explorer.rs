@@ -1,13 +1,13 @@
 //! Memoised mex over any state space, depth first on an explicit stack.
 
-use super::store::{StateId, Store};
+use super::store::{Chunk, StateId, Store, pack};
 use super::{Mex, cycle_error};
 use crate::bytecode::CompiledRules;
 use crate::error::{Error, Result};
 use crate::eval::{CONTINUE, World};
-use crate::limits::MeteredVec;
+use crate::limits::{Budget, MeteredVec};
 use crate::program::{GameId, RuleSet};
-use crate::sum::{Part, Sum};
+use crate::sum::Sum;
 
 /// Values that a better method supplies, so that the explorer need not go there.
 pub(crate) trait Known {
@@ -19,6 +19,7 @@ pub(crate) struct Explorer {
     /// By game.
     memos: Vec<Memo>,
     mex: Mex,
+    key: MeteredVec<Chunk>,
 }
 
 #[derive(Default)]
@@ -32,6 +33,16 @@ struct Memo {
 }
 
 impl Memo {
+    #[inline]
+    fn intern(&mut self, key: &[Chunk], budget: &Budget) -> Result<StateId> {
+        self.values.reserve(1, budget)?;
+        let id = self.store.intern_packed(key, budget)?;
+        if id as usize == self.values.len() {
+            self.values.push(UNSEEN, budget)?;
+        }
+        Ok(id)
+    }
+
     /// Rules are compiled once a game has enough states to repay that. Those that could not be are
     /// tried again now and then, as they may have needed a constant that play had not yet computed.
     fn take_compiled(
@@ -72,6 +83,25 @@ struct Path {
     options: MeteredVec<u64>,
     /// For each visit in turn, the components still to be valued.
     waiting: MeteredVec<Waiting>,
+    /// Components of the last visit's options that have not been looked up yet.
+    batch: MeteredVec<Unresolved>,
+    batch_keys: MeteredVec<Chunk>,
+}
+
+const BATCH: usize = 128;
+
+impl Path {
+    fn clear_batch(&mut self) {
+        self.batch.clear();
+        self.batch_keys.clear();
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Unresolved {
+    game: GameId,
+    key_end: usize,
+    option: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -98,7 +128,9 @@ impl Explorer {
         state: &[i64],
     ) -> Result<u64> {
         self.memos.resize_with(world.program().games.len(), Memo::default);
-        let root = self.node(world, game, state)?;
+        self.key.clear();
+        pack(state, &mut self.key, world.budget())?;
+        let root = Node { game, id: self.memos[game.index()].intern(&self.key, world.budget())? };
         if *self.slot(root) == UNSEEN {
             let mut path = Path::default();
             let result = self.explore(world, known, root, &mut path);
@@ -158,9 +190,10 @@ impl Explorer {
         store.read(node.id, state, budget)?;
         budget.report("states", store.len() as u64, None);
         let Some(rules) = world.program().rules(node.game) else {
-            return world.for_each_move(node.game, state, &mut |option, _| {
+            world.for_each_move(node.game, state, &mut |option, _| {
                 self.add_option(world, known, option, path).and(CONTINUE)
-            });
+            })?;
+            return self.look_up_batch(world, path);
         };
         let mut compiled = self.memos[node.game.index()].take_compiled(world, node.game, rules)?;
         compiled.iter_mut().for_each(|compiled| compiled.load(world, node.game, state));
@@ -170,13 +203,16 @@ impl Explorer {
                 && compiled
                     .run(index, world, |option| self.add_option(world, known, option, path))?
             {
+                self.look_up_batch(world, path)?;
                 continue;
             }
             path.options.truncate(before.0);
             path.waiting.truncate(before.1);
+            path.clear_batch();
             world.for_each_move_by(rule, node.game, state, &mut |option, _| {
                 self.add_option(world, known, option, path).and(CONTINUE)
             })?;
+            self.look_up_batch(world, path)?;
         }
         self.memos[node.game.index()].compiled = compiled;
         Ok(())
@@ -197,45 +233,44 @@ impl Explorer {
         }
         let mut sum = 0;
         for part in option.parts() {
-            let counts = part.copies % 2 == 1;
-            match self.look_up(world, known, part)? {
-                Ok(value) => sum ^= if counts { value } else { 0 },
-                Err(node) => path.waiting.push(
-                    Waiting { node, option: counts.then_some(index as u32) },
-                    world.budget(),
-                )?,
+            let option = (part.copies % 2 == 1).then_some(index as u32);
+            if let Some(value) = known.known_value(world, part.game, part.state)? {
+                sum ^= option.map_or(0, |_| value);
+                continue;
+            }
+            pack(part.state, &mut path.batch_keys, world.budget())?;
+            path.batch.push(
+                Unresolved { game: part.game, key_end: path.batch_keys.len(), option },
+                world.budget(),
+            )?;
+        }
+        path.options.push(sum, world.budget())?;
+        if path.batch.len() >= BATCH { self.look_up_batch(world, path) } else { Ok(()) }
+    }
+
+    /// Looking states up one right after another lets their cache misses overlap.
+    fn look_up_batch(&mut self, world: &World, path: &mut Path) -> Result<()> {
+        let (first_option, budget) =
+            (path.visits.last().map_or(0, |visit| visit.first_option), world.budget());
+        let mut key_start = 0;
+        for &Unresolved { game, key_end, option } in path.batch.iter() {
+            let memo = &mut self.memos[game.index()];
+            let id = memo.intern(
+                &path.batch_keys[std::mem::replace(&mut key_start, key_end)..key_end],
+                budget,
+            )?;
+            match (memo.values[id as usize], option) {
+                (UNSEEN | ON_PATH, _) => {
+                    path.waiting.push(Waiting { node: Node { game, id }, option }, budget)?
+                }
+                (value, Some(option)) => {
+                    path.options[first_option + option as usize] ^= u64::from(value)
+                }
+                (_, None) => {}
             }
         }
-        path.options.push(sum, world.budget())
-    }
-
-    /// A component's value, or else its node.
-    #[inline]
-    fn look_up(
-        &mut self,
-        world: &World,
-        known: &mut dyn Known,
-        part: Part,
-    ) -> Result<Result<u64, Node>> {
-        if let Some(value) = known.known_value(world, part.game, part.state)? {
-            return Ok(Ok(value));
-        }
-        let node = self.node(world, part.game, part.state)?;
-        Ok(match *self.slot(node) {
-            UNSEEN | ON_PATH => Err(node),
-            value => Ok(value.into()),
-        })
-    }
-
-    #[inline]
-    fn node(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Node> {
-        let memo = &mut self.memos[game.index()];
-        memo.values.reserve(1, world.budget())?;
-        let id = memo.store.intern(state, world.budget())?;
-        if id as usize == memo.values.len() {
-            memo.values.push(UNSEEN, world.budget())?;
-        }
-        Ok(Node { game, id })
+        path.clear_batch();
+        Ok(())
     }
 
     fn slot(&mut self, node: Node) -> &mut u32 {

@@ -12,7 +12,7 @@ use crate::limits::{Budget, Lease, MeteredVec};
 pub(crate) type StateId = u32;
 
 /// Eight packed bytes. A state fills whole chunks, so it is hashed and compared a chunk at a time.
-type Chunk = u64;
+pub(super) type Chunk = u64;
 
 /// Set in every byte of a word but its last. The other seven bits are the word's, lowest first.
 const MORE: u8 = 0x80;
@@ -41,10 +41,18 @@ impl Store {
     }
 
     /// The state's id, which is new if it equals the length before the call.
-    #[inline]
     pub fn intern(&mut self, state: &[i64], budget: &Budget) -> Result<StateId> {
-        pack(state, &mut self.key, budget)?;
-        let (key, hash) = (&*self.key, hash_of(&self.key));
+        let mut key = std::mem::take(&mut self.key);
+        key.clear();
+        let id = pack(state, &mut key, budget).and_then(|()| self.intern_packed(&key, budget));
+        self.key = key;
+        id
+    }
+
+    /// Like [`Store::intern`], for a state from [`pack`].
+    #[inline]
+    pub fn intern_packed(&mut self, key: &[Chunk], budget: &Budget) -> Result<StateId> {
+        let hash = hash_of(key);
         let is_key = |entry: &Entry| {
             self.chunks[entry.start as usize..]
                 .iter()
@@ -53,11 +61,11 @@ impl Store {
         };
         match self.entries.find(hash, is_key) {
             Some(entry) => Ok(entry.id),
-            None => self.insert(hash, budget),
+            None => self.insert(key, hash, budget),
         }
     }
 
-    fn insert(&mut self, hash: u64, budget: &Budget) -> Result<StateId> {
+    fn insert(&mut self, key: &[Chunk], hash: u64, budget: &Budget) -> Result<StateId> {
         let start = u32::try_from(self.chunks.len())
             .map_err(|_| Error::limit("this game has too many states"))?;
         if self.entries.len() == self.entries.capacity() {
@@ -65,7 +73,7 @@ impl Store {
         }
         let id = self.len() as StateId;
         self.starts.reserve(1, budget)?;
-        self.chunks.extend_from_slice(&self.key, budget)?;
+        self.chunks.extend_from_slice(key, budget)?;
         self.starts.push(start, budget)?;
         self.entries.insert_unique(hash, Entry { start, id }, |_| unreachable!("there is room"));
         Ok(id)
@@ -110,9 +118,20 @@ impl Store {
     }
 }
 
+/// Appends the packed form of a state.
 #[inline]
-fn pack(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
-    chunks.clear();
+pub(super) fn pack(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
+    let len = state.len() as u64;
+    if state.iter().fold(len, |bits, &word| bits | word as u64) >= MORE.into() {
+        return pack_long_words(state, chunks, budget);
+    }
+    let bytes = |words: &[i64]| words.iter().rfold(0, |chunk, &word| chunk << 8 | word as u64);
+    let (first, later) = state.split_at(state.len().min(size_of::<Chunk>() - 1));
+    chunks.push(bytes(first) << 8 | len, budget)?;
+    later.chunks(size_of::<Chunk>()).try_for_each(|words| chunks.push(bytes(words), budget))
+}
+
+fn pack_long_words(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
     let (mut chunk, mut filled) = (0, 0);
     let mut put = |byte: u64| {
         chunk |= byte << filled;

@@ -15,12 +15,13 @@ impl<S: OptionValues> Kernel for Alone<S> {
     fn extend(&mut self, values: &mut Values, len: usize, world: &World) -> Result<()> {
         let budget = world.budget();
         while values.len() < len {
-            let count = STRIDE.min(len - values.len());
+            let stop = len.min(values.len() + STRIDE);
             budget.report("heaps", values.len() as u64, Some(len as u64));
-            budget.tick(count as u64)?;
-            for _ in 0..count {
+            budget.tick((stop - values.len()) as u64)?;
+            while values.len() < stop {
                 self.0.advance(values, world)?;
                 values.push(self.0.least_absent(0, values), budget)?;
+                self.0.run_ahead(values, len, world)?;
             }
         }
         Ok(())

@@ -113,6 +113,34 @@ impl Bits {
         Ok(true)
     }
 
+    /// Values the rest of the block, up to `most` heaps, for as long as one word holds the values.
+    fn finish_block(
+        &mut self,
+        amounts: &[usize],
+        most: usize,
+        values: &mut Values,
+        budget: &Budget,
+    ) -> Result<()> {
+        if !self.catch_up(values, budget)? || self.has_wide_values {
+            return Ok(());
+        }
+        let (mut found, mut count) = ([0; NEAR], 0);
+        for (heap, &far) in (values.len()..).zip(self.planes.rest_of_block()).take(most) {
+            let near =
+                amounts.iter().map(|amount| self.recent_bits[heap.wrapping_sub(*amount) % NEAR]);
+            let reached = near.fold(far, |bits, bit| bits | bit);
+            if reached == u64::MAX {
+                break;
+            }
+            self.recent_bits[heap % NEAR] = !reached & (reached + 1);
+            found[count] = reached.trailing_ones() as u8;
+            self.recent[heap % NEAR] = found[count].into();
+            count += 1;
+        }
+        values.extend_from_bytes(&found[..count], budget)?;
+        found[..count].iter().try_for_each(|&value| self.planes.push(value.into(), budget))
+    }
+
     #[inline]
     fn add_near(&mut self, heap: usize, amounts: &[usize]) {
         let slots = amounts.iter().map(|amount| heap.wrapping_sub(*amount) % NEAR);
@@ -164,6 +192,11 @@ impl OptionValues for FixedSet {
             }
         }
         candidate
+    }
+
+    fn run_ahead(&mut self, values: &mut Values, len: usize, world: &World) -> Result<()> {
+        let Method::Bits(bits) = &mut self.method else { return Ok(()) };
+        bits.finish_block(&self.amounts[..self.near], len - values.len(), values, world.budget())
     }
 
     fn describe(&self) -> String {

@@ -44,6 +44,12 @@ pub(crate) trait OptionValues: Send {
     /// For one heap, `from` never falls.
     fn least_absent(&mut self, from: u64, values: &Values) -> u64;
 
+    /// When it is a game's only family, and the current heap's value has been pushed, it may push
+    /// more, up to `len` in all, by a faster way than heap by heap.
+    fn run_ahead(&mut self, _values: &mut Values, _len: usize, _world: &World) -> Result<()> {
+        Ok(())
+    }
+
     /// What it does, for `--verbose`.
     fn describe(&self) -> String;
 }

@@ -5,7 +5,8 @@
 //! amounts reach are an OR of shifted slices. An amount can serve a block no longer than itself,
 //! so there are tiers: the larger the amounts, the longer their blocks.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use crate::error::Result;
 use crate::limits::{Budget, MeteredVec};
@@ -19,6 +20,8 @@ pub(super) const MOST_VALUES: usize = 64 * WORDS;
 pub(super) const WORDS: usize = 6;
 /// Zeros before the first heap, for blocks that an amount only partly fits.
 const PADDING: usize = TIERS[0];
+/// How far past the current heap the amounts must be known.
+pub(super) const LOOKAHEAD: usize = PADDING;
 
 pub(super) struct Planes {
     level: Level,
@@ -79,7 +82,7 @@ impl Planes {
     }
 
     /// The values that the amounts from `NEAR` up reach from the next heap, 64 to a word.
-    /// `amounts` ascend, and go on at least `PADDING` past the heap. `largest` is the last of all.
+    /// `amounts` ascend, and go on at least `LOOKAHEAD` past the heap. `largest` is the last of all.
     #[inline]
     pub fn reached(
         &mut self,
@@ -92,6 +95,11 @@ impl Planes {
         }
         let offset = self.next_heap + NEAR - self.block_ends[TIERS.len() - 1];
         Ok(std::array::from_fn(|word| self.reached[word][offset % NEAR]))
+    }
+
+    /// The first word of [`Planes::reached`] for each heap from the next to the end of its block.
+    pub fn rest_of_block(&self) -> &[u64] {
+        &self.reached[0][self.next_heap + NEAR - self.block_ends[TIERS.len() - 1]..]
     }
 
     fn start_block(&mut self, amounts: &[usize], largest: usize, budget: &Budget) -> Result<()> {
@@ -118,7 +126,7 @@ impl Planes {
                     }
                     _ => inner[0].fill(0),
                 }
-                dispatch!(self.level, _ => or_shifted(&mut inner[0], &plane.heaps[..here], own));
+                dispatch!(self.level, simd => or_shifted(simd, &mut inner[0], &plane.heaps[..here], own));
             }
         }
         dispatch!(self.level, _ => transpose(&self.planes, &mut self.reached));
@@ -141,23 +149,37 @@ impl Planes {
 
 /// ORs into `block` the slice that starts each amount before the end of `earlier`.
 #[inline(always)]
-fn or_shifted(block: &mut [u8], earlier: &[u8], amounts: &[usize]) {
-    const AT_ONCE: usize = 8;
-    let (block, _) = block.as_chunks_mut::<NEAR>();
-    let len = block.len();
-    let shifted = |amount: usize| &earlier[earlier.len() - amount..].as_chunks::<NEAR>().0[..len];
-    for group in amounts.chunks(AT_ONCE) {
-        // A short group repeats its first amount, which changes nothing.
-        let mut sources = [shifted(group[0]); AT_ONCE];
-        sources.iter_mut().zip(group).for_each(|(source, &amount)| *source = shifted(amount));
-        for (index, chunk) in block.iter_mut().enumerate() {
-            let mut sum = *chunk;
-            for source in sources {
-                for (byte, other) in sum.iter_mut().zip(source[index]) {
-                    *byte |= other;
-                }
+fn or_shifted<S: Simd>(simd: S, block: &mut [u8], earlier: &[u8], amounts: &[usize]) {
+    match block.len() / NEAR {
+        1 => or_strips::<S, 1>(simd, block, earlier, amounts),
+        // Neighbouring amounts read much the same bytes, so a few at a time stay in the cache.
+        _ => {
+            for few in amounts.chunks(32) {
+                or_strips::<S, 4>(simd, block, earlier, few);
             }
-            *chunk = sum;
+        }
+    }
+}
+
+/// Works along the block in strips of `VECTORS` vectors, each held in registers for all amounts.
+#[inline(always)]
+fn or_strips<S: Simd, const VECTORS: usize>(
+    simd: S,
+    block: &mut [u8],
+    earlier: &[u8],
+    amounts: &[usize],
+) {
+    let width = VECTORS * NEAR;
+    for (index, strip) in block.chunks_exact_mut(width).enumerate() {
+        let mut sums = [u8x64::splat(simd, 0); VECTORS];
+        for amount in amounts {
+            let source = &earlier[earlier.len() - amount + index * width..][..width];
+            for (sum, bytes) in sums.iter_mut().zip(source.chunks_exact(NEAR)) {
+                *sum |= u8x64::from_slice(simd, bytes);
+            }
+        }
+        for (sum, bytes) in sums.into_iter().zip(strip.chunks_exact_mut(NEAR)) {
+            (sum | u8x64::from_slice(simd, bytes)).store_slice(bytes);
         }
     }
 }
@@ -174,6 +196,3 @@ fn transpose(planes: &[Plane], reached: &mut [[u64; NEAR]; WORDS]) {
         }
     }
 }
-
-/// How far past the current heap the amounts must be known.
-pub(super) const LOOKAHEAD: usize = PADDING;
