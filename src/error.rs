@@ -72,6 +72,10 @@ impl Error {
         self.kind() == ErrorKind::Invalid
     }
 
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        self.0.diagnostics[0].message.starts_with("this needs more memory")
+    }
+
     pub(crate) fn is_overflow(&self) -> bool {
         self.0.diagnostics[0].message == Undefined::Overflow.message()
     }

@@ -30,6 +30,7 @@ mod eval;
 mod explore;
 mod game;
 mod genus;
+mod grid;
 mod heap;
 mod judge;
 mod limits;

@@ -74,6 +74,11 @@ impl Budget {
         if total < self.next_poll.get() { Ok(()) } else { self.poll() }
     }
 
+    /// The work done so far.
+    pub fn steps(&self) -> u64 {
+        self.steps.get()
+    }
+
     /// Fails at once if the work is cancelled or out of time.
     pub fn check(&self) -> Result<()> {
         self.poll()

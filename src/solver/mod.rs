@@ -20,6 +20,7 @@ mod queries;
 mod shapes;
 mod shortcuts;
 mod tables;
+mod turns;
 mod variation;
 mod winning;
 

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::heaps::Heaps;
 use super::moves::{self, Choice};
 use super::shortcuts::Shortcuts;
+use super::turns::Turns;
 use crate::answer::{Basis, Valued};
 use crate::error::Result;
 use crate::eval::World;
@@ -17,13 +18,20 @@ use crate::values::Values;
 pub(crate) struct Normal {
     pub(super) shortcuts: Shortcuts,
     explorer: Explorer,
+    /// See [`Turns::credit`].
+    credit: u64,
     /// If present, it answers everything.
     reference: Option<Reference>,
 }
 
 impl Normal {
     pub fn new(world: &World) -> Self {
-        Self { shortcuts: Shortcuts::new(world), explorer: Explorer::default(), reference: None }
+        Self {
+            shortcuts: Shortcuts::new(world),
+            explorer: Explorer::default(),
+            credit: 0,
+            reference: None,
+        }
     }
 
     pub fn use_reference(&mut self) {
@@ -46,10 +54,19 @@ impl Normal {
         }
         match self.shortcuts.value(world, game, state)? {
             Some(valued) => Ok(valued),
-            None => {
-                self.explorer.value(world, &mut self.shortcuts, game, state).map(Valued::computed)
-            }
+            None => self.search(world, game, state).map(Valued::computed),
         }
+    }
+
+    #[inline(never)]
+    fn search(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<u64> {
+        self.shortcuts.want_only(world, game, state)?;
+        self.turns(world).value(game, state)
+    }
+
+    fn turns<'a>(&'a mut self, world: &'a World) -> Turns<'a> {
+        let Self { shortcuts, explorer, credit, .. } = self;
+        Turns { world, shortcuts, explorer, credit }
     }
 
     pub fn value_of_sum(&mut self, world: &World, position: &Sum) -> Result<Valued> {
@@ -70,10 +87,12 @@ impl Normal {
         game: GameId,
         ranges: &[RangeInclusive<i64>],
     ) -> Result<(Values, Basis)> {
-        if self.reference.is_none()
-            && let Some(block) = self.shortcuts.block(world, game, ranges)?
-        {
-            return Ok(block);
+        if self.reference.is_none() {
+            if let Some(block) = self.shortcuts.block(world, game, ranges)? {
+                return Ok(block);
+            } else if self.shortcuts.grid(world, game)?.is_some() {
+                return Ok((self.turns(world).block(game, ranges)?, Basis::Computed));
+            }
         }
         let (mut values, mut basis, budget) = (Values::default(), Basis::Computed, world.budget());
         let total = super::tables::count_points(ranges);
@@ -129,7 +148,9 @@ impl Normal {
         game: GameId,
     ) -> impl Iterator<Item = Vec<i64>> + 'a {
         let by_definition = self.reference.iter().flat_map(move |reference| reference.states(game));
-        by_definition.chain(self.explorer.states(world, game)).chain(self.shortcuts.states(game))
+        by_definition
+            .chain(self.explorer.states(world, game))
+            .chain(self.shortcuts.states(world, game))
     }
 
     pub fn methods(&self, world: &World) -> Vec<String> {
