@@ -1,6 +1,6 @@
 //! Runs the examples in `README.md` and in every page of `docs/`, and follows their links.
 //!
-//! - A `game` block is checked, and its `expect` lines must hold.
+//! - A `game` block is checked, and its `expect` lines must hold, unless its last tag is `fails`.
 //! - A block tagged `name=FILE`, as in `game,name=x.game`, is saved for the commands after it.
 //! - In a `console` block, each `$ ` line is run (see [`shell`]) and must print the lines after it.
 //!   A line `...` stands for any lines.
@@ -105,7 +105,7 @@ impl Page {
         let name = tags.split(',').find_map(|tag| tag.strip_prefix("name="));
         let Some(name) = name.or((language == "game").then_some("unnamed.game")) else { return };
         fs::write(self.shell.folder().join(name), body.join("\n") + "\n").unwrap();
-        if language == "game" {
+        if language == "game" && !tags.ends_with(",fails") {
             let command =
                 if body.iter().any(|line| line.starts_with("expect ")) { "test" } else { "check" };
             let ran = grundy_in(self.shell.folder(), &[command, name], b"");

@@ -109,3 +109,17 @@ impl FormatArgs {
         shared.json || self.format == Format::Json
     }
 }
+
+/// Refuses what a shell makes of `-p S={1,3}` without quotes: `-p S=1 S=3`.
+pub fn refuse_expanded_braces() {
+    let args: Vec<_> = std::env::args_os().map(|arg| arg.to_string_lossy().into_owned()).collect();
+    for [flag, first, second] in args.windows(3).filter_map(|three| three.first_chunk()) {
+        if let ("-p" | "--param", Some((name, _))) = (flag.as_str(), first.split_once('='))
+            && second.starts_with(&format!("{name}="))
+        {
+            let message =
+                format!("the shell has expanded the braces: put quotes around `{name}={{...}}`\n");
+            clap::Error::raw(clap::error::ErrorKind::InvalidValue, message).exit();
+        }
+    }
+}

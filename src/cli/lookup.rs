@@ -22,7 +22,9 @@ pub fn game(argument: &str, limits: &Limits) -> Result<Game> {
     let is_one_word = !argument.contains(|c: char| c.is_whitespace() || "{}();｛（".contains(c));
     let is_name = argument.ends_with(".game")
         || is_one_word
-            && !["take-", "take_", "split-"].iter().any(|start| argument.starts_with(start));
+            && !["take-", "take_", "split-"]
+                .iter()
+                .any(|start| typed.to_lowercase().starts_with(start));
     Game::parse_within("rules", argument, limits).map_err(|error| match is_name {
         true if path.is_dir() => {
             Failure::invalid(format!("{argument} is a folder")).help("name one .game file")
