@@ -90,6 +90,22 @@ pub struct PositionArgs {
     pub words: Vec<String>,
 }
 
+/// `--trust-pattern`
+#[derive(Args)]
+pub struct TrustArgs {
+    /// Answer positions that are too large to compute from a formula that is not proved
+    #[arg(long)]
+    trust_pattern: bool,
+}
+
+impl TrustArgs {
+    pub fn apply(&self, solver: &mut grundy::Solver) {
+        if self.trust_pattern {
+            solver.trust_patterns();
+        }
+    }
+}
+
 /// `--format`, for the commands that print either text or JSON.
 #[derive(Args)]
 pub struct FormatArgs {

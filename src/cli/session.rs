@@ -82,6 +82,10 @@ impl Session {
         let warnings = if self.shared.quiet { Vec::new() } else { solver.warnings() };
         self.bar.clear();
         self.warn(&warnings);
+        // Said even under `--quiet`: it is part of the answer.
+        for conjecture in solver.conjectures() {
+            self.remark("conjectured, not proved", &conjecture);
+        }
         if self.shared.verbose {
             solver.methods().iter().for_each(|method| self.remark("engine", method));
         }

@@ -9,6 +9,7 @@ mod endless;
 mod expressions;
 mod folds;
 mod list;
+mod long_loops;
 mod moves;
 mod partitions;
 mod sets;
@@ -20,6 +21,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use endless::{Endless, Recipe};
 pub(crate) use list::{List, ListBuilder};
+pub(crate) use long_loops::Loop;
 pub(crate) use moves::Origin;
 pub(crate) use value::Value;
 pub(crate) use world::World;

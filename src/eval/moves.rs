@@ -74,7 +74,7 @@ impl World {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Placed {
+pub(super) enum Placed {
     Whole,
     OutOfRange,
 }
@@ -87,7 +87,7 @@ impl Evaluator<'_> {
         Ok(sum)
     }
 
-    fn write_target(
+    pub(super) fn write_target(
         &mut self,
         target: &Target,
         copies: i64,

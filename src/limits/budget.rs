@@ -26,6 +26,13 @@ struct Cutoff {
     time: Option<Instant>,
 }
 
+/// An allowance that is in force until it is closed.
+#[must_use]
+pub(crate) struct Attempt {
+    outer: Cutoff,
+    inner: Cutoff,
+}
+
 pub(crate) struct Budget {
     limits: Limits,
     steps: Cell<u64>,
@@ -118,6 +125,12 @@ impl Budget {
         allowance: Allowance,
         attempt: impl FnOnce() -> Result<T>,
     ) -> Result<Option<T>> {
+        let opened = self.open(allowance);
+        self.close(opened, attempt())
+    }
+
+    /// The first half of [`Budget::within`], for an attempt that cannot share a borrow with it.
+    pub fn open(&self, allowance: Allowance) -> Attempt {
         let outer = self.cutoff.get();
         let inner = match allowance {
             Allowance::Steps(steps) => {
@@ -130,7 +143,14 @@ impl Budget {
         };
         self.cutoff.set(inner);
         self.next_poll.set(self.next_poll.get().min(inner.step));
-        let result = attempt();
+        Attempt { outer, inner }
+    }
+
+    pub fn close<T>(
+        &self,
+        Attempt { outer, inner }: Attempt,
+        result: Result<T>,
+    ) -> Result<Option<T>> {
         self.cutoff.set(outer);
         match result {
             Err(error) if error.kind() == ErrorKind::Limit && self.is_past(inner) => {

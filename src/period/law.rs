@@ -13,10 +13,10 @@ use crate::values::Values;
 /// A game that takes any amount from `fewest` to some greatest, or with no greatest as Nim does.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Interval {
-    lowest: i64,
-    fewest: u64,
+    pub lowest: i64,
+    pub fewest: u64,
     /// The two ends added up. With no greatest amount, it is more than any heap.
-    round: u64,
+    pub round: u64,
 }
 
 impl Interval {

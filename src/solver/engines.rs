@@ -7,6 +7,7 @@ use super::misere::{Misere, MisereMemory};
 use super::moves;
 use super::normal::Normal;
 use super::shapes::{Class, Classes};
+use super::trust::Trust;
 use crate::answer::{Basis, Outcome, Valued, Verdict};
 use crate::error::{Error, Result};
 use crate::eval::World;
@@ -25,6 +26,8 @@ pub(crate) struct Engines {
     misere_memory: MisereMemory,
     loopy_memory: LoopyMemory,
     whole: Whole,
+    /// Present if conjectures are allowed, except while it asks for an exact answer.
+    pub(super) trust: Option<Box<Trust>>,
 }
 
 /// Which engine answers for a position.
@@ -48,6 +51,7 @@ impl Engines {
             misere_memory: MisereMemory::default(),
             loopy_memory: LoopyMemory::new(misere, false),
             whole: Whole::default(),
+            trust: None,
         }
     }
 
@@ -58,6 +62,7 @@ impl Engines {
 
     pub fn use_misere(&mut self) {
         self.misere = true;
+        self.trust.iter_mut().for_each(|trust| **trust = Trust::default());
         self.forget_positions();
     }
 
@@ -90,6 +95,9 @@ impl Engines {
     }
 
     pub fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
+        if let Some(answer) = self.trusting(world, |trust| trust.verdict(position)) {
+            return answer;
+        }
         let valued = match self.play(world, position)? {
             Play::Normal => self.normal.value_of_sum(world, position)?,
             Play::Misere => self.misere(world).value(position)?,
@@ -101,6 +109,9 @@ impl Engines {
 
     /// Who wins, which can be easier to tell than the value.
     pub fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
+        if let Some(answer) = self.trusting(world, |trust| trust.outcome(position)) {
+            return answer;
+        }
         match self.play(world, position)? {
             Play::Normal | Play::PlainMisere => Ok(self.verdict(world, position)?.outcome),
             Play::Misere => self.misere(world).outcome(position),
@@ -132,6 +143,9 @@ impl Engines {
         position: &Sum,
         measure: Measure,
     ) -> Result<(Entry, Basis)> {
+        if let Some(answer) = self.trusting(world, |trust| trust.measure(position, measure)) {
+            return answer;
+        }
         Ok(match (measure, self.play(world, position)?) {
             (Measure::Remoteness, _) => (self.remoteness(world, position)?.into(), Basis::Computed),
             (Measure::Genus, _) => {
@@ -175,6 +189,11 @@ impl Engines {
         main: GameId,
         most: usize,
     ) -> Result<Vec<Move>> {
+        if let Some(answer) =
+            self.trusting(world, |trust| trust.winning_moves(position, main, most))
+        {
+            return answer;
+        }
         let Some(grounds) = self.grounds(world, position)? else { return Ok(Vec::new()) };
         moves::by_component(world, position, main, most, |part, most| {
             self.winning_choices(world, position, grounds, part, main, most)
@@ -182,6 +201,9 @@ impl Engines {
     }
 
     pub fn count_winning_moves(&mut self, world: &World, position: &Sum) -> Result<u128> {
+        if let Some(answer) = self.trusting(world, |trust| trust.count_winning_moves(position)) {
+            return answer;
+        }
         let Some(grounds) = self.grounds(world, position)? else { return Ok(0) };
         position.parts().try_fold(0u128, |count, part| {
             let each = self.count_winning_choices(world, position, grounds, part)?;
@@ -198,6 +220,9 @@ impl Engines {
         ranges: &[RangeInclusive<i64>],
         measure: Measure,
     ) -> Result<Option<(Cells, Basis)>> {
+        if let Some(answer) = self.trusting(world, |trust| trust.block(game, ranges, measure)) {
+            return answer;
+        }
         let block = match (measure, self.play_of(world, [game])?) {
             (Measure::Remoteness | Measure::Genus, _) | (_, Play::PlainMisere | Play::Loopy) => {
                 None
@@ -215,7 +240,10 @@ impl Engines {
         state: &[i64],
         measure: Measure,
     ) -> Result<(Entry, Basis)> {
-        if measure == Measure::Value && self.play_of(world, [game])? == Play::Normal {
+        if measure == Measure::Value
+            && self.trust.is_none()
+            && self.play_of(world, [game])? == Play::Normal
+        {
             let valued = self.normal.value(world, game, state)?;
             return Ok((Entry::Value(valued.value.into()), valued.basis));
         }
@@ -226,6 +254,7 @@ impl Engines {
     pub fn forget(&mut self, game: GameId) {
         self.normal.forget(game);
         self.classes.forget(game);
+        self.trust.iter_mut().for_each(|trust| trust.forget(game));
         if self.searches().iter().any(|(positions, _)| positions.has_game(game)) {
             self.forget_positions();
         }

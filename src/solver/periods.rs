@@ -39,7 +39,11 @@ impl Solver {
             return Err(Error::invalid(format!("there is no heap up to {most}"))
                 .note(format!("the least heap of this game is {}", heaps.start())));
         }
-        with_stack(|| self.find_period(heaps, measure, search))
+        // A period rests on computed values alone.
+        let trust = self.engines.trust.take();
+        let period = with_stack(|| self.find_period(heaps, measure, search));
+        self.engines.trust = trust;
+        period
     }
 
     /// Whether the selected game has just one coordinate, an integer, as [`Solver::period`] needs.

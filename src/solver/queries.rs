@@ -1,7 +1,7 @@
 //! Answers `sg`, `wins` and the like for `expect` and `judge`.
 
 use super::Engines;
-use crate::answer::Outcome;
+use crate::answer::{Basis, Outcome, Verdict};
 use crate::error::{Error, Result};
 use crate::eval::{List, ListBuilder, Oracle, Value, World};
 use crate::limits::Budget;
@@ -17,9 +17,12 @@ impl Oracle for Engines {
             Query::Wins => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Win)),
             Query::Loses => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Loss)),
             Query::Draws => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Draw)),
-            Query::Sg => match self.verdict(world, position)?.value {
-                Some(value) => integer(u64::from(value)),
-                None => Err(Error::invalid("this position has no finite value")
+            Query::Sg => match self.verdict(world, position)? {
+                Verdict { value: Some(value), .. } => integer(u64::from(value)),
+                Verdict { basis: Basis::Conjectured, .. } => Err(Error::limit(
+                    "the formula that was found tells who wins, and not the value",
+                )),
+                _ => Err(Error::invalid("this position has no finite value")
                     .help("ask `wins`, `loses` or `draws` instead")),
             },
             Query::CountWinningMoves => integer(self.count_winning_moves(world, position)?),

@@ -71,7 +71,7 @@ impl Solver {
         Ok(Table { axes, measure, cells, basis })
     }
 
-    fn bounds(&self) -> &[Bounds] {
+    pub(super) fn bounds(&self) -> &[Bounds] {
         self.world.program().rules(self.selected).map_or(&[], |rules| &rules.bounds)
     }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::args::GameArgs;
+use crate::args::{GameArgs, TrustArgs};
 use crate::failure::Result;
 use crate::files;
 use crate::session::Session;
@@ -16,6 +16,8 @@ use crate::session::Session;
 pub struct Judge {
     #[command(flatten)]
     game: GameArgs,
+    #[command(flatten)]
+    trust: TrustArgs,
     /// The input [default: standard input]
     file: Option<PathBuf>,
 }
@@ -24,6 +26,7 @@ impl Judge {
     pub fn run(&self, session: &mut Session) -> Result {
         session.refuse_json("judge", "the `judge` block says what is printed")?;
         let (_, mut solver) = session.open(&self.game)?;
+        self.trust.apply(&mut solver);
         let printed = match self.file.as_ref().filter(|path| path.as_os_str() != "-") {
             Some(path) => solver.judge(files::open(path)?)?,
             None => solver.judge(io::stdin().lock())?,

@@ -6,6 +6,7 @@ mod graph;
 mod judge;
 mod list;
 mod moves;
+mod pattern;
 mod period;
 mod play;
 mod plot;
@@ -31,6 +32,7 @@ pub enum Command {
     Check(check::Check),
     Test(test::Test),
     Period(period::PeriodCommand),
+    Pattern(pattern::PatternCommand),
     Sweep(sweep::Sweep),
     Plot(plot::Plot),
     Graph(graph::Graph),
@@ -51,6 +53,7 @@ impl Command {
             Self::Check(command) => command.run(session),
             Self::Test(command) => command.run(session),
             Self::Period(command) => command.run(session),
+            Self::Pattern(command) => command.run(session),
             Self::Sweep(command) => command.run(session),
             Self::Plot(command) => command.run(session),
             Self::Graph(command) => command.run(session),

@@ -4,9 +4,9 @@ mod explain;
 
 use std::io::Write;
 
-use grundy::{Move, Outcome, Position, Verdict};
+use grundy::{Basis, ErrorKind, Move, Outcome, Position, Verdict};
 
-use crate::args::{FormatArgs, GameArgs, PositionArgs};
+use crate::args::{FormatArgs, GameArgs, PositionArgs, TrustArgs};
 use crate::failure::Result;
 use crate::output::{Look, STRONG};
 use crate::session::Session;
@@ -32,6 +32,8 @@ pub struct Solve {
     #[arg(long, value_name = "N", default_value = "100000", value_parser = numbers::count)]
     max_moves: usize,
     #[command(flatten)]
+    trust: TrustArgs,
+    #[command(flatten)]
     format: FormatArgs,
 }
 
@@ -41,6 +43,8 @@ struct Answer {
     moves: Vec<Move>,
     /// How many winning moves there are, if `moves` was cut short.
     total: Option<u128>,
+    /// Why `moves` is empty, if winning moves could not be found.
+    shortfall: Option<String>,
     /// A move that keeps a draw.
     drawing: Option<Move>,
     explanation: Option<String>,
@@ -49,12 +53,21 @@ struct Answer {
 impl Solve {
     pub fn run(&self, session: &mut Session) -> Result {
         let (_, mut solver) = session.open(&self.game)?;
+        self.trust.apply(&mut solver);
         let position = self.position.read(&solver)?;
         let verdict = solver.solve(&position)?;
-        let mut moves = match verdict.outcome {
-            _ if self.all => solver.winning_moves(&position, self.max_moves.saturating_add(1))?,
-            Outcome::Win => solver.best_move(&position)?.into_iter().collect(),
-            _ => Vec::new(),
+        let is_conjectured = verdict.basis == Basis::Conjectured;
+        let moves = match verdict.outcome {
+            _ if self.all => solver.winning_moves(&position, self.max_moves.saturating_add(1)),
+            Outcome::Win => solver.best_move(&position).map(Vec::from_iter),
+            _ => Ok(Vec::new()),
+        };
+        // A formula can tell who wins where it cannot show how.
+        let (mut moves, shortfall) = match moves {
+            Err(error) if is_conjectured && error.kind() == ErrorKind::Limit => {
+                (Vec::new(), Some(error.diagnostics()[0].message().to_owned()))
+            }
+            moves => (moves?, None),
         };
         let is_drawn = verdict.outcome == Outcome::Draw;
         let drawing = if is_drawn { solver.best_move(&position)? } else { None };
@@ -64,10 +77,15 @@ impl Solve {
         session.conclude(&mut solver);
         let is_json = self.format.is_json(&session.shared);
         let look = if is_json { Look::FIXED } else { session.look };
-        let explain = || explain::explain(&mut solver, &position, &verdict, look);
+        let explain = || match is_conjectured {
+            true => {
+                Ok(format!("\nThis rests on a formula: {}.\n", solver.conjectures().join("; ")))
+            }
+            false => explain::explain(&mut solver, &position, &verdict, look),
+        };
         let explanation = self.explain.then(explain).transpose()?;
         session.bar.clear();
-        let answer = Answer { position, verdict, moves, total, drawing, explanation };
+        let answer = Answer { position, verdict, moves, total, shortfall, drawing, explanation };
         if is_json { answer.print_json(session) } else { answer.print(session, self.all) }
     }
 }
@@ -95,7 +113,7 @@ impl Answer {
             sg: json::value(&self.verdict),
             basis: words::basis(self.verdict.basis),
             moves: json::Stream(self.moves.iter().map(json::played)),
-            truncated: self.total.is_some(),
+            truncated: self.total.is_some() || self.shortfall.is_some(),
             total_moves: self.total,
             infinite: self.verdict.infinite.as_ref().map(json::infinite),
             drawing_move: self.drawing.as_ref().map(json::played),
@@ -115,8 +133,11 @@ impl Answer {
         if let Some(drawing) = &self.drawing {
             writeln!(out, "A drawing move: {}", words::move_in(&self.position, drawing))?;
         }
+        if let Some(shortfall) = &self.shortfall {
+            writeln!(out, "No move to show: {shortfall}.")?;
+        }
         match self.moves.as_slice() {
-            _ if self.verdict.outcome != Outcome::Win => {}
+            _ if self.verdict.outcome != Outcome::Win || self.shortfall.is_some() => {}
             [] if self.total.is_none() => writeln!(out, "There is no move to make.")?,
             [best] if !all => {
                 writeln!(out, "A winning move: {}", words::move_in(&self.position, best))?

@@ -5,7 +5,7 @@ mod summary;
 
 use grundy::{Entry, Measure};
 
-use crate::args::GameArgs;
+use crate::args::{GameArgs, TrustArgs};
 use crate::checkpoint::CheckpointArgs;
 use crate::failure::{Failure, Result};
 use crate::ranges::{Extent, RangeArgs};
@@ -35,6 +35,8 @@ pub struct TableCommand {
     /// Print only the count, the sum, the largest value and the zeros
     #[arg(long)]
     summary: bool,
+    #[command(flatten)]
+    trust: TrustArgs,
     #[command(flatten)]
     checkpoint: CheckpointArgs,
 }
@@ -84,6 +86,7 @@ impl TableCommand {
     pub fn run(&self, session: &mut Session) -> Result {
         let format = if session.shared.json { Format::Json } else { self.format };
         let (_, mut solver) = session.open(&self.game)?;
+        self.trust.apply(&mut solver);
         // These may search whole positions, whose number grows very fast with the heap.
         let is_costly = solver.is_misere() || matches!(self.of, Of::Remoteness | Of::Genus);
         let extent = if is_costly { Extent([40, 8, 3]) } else { Extent::SCREENFUL };

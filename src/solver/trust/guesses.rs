@@ -1,0 +1,176 @@
+//! Finds and keeps the formula to answer from, for each game under its present params.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::answer::{Basis, Outcome, Valued, Verdict};
+use crate::diagnostic::abridged;
+use crate::error::Result;
+use crate::eval::{Value, World};
+use crate::game::Game;
+use crate::pattern::{Formula, Point};
+use crate::program::{CoordinateType, GameId};
+use crate::solver::patterns::largest_constant;
+use crate::solver::{Assignment, Solver};
+use crate::sum::Part;
+use crate::table::{Measure, for_each_point};
+
+/// By the number of params: the largest value that each is tried with.
+const LARGEST_TRIED: [i64; 4] = [0, 12, 7, 6];
+
+#[derive(Clone)]
+pub(super) struct Guess {
+    pub formula: Arc<Formula>,
+    /// The present values of the params that it takes.
+    params: Vec<i64>,
+}
+
+impl Guess {
+    /// Runs `work` on a state as the formula takes it.
+    pub fn with_point<T>(&self, world: &World, part: Part, work: impl FnOnce(Point) -> T) -> T {
+        let (mut ints, mut list) = (Vec::new(), &[][..]);
+        for (kind, words) in world.fields(part.game, part.state) {
+            match kind {
+                CoordinateType::Int => ints.extend(words),
+                _ => list = words,
+            }
+        }
+        ints.extend(&self.params);
+        work(Point { ints: &ints, list })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Guesses {
+    present: HashMap<GameId, Option<Guess>>,
+    /// Formulas that take the params, which outlast a judge's setting them. Each is for params that
+    /// compare with one another in one way.
+    general: HashMap<(GameId, Vec<Ordering>), Option<Arc<Formula>>>,
+    /// The games that have been searched under any params.
+    searched: HashSet<GameId>,
+    used: Vec<Arc<Formula>>,
+}
+
+impl Guesses {
+    pub fn forget(&mut self, game: GameId) {
+        self.present.remove(&game);
+    }
+
+    /// Whether a formula is likely to be had with no search.
+    pub fn has_found(&self, game: GameId) -> bool {
+        let is_general =
+            |((other, _), formula): (&(GameId, _), &Option<_>)| *other == game && formula.is_some();
+        self.present.get(&game).map_or_else(|| self.general.iter().any(is_general), Option::is_some)
+    }
+
+    pub fn used(&self) -> impl Iterator<Item = String> {
+        self.used.iter().map(|formula| {
+            let with: String =
+                formula.setting.fixed.iter().map(|param| format!(", {param}")).collect();
+            let (subject, text) = (formula.subject(), abridged(&formula.to_string()));
+            format!("{subject} = {text}, checked only for {}{with}", formula.setting.extent)
+        })
+    }
+
+    /// For one copy alone.
+    pub fn verdict(&mut self, world: &World, part: Part, misere: bool) -> Result<Option<Verdict>> {
+        let Some(guess) = self.of(world, part.game, misere)? else { return Ok(None) };
+        world.budget().tick(part.state.len() as u64)?;
+        let (formula, basis) = (&guess.formula, guess.formula.basis());
+        let Some(value) = guess.with_point(world, part, |point| formula.at(point)) else {
+            return Ok(None);
+        };
+        let verdict = match formula.is_outcome {
+            true if value == 0 && formula.setting.has_draws => return Ok(None),
+            true => {
+                Verdict { outcome: Outcome::of_value(value), value: None, infinite: None, basis }
+            }
+            false => Valued { value, basis }.into(),
+        };
+        if basis == Basis::Conjectured && !self.used.iter().rev().any(|it| Arc::ptr_eq(it, formula))
+        {
+            self.used.push(Arc::clone(formula));
+        }
+        Ok(Some(verdict))
+    }
+
+    pub fn of(&mut self, world: &World, game: GameId, misere: bool) -> Result<Option<Guess>> {
+        if let Some(known) = self.present.get(&game) {
+            return Ok(known.clone());
+        }
+        let guess = self.find(world, game, misere)?;
+        Ok(self.present.entry(game).or_insert(guess).clone())
+    }
+
+    fn find(&mut self, world: &World, game: GameId, misere: bool) -> Result<Option<Guess>> {
+        if world.program().signature(game).coordinates().is_empty() {
+            return Ok(None);
+        }
+        let scratch = || scratch(world, game, misere);
+        // Params that have changed once will change again, and one search should serve them all.
+        let is_changing = !self.searched.insert(game);
+        if is_changing && let Some(guess) = self.general(scratch())? {
+            return Ok(Some(guess));
+        }
+        match best_formula(scratch(), &[Assignment { values: Vec::new() }])? {
+            Some(formula) => Ok(Some(Guess { formula, params: Vec::new() })),
+            None => self.general(scratch()),
+        }
+    }
+
+    /// A formula in the game's params, fitted to small values of them.
+    fn general(&mut self, mut scratch: Solver) -> Result<Option<Guess>> {
+        let (mut names, mut params) = (Vec::new(), Vec::new());
+        for param in scratch.params_in_play() {
+            let Ok(&Value::Int(value @ 1..)) = scratch.world.global(param) else { return Ok(None) };
+            names.push(Arc::clone(&scratch.world.program().symbols.globals[param.index()].name));
+            params.push(value);
+        }
+        let Some(&largest @ 1..) = LARGEST_TRIED.get(params.len()) else { return Ok(None) };
+        let key = (scratch.selected, ranking(&params));
+        if !self.general.contains_key(&key) {
+            let mut assignments = Vec::new();
+            for_each_point(&vec![1..=largest; params.len()], |values| -> Result<()> {
+                let named =
+                    names.iter().cloned().zip(values.iter().map(|&value| Value::Int(value)));
+                assignments.extend(
+                    (ranking(values) == key.1).then(|| Assignment { values: named.collect() }),
+                );
+                Ok(())
+            })?;
+            scratch.set_params(&assignments[0])?;
+            // A number in the rules beyond those tried may be where a param starts to act otherwise.
+            let formula = match largest_constant(&scratch.world, key.0) < largest {
+                true => best_formula(scratch, &assignments)?,
+                false => None,
+            };
+            self.general.insert(key.clone(), formula);
+        }
+        Ok(self.general[&key].clone().map(|formula| Guess { formula, params }))
+    }
+}
+
+fn ranking(values: &[i64]) -> Vec<Ordering> {
+    values.iter().flat_map(|a| values.iter().map(move |b| a.cmp(b))).collect()
+}
+
+/// A solver of its own, so that the search changes no params and fills no tables.
+fn scratch(world: &World, game: GameId, misere: bool) -> Solver {
+    let rules = Game { program: Arc::clone(world.program()) };
+    let mut scratch = Solver::new(&rules, world.budget().limits().clone());
+    (scratch.world, scratch.selected) = (world.fork(), game);
+    if misere {
+        scratch.use_misere_play();
+    }
+    scratch
+}
+
+/// An error at a position or under params that nobody asked about only means that there is none.
+fn best_formula(mut scratch: Solver, assignments: &[Assignment]) -> Result<Option<Arc<Formula>>> {
+    match scratch.find_pattern(Measure::Value, assignments) {
+        Ok(found) => Ok(found.formula.or(found.outcome_formula).map(Arc::new)),
+        Err(_) => scratch.world.budget().check().map(|()| None),
+    }
+}
