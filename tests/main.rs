@@ -6,6 +6,7 @@ mod games;
 mod input;
 mod judge;
 mod mutations;
+mod periods;
 mod solve;
 mod support;
 mod test_command;

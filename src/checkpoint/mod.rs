@@ -85,11 +85,11 @@ impl Checkpoint {
         Ok(())
     }
 
-    /// Saves for the last time, and says what the file holds.
-    pub fn close(mut self, values: &Values) -> Result<String> {
+    /// Saves for the last time, and says what the file holds, if it holds anything.
+    pub fn close(mut self, values: &Values) -> Result<Option<String>> {
         self.save(values)?;
         let (name, len) = (self.name.display(), self.saved_len);
-        Ok(format!("{name} holds {len} values, and the same command goes on from there"))
+        Ok((len > 0).then(|| format!("{name} holds {len} values, from which the next run goes on")))
     }
 
     /// Saves `values`, if they are more than the file has. This is never cut short by the budget,

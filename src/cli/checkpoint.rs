@@ -15,6 +15,10 @@ pub struct CheckpointArgs {
 }
 
 impl CheckpointArgs {
+    pub fn is_given(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
     pub fn around<T>(
         &self,
         solver: &mut Solver,

@@ -48,6 +48,17 @@ impl Board {
         }
     }
 
+    /// Takes over values of the last game, which has one coordinate, from the heap `lowest` on.
+    pub fn preload(&mut self, lowest: i64, row: &crate::values::Values) {
+        let own = self.regions.len() - 1;
+        for at in 0..row.len() {
+            let cell = self.regions[own].cell(&[lowest + at as i64]);
+            if let (Some(cell), Ok(value)) = (cell, Cell::try_from(row.at(at))) {
+                self.set(own, cell, value);
+            }
+        }
+    }
+
     pub fn region_of(&self, cell: usize) -> Option<usize> {
         self.regions.iter().position(|region| region.cells.contains(&cell))
     }

@@ -56,6 +56,8 @@ pub(crate) struct Grid {
     misses: u64,
     /// Boxes with this many cells have been found not to fit in memory.
     too_many_cells: u64,
+    /// Values from a checkpoint, for a game with one coordinate: the first heap, and its row.
+    preloaded: Option<(i64, Values)>,
     level: Level,
 }
 
@@ -80,8 +82,14 @@ impl Grid {
             is_stuck: false,
             misses: 0,
             too_many_cells,
+            preloaded: None,
             level,
         })
+    }
+
+    /// Takes values that were computed before, from the heap `lowest` on, for every box from now on.
+    pub fn preload(&mut self, lowest: i64, row: Values) {
+        self.preloaded = Some((lowest, row));
     }
 
     #[inline]
@@ -208,12 +216,13 @@ impl Grid {
         } else if credit < LEAST_CREDIT + cells / 2 {
             return Ok(Turn::NeedsCredit);
         }
-        let Some(sweep) =
+        let Some(mut sweep) =
             attempt(world, || layout::sweep_over(world, &self.games, &boxes, old, imports))?
         else {
             self.too_many_cells = cells;
             return Ok(Turn::Hopeless);
         };
+        self.preloaded.iter().for_each(|(lowest, row)| sweep.board.preload(*lowest, row));
         (self.sweep, self.is_stuck) = (Some(Box::new(sweep)), false);
         budget.tick(cells / 2).map(|()| Turn::Advanced)
     }

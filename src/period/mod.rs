@@ -3,7 +3,11 @@
 
 mod law;
 mod row;
+#[cfg(test)]
+pub(crate) mod samples;
 mod search;
+#[cfg(test)]
+mod tests;
 mod theorems;
 
 use std::time::Duration;

@@ -99,7 +99,7 @@ impl Engines {
             return answer;
         }
         let valued = match self.play(world, position)? {
-            Play::Normal => self.normal.value_of_sum(world, position)?,
+            Play::Normal => return self.normal.verdict(world, position),
             Play::Misere => self.misere(world).value(position)?,
             Play::PlainMisere => Valued::computed(self.whole.misere_value(world, position)?),
             Play::Loopy => return self.loopy(world).verdict(position),
@@ -113,7 +113,11 @@ impl Engines {
             return answer;
         }
         match self.play(world, position)? {
-            Play::Normal | Play::PlainMisere => Ok(self.verdict(world, position)?.outcome),
+            Play::Normal => match self.normal.outcome_of_lone_heap(world, position)? {
+                Some(outcome) => Ok(outcome),
+                None => Ok(self.verdict(world, position)?.outcome),
+            },
+            Play::PlainMisere => Ok(self.verdict(world, position)?.outcome),
             Play::Misere => self.misere(world).outcome(position),
             Play::Loopy => self.loopy(world).outcome(position),
         }
@@ -207,7 +211,8 @@ impl Engines {
         let Some(grounds) = self.grounds(world, position)? else { return Ok(0) };
         position.parts().try_fold(0u128, |count, part| {
             let each = self.count_winning_choices(world, position, grounds, part)?;
-            Ok(count.saturating_add(each.saturating_mul(part.copies.into())))
+            let total = each.checked_mul(part.copies.into()).and_then(|all| all.checked_add(count));
+            total.ok_or_else(moves::too_many_to_count)
         })
     }
 
@@ -226,6 +231,9 @@ impl Engines {
         let block = match (measure, self.play_of(world, [game])?) {
             (Measure::Remoteness | Measure::Genus, _) | (_, Play::PlainMisere | Play::Loopy) => {
                 None
+            }
+            (Measure::Outcome, Play::Normal) => {
+                Some(self.normal.outcome_block(world, game, ranges)?)
             }
             (_, Play::Normal) => Some(self.normal.block(world, game, ranges)?),
             (_, Play::Misere) => self.misere(world).block(game, ranges)?,

@@ -86,6 +86,12 @@ impl Heaps {
         })
     }
 
+    /// [`Heaps::answer`] for an outcome, if a search has already proved it.
+    pub fn proved_outcome(&self, heap: i64) -> Option<Valued> {
+        let value = self.outcome_law?.value(self.table.values(), heap);
+        Some(Valued { value, basis: Basis::Proved })
+    }
+
     pub fn block(
         &mut self,
         world: &World,
@@ -181,7 +187,7 @@ impl Heaps {
 
     /// Saves for the last time, and says what the file holds.
     pub fn close_checkpoint(&mut self) -> Result<Option<String>> {
-        self.checkpoint.take().map(|checkpoint| checkpoint.close(self.table.values())).transpose()
+        self.checkpoint.take().map_or(Ok(None), |checkpoint| checkpoint.close(self.table.values()))
     }
 
     /// The heaps that answers have rested on, largest first.

@@ -7,6 +7,7 @@ mod engines;
 mod expectations;
 mod heaps;
 mod legal;
+mod lone_heap;
 mod loopy;
 mod misere;
 mod moves;

@@ -24,6 +24,10 @@ pub(super) fn footprint(position: &Sum) -> usize {
         + BYTES_PER_PART
 }
 
+pub(super) fn too_many_to_count() -> crate::Error {
+    crate::Error::limit("there are too many winning moves to count in 128 bits")
+}
+
 /// The first `most` different options of a component that `keep` accepts, found by its rules.
 pub(crate) fn choices(
     world: &World,

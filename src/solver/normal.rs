@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::checkpoints::KeptRow;
 use super::heaps::Heaps;
 use super::moves::{self, Choice};
 use super::shortcuts::Shortcuts;
@@ -20,6 +21,7 @@ pub(crate) struct Normal {
     explorer: Explorer,
     /// See [`Turns::credit`].
     credit: u64,
+    pub(super) kept: Option<KeptRow>,
     /// If present, it answers everything.
     reference: Option<Reference>,
 }
@@ -30,6 +32,7 @@ impl Normal {
             shortcuts: Shortcuts::new(world),
             explorer: Explorer::default(),
             credit: 0,
+            kept: None,
             reference: None,
         }
     }
@@ -54,7 +57,10 @@ impl Normal {
         }
         match self.shortcuts.value(world, game, state)? {
             Some(valued) => Ok(valued),
-            None => self.search(world, game, state).map(Valued::computed),
+            None => {
+                let value = self.search(world, game, state)?;
+                Ok(Valued { value, basis: self.shortcuts.lent_basis })
+            }
         }
     }
 
@@ -91,7 +97,13 @@ impl Normal {
             if let Some(block) = self.shortcuts.block(world, game, ranges)? {
                 return Ok(block);
             } else if self.shortcuts.grid(world, game)?.is_some() {
-                return Ok((self.turns(world).block(game, ranges)?, Basis::Computed));
+                let Self { shortcuts, explorer, credit, kept, .. } = self;
+                let mut turns = Turns { world, shortcuts, explorer, credit };
+                let values = match kept {
+                    Some(kept) if kept.game == game => kept.block(turns, &ranges[0])?,
+                    _ => turns.block(game, ranges)?,
+                };
+                return Ok((values, self.shortcuts.lent_basis));
             }
         }
         let (mut values, mut basis, budget) = (Values::default(), Basis::Computed, world.budget());
@@ -138,6 +150,7 @@ impl Normal {
 
     pub fn forget(&mut self, game: GameId) {
         self.shortcuts.forget(game);
+        self.kept.take_if(|kept| kept.game == game);
         self.explorer.forget(game);
         self.reference.iter_mut().for_each(Reference::forget);
     }

@@ -22,6 +22,10 @@ impl Oracle for Engines {
                 Verdict { basis: Basis::Conjectured, .. } => Err(Error::limit(
                     "the formula that was found tells who wins, and not the value",
                 )),
+                _ if !world.program().loopy => {
+                    Err(Error::limit("the outcome of this heap is proved, but not its value")
+                        .help("ask `wins` or `loses` instead, or allow more time with `--timeout`"))
+                }
                 _ => Err(Error::invalid("this position has no finite value")
                     .help("ask `wins`, `loses` or `draws` instead")),
             },

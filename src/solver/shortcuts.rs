@@ -19,6 +19,8 @@ pub(crate) struct Shortcuts {
     grids: Vec<GameId>,
     /// Whether the file has a game that a grid could hold.
     may_have_grids: bool,
+    /// The least sure grounds of any value given to the explorer or a grid, which keep none.
+    pub lent_basis: Basis,
 }
 
 enum Shortcut {
@@ -35,6 +37,7 @@ impl Shortcuts {
             chosen: program.game_ids().map(|_| None).collect(),
             grids: Vec::new(),
             may_have_grids,
+            lent_basis: Basis::Computed,
         }
     }
 
@@ -128,9 +131,10 @@ impl Shortcuts {
     /// A state's value, or `None` if the explorer should find it.
     #[inline]
     pub fn value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<Valued>> {
+        let basis = self.lent_basis;
         match self.of(world, game)? {
             Shortcut::Heaps(heaps) => heaps.value(world, state[0]),
-            Shortcut::Grid(grid) => Ok(grid.value(state).map(Valued::computed)),
+            Shortcut::Grid(grid) => Ok(grid.value(state).map(|value| Valued { value, basis })),
             Shortcut::None => Ok(None),
         }
     }
@@ -196,6 +200,8 @@ impl Imports for Shortcuts {
 impl Known for Shortcuts {
     #[inline]
     fn known_value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<u64>> {
-        Ok(self.value(world, game, state)?.map(|valued| valued.value))
+        let Some(valued) = self.value(world, game, state)? else { return Ok(None) };
+        self.lent_basis = self.lent_basis.max(valued.basis);
+        Ok(Some(valued.value))
     }
 }

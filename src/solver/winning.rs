@@ -14,6 +14,8 @@ use crate::sum::{Part, Sum};
 pub(super) enum Grounds {
     /// The value of the whole.
     Normal(u64),
+    /// One heap by itself in normal play, which is won by leaving the value zero.
+    LoneHeap,
     Misere(misere::Tally),
     Loopy(loopy::Tally),
     /// Nothing: each option is solved as a whole.
@@ -25,6 +27,9 @@ impl Engines {
     pub(super) fn grounds(&mut self, world: &World, position: &Sum) -> Result<Option<Grounds>> {
         Ok(match self.play(world, position)? {
             Play::Normal => {
+                if let Some(outcome) = self.normal.outcome_of_lone_heap(world, position)? {
+                    return Ok((outcome == Outcome::Win).then_some(Grounds::LoneHeap));
+                }
                 let total = self.normal.value_of_sum(world, position)?.value;
                 (total != 0).then_some(Grounds::Normal(total))
             }
@@ -93,6 +98,7 @@ impl Engines {
             Grounds::Normal(total) => {
                 Ok(Some(self.normal.value(world, part.game, part.state)?.value ^ total))
             }
+            Grounds::LoneHeap => Ok(Some(0)),
             Grounds::Misere(tally) => self.misere(world).wanted_of_heap(tally, part),
             Grounds::Loopy(tally) => self.loopy(world).wanted_of_heap(tally, part),
             Grounds::Whole => Ok(None),

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use grundy::{Move, Outcome, Verdict};
+use grundy::{Basis, Move, Outcome, Verdict};
 use unicode_width::UnicodeWidthStr;
 
 use crate::args::{FormatArgs, GameArgs, PositionArgs};
@@ -78,8 +78,12 @@ fn print_rows(session: &mut Session, valued: &[(Move, Verdict)], is_sum: bool) -
     let painter = session.look.painter;
     let cells = |(played, verdict): &(Move, Verdict)| {
         let component = if is_sum { format!("#{}  ", played.index + 1) } else { String::new() };
+        let missing = match verdict.basis {
+            Basis::Computed => "no finite value",
+            _ => "value unknown",
+        };
         let value = words::value(verdict)
-            .map_or_else(|| "no finite value".to_owned(), |value| format!("value {value}"));
+            .map_or_else(|| missing.to_owned(), |value| format!("value {value}"));
         [format!("{component}{played}"), value]
     };
     let widths =

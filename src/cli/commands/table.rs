@@ -112,6 +112,10 @@ impl TableCommand {
         }
         // Who loses can be known where values are not.
         let measure = if self.losing { Measure::Outcome } else { self.of.measure() };
+        if self.checkpoint.is_given() && !matches!(measure, Measure::Value | Measure::Outcome) {
+            return Err(Failure::invalid("a checkpoint holds only values and outcomes")
+                .help("leave out `--checkpoint`"));
+        }
         let table = self.checkpoint.around(&mut solver, |solver| solver.table(&ranges, measure))?;
         session.conclude(&mut solver);
         let out = &mut session.out;

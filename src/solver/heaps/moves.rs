@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 
 use super::splits::{MOST_PARTS, Splits, Target};
 use super::{Heaps, counting};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::eval::World;
 use crate::limits::{Budget, Lease, MeteredVec};
 use crate::period::{Cycle, Law};
 use crate::position::Position;
 use crate::program::GameId;
 use crate::shape::{Amounts, Kind, Runs};
-use crate::solver::moves::{Choice, footprint};
+use crate::solver::moves::{Choice, footprint, too_many_to_count};
 use crate::sum::{Part, Sum};
 use crate::table::Measure;
 
@@ -88,7 +88,7 @@ impl Heaps {
             count = count.saturating_add(counting::count(splits, self.target(wanted), budget)?);
         }
         match count {
-            u128::MAX => Err(Error::limit("there are too many winning moves to count in 128 bits")),
+            u128::MAX => Err(too_many_to_count()),
             exact => Ok(Some(exact)),
         }
     }
