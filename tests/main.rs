@@ -2,11 +2,15 @@
 
 mod diagnostics;
 mod docs;
+mod explain;
 mod games;
 mod input;
 mod judge;
 mod mutations;
 mod periods;
+mod pictures;
+mod play;
 mod solve;
 mod support;
 mod test_command;
+mod text_tables;

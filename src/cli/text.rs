@@ -4,6 +4,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Longer lines of prose are hard to read, however wide the terminal.
 const WIDEST_PROSE: usize = 80;
+const NO_BREAK: &str = "\u{a0}";
 
 pub fn left(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
@@ -26,6 +27,11 @@ pub fn shortened(text: &str, width: usize) -> String {
     text.chars().take_while(fits).collect::<String>() + "..."
 }
 
+/// With its spaces made ones at which [`wrapped`] does not break a line.
+pub fn unbroken(text: &str) -> String {
+    text.replace(' ', NO_BREAK)
+}
+
 /// Broken at spaces into lines that each start with `indent` and end with a line break.
 pub fn wrapped(text: &str, indent: &str, width: usize) -> String {
     let room = width.min(WIDEST_PROSE).saturating_sub(indent.len());
@@ -36,12 +42,17 @@ pub fn wrapped(text: &str, indent: &str, width: usize) -> String {
             _ => lines.push(word.to_owned()),
         }
     }
-    lines.iter().flat_map(|line| [indent, line, "\n"]).collect()
+    lines.iter().flat_map(|line| [indent, line, "\n"]).collect::<String>().replace(NO_BREAK, " ")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_move_stays_on_one_line() {
+        assert_eq!(wrapped(&format!("play {}", unbroken("5 -> 3")), "", 9), "play\n5 -> 3\n");
+    }
 
     #[test]
     fn a_chinese_character_takes_two_columns() {

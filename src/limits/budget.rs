@@ -217,6 +217,15 @@ mod tests {
     }
 
     #[test]
+    fn a_restarted_timeout_has_its_full_length() {
+        let spent = Some((Duration::from_secs(3600), Instant::now()));
+        let mut budget = Budget::new(Limits { timeout: spent, ..Limits::default() });
+        assert!(budget.tick(1).is_err());
+        budget.restart_timeout();
+        assert!(budget.tick(1).is_ok());
+    }
+
+    #[test]
     fn a_timeout_is_not_mistaken_for_an_allowance() {
         let budget = Budget::new(Limits::default().with_timeout(Duration::ZERO));
         let result = budget.within(Allowance::Steps(0), || spin(&budget));

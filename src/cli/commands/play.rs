@@ -7,13 +7,13 @@ mod typed;
 
 use std::io::Write;
 
-use grundy::{Basis, ErrorKind, Move, Outcome, Position, Solver};
+use grundy::{ErrorKind, Move, Outcome, Position, Solver};
 
 use crate::args::{GameArgs, PositionArgs};
 use crate::failure::{Exit, Failure, Result};
 use crate::output::{FAINT, STRONG};
 use crate::session::Session;
-use crate::{text, words};
+use crate::words;
 use keyboard::{Keyboard, Typed};
 use order::Order;
 
@@ -77,8 +77,8 @@ impl Play {
             Match { session, solver, keyboard: Keyboard::new(), position, history: Vec::new() };
         let ending = if game.solver.is_misere() { "wins" } else { "loses" };
         game.say(&format!("{}: the player who cannot move {ending}.", game.solver.game_name()))?;
-        if verdict.basis == Basis::Conjectured {
-            game.say("grundy's play rests on a conjecture, which is not proved.")?;
+        if verdict.outcome == Outcome::Draw {
+            game.say("With perfect play this game never ends.")?;
         }
         game.say("Type a move as FROM -> TO, or one of: moves, hint, undo, help, quit.")?;
         let result = game.play(self.first);
@@ -175,12 +175,11 @@ impl Match<'_> {
         let outcome = self.solver.solve(&self.position)?.outcome;
         let Some(best) = self.solver.best_move(&self.position)? else { return Ok(()) };
         let prospect = match outcome {
-            Outcome::Win => "You can win",
-            Outcome::Draw => "Neither side can force a win. To keep the draw",
-            Outcome::Loss => "Every move loses against perfect play. To hold out",
+            Outcome::Win => "You can win:",
+            Outcome::Draw => "Neither side can force a win. To keep the draw,",
+            Outcome::Loss => "Every move loses against perfect play. To hold out,",
         };
-        let joint = if outcome == Outcome::Win { ":" } else { "," };
-        self.say(&format!("{prospect}{joint} play {best}."))
+        self.say(&format!("{prospect} play {best}."))
     }
 
     fn undo(&mut self) -> Result {
@@ -212,8 +211,7 @@ impl Match<'_> {
 
     fn say(&mut self, sentence: &str) -> Result {
         self.session.bar.clear();
-        let lines = text::wrapped(sentence, "", self.session.look.width);
-        Ok(self.session.out.write_all(lines.as_bytes())?)
+        Ok(writeln!(self.session.out, "{sentence}")?)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use grundy::{Axis, Basis, Measure, Solver, Table};
+use grundy::{Axis, Measure, Solver, Table};
 
 use crate::args::GameArgs;
 use crate::failure::{Failure, Result};
@@ -113,6 +113,5 @@ fn subtitle(subject: &str, table: &Table, solver: &Solver) -> String {
     };
     let spans: Vec<String> = table.axes().iter().map(span).collect();
     let convention = if solver.is_misere() { " under misère play" } else { "" };
-    let doubt = if table.basis() == Basis::Conjectured { " (conjectured)" } else { "" };
-    format!("{subject}{doubt}{convention} for {}", spans.join(", "))
+    format!("{subject}{convention} for {}", spans.join(", "))
 }

@@ -11,7 +11,7 @@ use super::svg::{Anchor, Font, Picture, Svg, at, fill, stroke};
 use super::{Heading, Heights, Mark, measure_name};
 
 const LONGEST_SIDE: f64 = 520.0;
-const SHORTEST_SIDE: f64 = 170.0;
+const SHORTEST_SIDE: f64 = 190.0;
 const LARGEST_CELL: f64 = 36.0;
 /// More shades than this cannot be told apart, and only make the file larger.
 const MOST_SHADES: u64 = 32;

@@ -36,7 +36,7 @@ pub fn draw(
 ) -> Picture {
     let heights = Heights::of(table.entries().filter_map(|entry| Mark::of(&entry)));
     let rows = (heights.highest - heights.lowest) as f64 + 1.0 + f64::from(heights.has_infinite);
-    let height = (rows * 30.0).clamp(150.0, 360.0);
+    let height = (rows * 30.0).clamp(180.0, 360.0);
     let headroom = if heights.has_infinite { (height / rows).max(28.0) } else { 0.0 };
     let y = Scale {
         first: heights.lowest.into(),

@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::palette::{INK, SOFT_INK};
 
+/// A whole SVG document.
 pub struct Picture {
     pub svg: String,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use grundy::{Basis, Component, Position, Solver, State};
+use grundy::{Component, Position, Solver, State};
 
 use crate::failure::{Failure, Result};
 use crate::picture::network::{Edge, Network, Node};
@@ -116,9 +116,7 @@ impl Reach {
         for (position, distance) in &self.positions {
             let verdict = solver.solve(position)?;
             let letter = || words::letter(verdict.outcome).to_owned();
-            let mut detail =
-                words::value(&verdict).map_or_else(letter, |value| format!("g = {value}"));
-            detail += if verdict.basis == Basis::Conjectured { " (conjectured)" } else { "" };
+            let detail = words::value(&verdict).map_or_else(letter, |value| format!("g = {value}"));
             let name = match position.components() {
                 [only] if only.copies() == 1 && only.game() == solver.game_name() => bare(only),
                 _ => position.to_string(),

@@ -133,28 +133,31 @@ fn by_period(
     if rounds == 0 {
         return Ok(false);
     }
+    let position = alone(component);
+    let (small, value) = (heap - (rounds * period) as i64, value_of(solver, &position)?);
+    // As in Nim, where stepping back one heap at a time would only obscure it.
+    let is_own_size = (period, saltus) == (1, 1) && u64::try_from(heap) == Ok(value);
+    let plus = |rise: u64| if rise > 0 { format!(" + {rise}") } else { String::new() };
     page.gap();
     if stated.insert(component.game().to_owned()) {
-        let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
-        let checked =
-            if computed > 0 { format!(" from the first {computed} values") } else { String::new() };
-        let game = if component.game() == solver.game_name() {
-            "The values".to_owned()
-        } else {
-            format!("The values of {}", component.game())
+        let is_selected = component.game() == solver.game_name();
+        let game = if is_selected { String::new() } else { format!("For {}, ", component.game()) };
+        let article = if is_selected { "The" } else { "the" };
+        let checked = (computed > 0).then(|| format!(", from the first {computed} values,"));
+        let law = match is_own_size {
+            true => "g(n) = n".to_owned(),
+            false => format!("g(n + {period}) = g(n){}", plus(saltus)),
         };
-        page.prose("  ", &format!("{game} have a period, which the {theorem} proves{checked}:"));
-        page.line(&format!("  g(n + {period}) = g(n){rise} for every n from {preperiod} on."));
+        let claim = text::unbroken(&format!("{law} for every n from {preperiod} on"));
+        let checked = checked.unwrap_or_default();
+        page.prose("  ", &format!("{game}{article} {theorem} proves{checked} that {claim}."));
         page.gap();
     }
-    let (position, small) = (alone(component), heap - (rounds * period) as i64);
-    let rise = if saltus > 0 { format!(" + {}", rounds * saltus) } else { String::new() };
-    let value = value_of(solver, &position)?;
-    let (head, tail) = (format!("  {}", g(&position)), format!("= g({small}){rise} = {value}"));
-    match head.width() + 1 + tail.len() <= page.look.width {
-        true => page.line(&format!("{head} {tail}")),
-        false => page.line(&format!("{head}\n{INDENT}{tail}")),
+    if is_own_size {
+        page.line(&format!("  {} = {value}", g(&position)));
+    } else {
+        page.line(&format!("  {} = g({small}){} = {value}", g(&position), plus(rounds * saltus)));
+        page.line(&format!("{INDENT}since {heap} = {small} + {rounds} * {period}"));
     }
-    page.line(&format!("{INDENT}since {heap} = {small} + {rounds} * {period}"));
     Ok(true)
 }

@@ -1,10 +1,10 @@
 //! Misère and loopy play, where no xor decides: what each move leaves the opponent.
 
-use grundy::{Basis, Entry, Genus, Measure, Move, Outcome, Position, Solver, Verdict};
+use grundy::{Basis, Entry, Genus, Measure, Outcome, Position, Solver, Verdict};
 use unicode_width::UnicodeWidthStr;
 
 use super::columns::{Columns, xor};
-use super::{Page, move_name, name, sum};
+use super::{MOST_MOVES, Page, move_name, name, sum};
 use crate::failure::Result;
 use crate::output::GOOD;
 use crate::positions::alone;
@@ -33,7 +33,7 @@ pub fn explain(
         infinite_values(page, solver, position)?;
     } else {
         page.paragraph(
-            "Only the outcome is known. A position is won just if some move leaves a lost one.",
+            "Only the outcome is known. A position is won exactly when some move leaves a lost one.",
         );
     }
     if verdict.basis == Basis::Conjectured {
@@ -70,9 +70,7 @@ fn as_nim(
     );
     Columns::fitting(&[&rows]).write(page, &rows);
     let rule = if largest <= 1 { "No value is above 1" } else { "Some value is above 1" };
-    page.paragraph(&format!(
-        "{rule}, so the misère value is {value}. A position is lost just if that is 0."
-    ));
+    page.paragraph(&format!("{rule}, so the misère value is {value}. Only 0 is lost."));
     Ok(true)
 }
 
@@ -116,9 +114,10 @@ fn list_moves(
     position: &Position,
     outcome: Outcome,
 ) -> Result {
-    let count = solver.count_moves(position, super::MOST_MOVES + 1)?;
+    let count = solver.count_moves(position, MOST_MOVES + 1)?;
     let best = if outcome == Outcome::Loss { None } else { solver.best_move(position)? };
-    let mut moves: Vec<Move> = solver.moves(position, MOST_LISTED)?;
+    // Finding even the first few of a huge number of moves can mean visiting them all.
+    let mut moves = solver.moves(position, if count > MOST_MOVES { 0 } else { MOST_LISTED })?;
     if let Some(best) = best.as_ref().filter(|best| !moves.contains(best)) {
         moves.pop();
         moves.push(best.clone());
@@ -133,10 +132,12 @@ fn list_moves(
         };
         rows.push([move_name(played), name(&after), prospect]);
     }
-    table(page, &rows, 0);
-    if count > moves.len() {
-        let over = if count > super::MOST_MOVES { "over " } else { "" };
-        let note = format!("  ... {over}{} moves in all", count.min(super::MOST_MOVES));
+    if !moves.is_empty() {
+        table(page, &rows, 0);
+    }
+    if (1..count).contains(&moves.len()) {
+        let over = if count > MOST_MOVES { "over " } else { "" };
+        let note = format!("  ... {over}{} moves in all", count.min(MOST_MOVES));
         page.line(&page.faint(&note));
     }
     page.paragraph(match outcome {

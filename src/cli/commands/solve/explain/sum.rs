@@ -6,6 +6,7 @@ use super::columns::{Columns, Row, xor};
 use super::{Page, move_name, name, value_of};
 use crate::failure::Result;
 use crate::positions::alone;
+use crate::text;
 
 /// The components beyond this many share a row.
 const MOST_ROWS: usize = 12;
@@ -39,16 +40,18 @@ pub fn explain(
     left.iter_mut().for_each(|row| row.is_moved = is_sum);
     let replaced = |row: &Row| if row.is_moved { left.clone() } else { vec![row.clone()] };
     let after: Vec<Row> = before.iter().flat_map(replaced).collect();
-    let (columns, played) = (Columns::fitting(&[&before, &after]), move_name(best));
+    let flip = text::unbroken(&format!("{old} xor {total} = {new}"));
+    let (columns, played) =
+        (Columns::fitting(&[&before, &after]), text::unbroken(&move_name(best)));
     if is_sum {
         page.paragraph(
-            "The value of a sum is the xor of its parts: add them in binary, with no carry. A ^ marks a \
-             column with an odd number of ones.",
+            "The value of a sum is the xor of its parts: add them in binary, with no carry. \
+             Each ^ marks a column with an odd number of ones.",
         );
         columns.write(page, &before);
         page.paragraph(&format!(
             "The xor is not 0, so the first player wins by flipping the marked bits of one value. The \
-             move {played} does that, since {old} xor {total} = {new}:"
+             move {played} does that, since {flip}:"
         ));
     } else {
         let joint =
