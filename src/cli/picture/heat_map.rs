@@ -4,7 +4,7 @@
 use grundy::{Axis, Measure, Outcome, Table};
 
 use super::frame::{self, Area, FOOTER, HEADER, Key, MARGIN};
-use super::palette::{self, DRAWN_FILL, INK, LOSING, SOFT_INK};
+use super::palette::{self, DRAWN, INK, LOSING, SOFT_INK};
 use super::raster::Raster;
 use super::scale::{Scale, grouped};
 use super::svg::{Anchor, Font, Picture, Svg, at, fill, stroke};
@@ -141,11 +141,11 @@ impl Map {
     /// The shades of the ramp, then the colours for losing, drawn and infinite states.
     fn inks(&self) -> Vec<String> {
         let ramp = (0..self.shades).map(|shade| palette::ramp(self.darkness(shade)));
-        ramp.chain([LOSING, DRAWN_FILL, INFINITE_WIN].map(String::from)).collect()
+        ramp.chain([LOSING, DRAWN, INFINITE_WIN].map(String::from)).collect()
     }
 
     fn darkness(&self, shade: u8) -> f64 {
-        if self.shades == 1 { 0.8 } else { f64::from(shade) / f64::from(self.shades - 1) }
+        if self.shades == 1 { 0.2 } else { f64::from(shade) / f64::from(self.shades - 1) }
     }
 
     fn shade(&self, above_lowest: f64) -> u8 {
@@ -177,7 +177,7 @@ impl Map {
         let keys = [
             (occurs(|block| block.losing), losing, LOSING),
             (self.measure == Measure::Outcome, "winning (N)", &inks[0]),
-            (occurs(|block| block.drawn), "drawn (D)", DRAWN_FILL),
+            (occurs(|block| block.drawn), "drawn (D)", DRAWN),
             (occurs(|block| block.infinite), "winning, with no finite value", INFINITE_WIN),
         ];
         let shown = keys.into_iter().filter(|(occurs, ..)| *occurs);
@@ -195,7 +195,7 @@ impl Map {
             let Some(Mark { height, outcome }) = Mark::of(&entry) else { continue };
             let shade = height.map(|height| self.shade((height - self.heights.lowest) as f64));
             let is_dark =
-                outcome == Outcome::Loss || shade.is_some_and(|shade| self.darkness(shade) > 0.55);
+                outcome != Outcome::Win || shade.is_some_and(|shade| self.darkness(shade) > 0.55);
             let font = Font { colour: if is_dark { "white" } else { INK }, ..font };
             let label = height.map_or("∞".to_owned(), |height| height.to_string());
             svg.text(at(x.place(a), y.place(b)), Anchor::Middle, font, &label);

@@ -115,8 +115,42 @@ fn spread(chains: &[Vec<usize>], depths: &[usize], widths: &[f64]) -> Vec<f64> {
     let parts = rust_sugiyama::from_vertices_and_edges(&stops, &Vec::from_iter(links), &config);
     let mut xs = vec![0.0; stops.len()];
     parts.iter().flat_map(|(places, ..)| places).for_each(|&(stop, (x, _))| xs[stop] = x);
+    xs.truncate(top);
+    tighten(&mut xs, depths, widths);
     let left = xs.iter().zip(widths).map(|(x, width)| x - width / 2.0).fold(f64::MAX, f64::min);
-    xs[..top].iter().map(|x| x - left).collect()
+    xs.iter().map(|x| x - left).collect()
+}
+
+/// The crate gives a waypoint the room of the widest box in line with it, which spreads a picture
+/// thin. This shrinks it to about its fullest layer, and then parts the stops that overlap.
+fn tighten(xs: &mut [f64], depths: &[usize], widths: &[f64]) {
+    let room = |stop: usize| widths[stop] + SPACING;
+    let mut order: Vec<usize> = (0..xs.len()).collect();
+    order.sort_by(|&a, &b| depths[a].cmp(&depths[b]).then(xs[a].total_cmp(&xs[b])));
+    let layers = || order.chunk_by(|&a, &b| depths[a] == depths[b]);
+    let needed = |layer: &[usize]| layer.iter().map(|&stop| room(stop)).sum::<f64>();
+    let fullest = layers().map(needed).fold(0.0, f64::max);
+    let shrink = (1.4 * fullest / xs.iter().copied().fold(1.0, f64::max)).min(1.0);
+    for layer in layers() {
+        // Packed side by side, each stop wants some shift. Neighbours that would collide form a
+        // group, which takes their mean shift. A group is its total shift and its size.
+        let (mut groups, mut used) = (Vec::<(f64, usize)>::new(), 0.0);
+        for &stop in layer {
+            let packed = used + room(stop) / 2.0;
+            let mut group = (shrink * xs[stop] - packed, 1);
+            while let Some(last) = groups.pop_if(|last| mean(*last) > mean(group)) {
+                group = (group.0 + last.0, group.1 + last.1);
+            }
+            groups.push(group);
+            (xs[stop], used) = (packed, used + room(stop));
+        }
+        let shifts = groups.iter().flat_map(|&group| std::iter::repeat_n(mean(group), group.1));
+        layer.iter().zip(shifts).for_each(|(&stop, shift)| xs[stop] += shift);
+    }
+}
+
+fn mean((total, count): (f64, usize)) -> f64 {
+    total / count as f64
 }
 
 /// For each move, how far from the middles of its two boxes it leaves and arrives.
