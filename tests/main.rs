@@ -10,6 +10,7 @@ mod mutations;
 mod periods;
 mod pictures;
 mod play;
+mod pattern;
 mod solve;
 mod support;
 mod test_command;
