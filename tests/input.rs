@@ -156,6 +156,29 @@ fn reading_rules_keeps_to_the_limits() {
 }
 
 #[test]
+fn computing_constants_keeps_to_the_memory_limit() {
+    let functions = r#"
+        let doubled(s, k) = s if k == 0 else doubled("{s}{s}", k - 1)
+        let held(s, k) = 0 if k == 0 else held("{s}.", k - 1)
+        let paired(x, k) = x if k == 0 else paired([x, x], k - 1)"#;
+    for constant in [
+        r#"doubled("ab", 60)"#,
+        r#"held(doubled("ab", 14), 900)"#,
+        "paired([1], 60)",
+        "subsets(1..60)",
+        "subsets(1..1e18, 1e18)",
+        "reversed(1..1e18)",
+        "repeat(repeat(1, 1e4), 1e4)",
+        "(1..1e18) union {0}",
+        "upto(evens, 1e18)",
+    ] {
+        let game = Game::parse("f", &format!("take-any; let x = {constant}{functions}")).unwrap();
+        let error = Solver::new(&game, Limits::default().with_memory(1 << 20)).check().unwrap_err();
+        assert!(error.to_string().contains("more memory"), "{constant}: {error}");
+    }
+}
+
+#[test]
 fn size_and_nesting_are_limited() {
     let kind = |rules: String| Game::parse("f", &rules).map(drop).map_err(|error| error.kind());
     let nested = |open: &str, close: &str, depth| {

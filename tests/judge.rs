@@ -163,3 +163,34 @@ fn setting_a_param_changes_all_that_depends_on_it() {
         judge { until eof { read m; print sg(inner(7)), sg(outer(3)), most * 2 } }";
     assert_eq!(run(rules, "2 3 2").unwrap(), "1 1 4\n3 0 6\n1 1 4\n");
 }
+
+#[test]
+fn problems_are_solved_from_their_statements() {
+    // Choose a prime power, and divide every number that it divides.
+    let powers = "game exponents(es: bag) {
+            move to {(e - k if e >= k else e) for e in es} for k in 1..max([0] + es)
+        }
+        let power(x, p) = len([q for q in prime_factors(x) if q == p])
+        judge {
+            read n, xs[n]
+            let ps = {p for x in xs for p in prime_factors(x)}
+            print wins(each [{power(x, p) for x in xs} for p in ps])
+        }";
+    assert_eq!(run(powers, "3  1 17 17").unwrap(), "true\n");
+    assert_eq!(run(powers, "3  1 17 289").unwrap(), "false\n");
+
+    // Add to a box up to the square of what it holds.
+    let boxes =
+        "game box(size, stones in 0..size) { move to (size, stones + k) for k in 1..stones ** 2 }
+        judge { until eof { read n, boxes[n][2]; print wins(each boxes) } }";
+    assert_eq!(run(boxes, "3  2 0  3 3  6 2    2  6 3  6 3").unwrap(), "true\nfalse\n");
+
+    // Move a rook left or up, between walls.
+    let rook = r#"param grid = []
+        game rook(r, c) {
+            move to (r, j) for j in 0..<c if '#' not in grid[r][j..c]
+            move to (i, c) for i in 0..<r if all(grid[k][c] != '#' for k in i..r)
+        }
+        judge { read h, word grid[h]; print [sg(h - 1, c) for c in 0..<len(grid[0])] }"#;
+    assert_eq!(run(rook, "2  ....  .#..").unwrap(), "1 0 0 1\n");
+}

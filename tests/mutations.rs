@@ -36,6 +36,7 @@ pub fn mutated(random: &mut Random, seeds: &[Vec<u8>]) -> Vec<u8> {
             _ => pieces[pick(pieces.len())].into(),
         };
         bytes.splice(start..end, insert);
+        bytes.truncate(1 << 16);
     }
     bytes
 }

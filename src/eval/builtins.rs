@@ -136,6 +136,7 @@ fn zip(lists: &[List], budget: &Budget) -> Result<List> {
 fn subsets(list: &List, size: Option<usize>, budget: &Budget) -> Result<List> {
     let mut all = ListBuilder::new(budget);
     all.expect(count_subsets(list.len(), size))?;
+    all.expect(size.filter(|&size| size <= list.len()).unwrap_or(0))?;
     let mut chosen: Vec<usize> = Vec::new();
     let mut next = 0;
     loop {

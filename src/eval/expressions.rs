@@ -2,7 +2,6 @@
 //! [`Value`] on the way.
 
 use std::fmt::Write;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -137,6 +136,9 @@ impl Evaluator<'_> {
                 Comparison::Order(_) => self.value(operand)?,
                 Comparison::In | Comparison::NotIn => self.collection(operand)?,
             };
+            if !matches!(left, Value::Int(_)) {
+                self.world.budget().tick(left.steps_to_compare())?;
+            }
             let holds = match (comparison, &left, &right) {
                 (Comparison::Order(relation), Value::Int(a), Value::Int(b)) => {
                     relation.holds(a.cmp(b))
@@ -189,7 +191,8 @@ impl Evaluator<'_> {
                 }
             }
         }
-        Ok(Value::Text(Arc::new(text)))
+        drop(lease);
+        Value::text(text, budget)
     }
 
     fn call(&mut self, id: FunctionId, arguments: &[Expr]) -> Result<Value> {

@@ -89,6 +89,10 @@ impl List {
         }
     }
 
+    pub(super) fn weight(&self) -> usize {
+        self.0.weight
+    }
+
     pub fn is_set(&self) -> bool {
         self.0.is_set
     }

@@ -2,11 +2,13 @@
 
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{Endless, List};
 use crate::check::{endless_loop, mismatch};
 use crate::error::Result;
+use crate::limits::{Budget, Lease};
 use crate::program::Type;
 use crate::text::Span;
 
@@ -15,11 +17,40 @@ pub(crate) enum Value {
     Int(i64),
     Bool(bool),
     List(List),
-    Text(Arc<String>),
+    Text(Arc<Text>),
     Endless(Arc<Endless>),
 }
 
+/// Text, with the memory for it.
+#[derive(Debug)]
+pub(crate) struct Text {
+    string: String,
+    _lease: Lease,
+}
+
+impl Deref for Text {
+    type Target = String;
+
+    fn deref(&self) -> &String {
+        &self.string
+    }
+}
+
 impl Value {
+    pub fn text(string: String, budget: &Budget) -> Result<Self> {
+        budget.tick(string.len() as u64 / 64)?;
+        Ok(Self::Text(Arc::new(Text { _lease: budget.lease(string.capacity())?, string })))
+    }
+
+    /// The most steps that comparing it with another value takes.
+    pub fn steps_to_compare(&self) -> u64 {
+        match self {
+            Self::List(list) => list.weight() as u64 / 64,
+            Self::Text(text) => text.len() as u64 / 64,
+            _ => 0,
+        }
+    }
+
     pub fn value_type(&self) -> Type {
         match self {
             Self::Int(_) => Type::Int,
@@ -69,7 +100,7 @@ impl Value {
             (Self::Int(a), Self::Int(b)) => a.cmp(b),
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
             (Self::List(a), Self::List(b)) => a.order(b),
-            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.string.cmp(b),
             _ => (self.value_type() as u8).cmp(&(other.value_type() as u8)),
         }
     }
@@ -97,7 +128,7 @@ impl Value {
     ) -> Result<()> {
         match self {
             Self::List(list) => list.iter().try_for_each(|item| item.for_each_word(visit)),
-            Self::Text(text) => visit(text),
+            Self::Text(text) => visit(&text.string),
             other => visit(other),
         }
     }
@@ -114,7 +145,7 @@ impl fmt::Display for Value {
         match self {
             Self::Int(value) => write!(f, "{value}"),
             Self::Bool(value) => write!(f, "{value}"),
-            Self::Text(text) => write!(f, "{text:?}"),
+            Self::Text(text) => write!(f, "{:?}", text.string),
             Self::Endless(_) => f.write_str("an endless set"),
             Self::List(list) => {
                 f.write_str("[")?;

@@ -60,7 +60,7 @@ fn state_value(state: &State, budget: &Budget) -> Result<Value> {
     Ok(match state {
         State::Int(value) => Value::Int(*value),
         State::List(elements) => List::of_ints(elements, budget)?.into(),
-        State::Vertex(name) => Value::Text(name.clone().into()),
+        State::Vertex(name) => Value::text(name.clone(), budget)?,
         State::Tuple(fields) => {
             let fields = fields.iter().map(|field| state_value(field, budget));
             List::collect(fields.collect::<Result<Vec<_>>>()?, budget)?.into()
