@@ -3,6 +3,7 @@
 
 use super::machine::{LONGEST_LIST, Machine};
 use super::op::{Int, Label, List, Op};
+use super::row::Row;
 use crate::eval::{Value, World};
 use crate::limits::{Allowance, with_stack};
 use crate::program::{Binder, CoordinateType, Expr, FunctionId, GameId, GlobalId, Node, Rule};
@@ -43,7 +44,7 @@ impl<'w> Compiler<'w> {
         let mut machine = Machine::default();
         let register = |(_, kind): &(_, CoordinateType)| match kind {
             CoordinateType::Int => Held::Int(Int(push(&mut machine.ints, 0) as u16)),
-            _ => Held::List(List(push(&mut machine.lists, Vec::new()) as u16)),
+            _ => Held::List(List(push(&mut machine.lists, Row::default()) as u16)),
         };
         let coordinates =
             world.program().signature(game).coordinates().iter().map(register).collect();
@@ -96,7 +97,7 @@ impl<'w> Compiler<'w> {
 
     /// A new register, which starts with `items`.
     pub fn list_register(&mut self, items: Vec<i64>) -> Option<List> {
-        Some(push(&mut self.machine.lists, items))
+        Some(push(&mut self.machine.lists, items.into()))
             .filter(|&index| index < MOST_LISTS)
             .map(|index| List(index as u16))
     }

@@ -1,7 +1,7 @@
 //! Compiles arithmetic, indexing and the built-in functions.
 
 use super::compiler::{Compiler, Held};
-use super::op::{Int, Op, Total};
+use super::op::{Int, Op};
 use crate::eval::Value;
 use crate::operator::Arith;
 use crate::program::{Builtin, Expr, Node};
@@ -75,12 +75,8 @@ impl Compiler<'_> {
                     let next = self.int(next)?;
                     self.computed(|to| match function {
                         Gcd => Op::Gcd(to, so_far, next),
-                        _ => Op::Total(
-                            to,
-                            if function == Min { Total::Min } else { Total::Max },
-                            so_far,
-                            next,
-                        ),
+                        Min => Op::Min(to, so_far, next),
+                        _ => Op::Max(to, so_far, next),
                     })
                 })?)
             }

@@ -3,10 +3,14 @@
 //! Both arms of a choice are computed, so only operators that fail by overflow alone are allowed:
 //! an overflow in an arm that is not chosen merely sends the state to the evaluator.
 
-use super::compiler::{Compiler, Held};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i64x8};
+
+use super::compiler::Compiler;
 use super::loops::Column;
 use super::machine::{LONGEST_LIST, Machine, Step, or_give_up};
-use super::op::{Int, Lanes, List, Op, Total};
+use super::op::{Int, LaneOp, LaneOperator, Lanes, List, Op};
+use super::row::LANES;
 use crate::operator::{Arith, Comparison, Relation};
 use crate::program::{Builtin, Comprehension, Expr, Node, Slot};
 
@@ -37,85 +41,79 @@ impl Compiler<'_> {
     }
 
     fn lane_ints(&mut self, expr: &Expr, cases: &Loop) -> Option<Lanes> {
-        match &expr.node {
+        let (operator, left, right) = match &expr.node {
             Node::Local(slot) if loop_variable(cases, *slot).is_some() => {
-                loop_variable(cases, *slot)
+                return loop_variable(cases, *slot);
             }
             Node::Local(_) | Node::Int(_) | Node::Global(_) => {
-                if let Held::Int(same) = self.value(expr)? { Some(Lanes::Same(same)) } else { None }
+                return self.int(expr).map(Lanes::Same);
             }
             Node::Arith(operator, left, right) => {
-                let is_safe = match operator {
-                    Arith::Divide
-                    | Arith::Remainder
-                    | Arith::ShiftLeft
-                    | Arith::ShiftRight
-                    | Arith::Power => matches!(right.node, Node::Int(1..)),
-                    _ => true,
-                };
-                let (left, right) = is_safe
-                    .then(|| self.lane_ints(left, cases).zip(self.lane_ints(right, cases)))??;
-                self.lane_op(|to| Op::LaneArith {
-                    to,
-                    len: cases.len,
-                    operator: *operator,
-                    left,
-                    right,
-                })
+                let always_defined = matches!(
+                    operator,
+                    Arith::Add
+                        | Arith::Subtract
+                        | Arith::Multiply
+                        | Arith::BitAnd
+                        | Arith::BitOr
+                        | Arith::Xor
+                );
+                (always_defined || matches!(right.node, Node::Int(1..))).then_some((
+                    LaneOperator::Arith(*operator),
+                    &**left,
+                    &**right,
+                ))?
             }
-            Node::Builtin(function @ (Builtin::Min | Builtin::Max), both) if both.len() == 2 => {
-                self.lane_total(
-                    if *function == Builtin::Min { Total::Min } else { Total::Max },
-                    &both[0],
-                    &both[1],
+            Node::Builtin(Builtin::Min, both) if both.len() == 2 => {
+                (LaneOperator::Min, &both[0], &both[1])
+            }
+            Node::Builtin(Builtin::Max, both) if both.len() == 2 => {
+                (LaneOperator::Max, &both[0], &both[1])
+            }
+            Node::Choice { condition, then, otherwise } => {
+                (LaneOperator::Choose(self.lane_truths(condition, cases)?), &**then, &**otherwise)
+            }
+            _ => return None,
+        };
+        let (left, right) = (self.lane_ints(left, cases)?, self.lane_ints(right, cases)?);
+        self.lane_op(operator, left, right, cases).map(Lanes::Each)
+    }
+
+    fn lane_truths(&mut self, condition: &Expr, cases: &Loop) -> Option<List> {
+        match &condition.node {
+            Node::Compare(left, links) => {
+                let [(Comparison::Order(relation), right)] = links.as_slice() else { return None };
+                let (left, right) = (self.lane_ints(left, cases)?, self.lane_ints(right, cases)?);
+                self.lane_op(LaneOperator::Is(*relation), left, right, cases)
+            }
+            Node::And(left, right) | Node::Or(left, right) => {
+                let operator = if matches!(condition.node, Node::And(..)) {
+                    Arith::BitAnd
+                } else {
+                    Arith::BitOr
+                };
+                let (left, right) =
+                    (self.lane_truths(left, cases)?, self.lane_truths(right, cases)?);
+                self.lane_op(
+                    LaneOperator::Arith(operator),
+                    Lanes::Each(left),
+                    Lanes::Each(right),
                     cases,
                 )
             }
-            Node::Choice { condition, then, otherwise } => {
-                let Lanes::Each(condition) = self.lane_truths(condition, cases)? else {
-                    return None;
-                };
-                let (then, otherwise) =
-                    (self.lane_ints(then, cases)?, self.lane_ints(otherwise, cases)?);
-                self.lane_op(|to| Op::LaneChoice { to, len: cases.len, condition, then, otherwise })
-            }
             _ => None,
         }
     }
 
-    fn lane_truths(&mut self, condition: &Expr, cases: &Loop) -> Option<Lanes> {
-        match &condition.node {
-            Node::Compare(left, links) => match links.as_slice() {
-                [(Comparison::Order(relation), right)] => {
-                    self.lane_total(Total::Is(*relation), left, right, cases)
-                }
-                _ => None,
-            },
-            Node::And(left, right) | Node::Or(left, right) => {
-                let operator =
-                    if matches!(condition.node, Node::And(..)) { Total::Min } else { Total::Max };
-                let (left, right) =
-                    (self.lane_truths(left, cases)?, self.lane_truths(right, cases)?);
-                self.lane_op(|to| Op::LaneTotal { to, len: cases.len, operator, left, right })
-            }
-            _ => None,
-        }
-    }
-
-    fn lane_total(
+    fn lane_op(
         &mut self,
-        operator: Total,
-        left: &Expr,
-        right: &Expr,
+        operator: LaneOperator,
+        left: Lanes,
+        right: Lanes,
         cases: &Loop,
-    ) -> Option<Lanes> {
-        let (left, right) = (self.lane_ints(left, cases)?, self.lane_ints(right, cases)?);
-        self.lane_op(|to| Op::LaneTotal { to, len: cases.len, operator, left, right })
-    }
-
-    fn lane_op(&mut self, op: impl FnOnce(List) -> Op) -> Option<Lanes> {
+    ) -> Option<List> {
         let to = self.list_register(Vec::new())?;
-        self.emit(op(to)).map(|()| Lanes::Each(to))
+        self.emit(Op::Lanes(LaneOp { to, len: cases.len, operator, left, right })).map(|()| to)
     }
 }
 
@@ -123,98 +121,64 @@ fn loop_variable(cases: &Loop, slot: Slot) -> Option<Lanes> {
     cases.variables.iter().find(|(own, _)| *own == slot).map(|&(_, values)| Lanes::Each(values))
 }
 
-/// The integers of an operand, without a test in the loop for which kind it is.
-macro_rules! with_lanes {
-    ($machine:ident, $operand:expr, $len:expr, $name:ident => $body:expr) => {
-        match $operand {
-            Lanes::Same(register) => {
-                let same = $machine[register];
-                let $name = move |_: usize| same;
-                $body
-            }
-            Lanes::Each(register) => {
-                let each = &$machine[register][..$len];
-                let $name = move |lane: usize| each[lane];
-                $body
-            }
-        }
-    };
-}
-
 #[inline(always)]
-fn fill(
-    results: &mut [i64],
-    machine: &Machine,
-    left: Lanes,
-    right: Lanes,
-    mut operator: impl FnMut(usize, i64, i64) -> i64,
-) {
-    let len = results.len();
-    with_lanes!(machine, left, len, a => with_lanes!(machine, right, len, b => {
-        for (lane, result) in results.iter_mut().enumerate() {
-            *result = operator(lane, a(lane), b(lane));
+pub(super) fn run(level: Level, machine: &mut Machine, op: &LaneOp) -> Step {
+    let len = machine[op.len] as usize;
+    machine[op.to].set_len(len);
+    match op.operator {
+        LaneOperator::Arith(operator) => arithmetic(machine, op, operator, len),
+        _ => {
+            dispatch!(level, simd => without_failure(simd, machine, op, len));
+            Ok(())
         }
-    }));
-}
-
-#[inline(always)]
-pub(super) fn run(machine: &mut Machine, op: &Op) -> Step {
-    let (Op::LaneArith { to, len, .. }
-    | Op::LaneTotal { to, len, .. }
-    | Op::LaneChoice { to, len, .. }) = *op
-    else {
-        unreachable!("only these run in lanes")
-    };
-    let (mut results, mut is_defined) = (std::mem::take(&mut machine[to]), true);
-    results.resize(machine[len] as usize, 0);
-    match *op {
-        Op::LaneArith { operator, left, right, .. } => {
-            let mut checked = |result: Option<i64>| {
-                is_defined &= result.is_some();
-                result.unwrap_or(0)
-            };
-            match operator {
-                Arith::Add => {
-                    fill(&mut results, machine, left, right, |_, a, b| checked(a.checked_add(b)))
-                }
-                Arith::Subtract => {
-                    fill(&mut results, machine, left, right, |_, a, b| checked(a.checked_sub(b)))
-                }
-                _ => fill(&mut results, machine, left, right, |_, a, b| {
-                    checked(operator.apply(a, b).ok())
-                }),
-            }
-        }
-        Op::LaneTotal { operator, left, right, .. } => match operator {
-            Total::Is(Relation::Equal) => {
-                fill(&mut results, machine, left, right, |_, a, b| (a == b).into())
-            }
-            Total::Is(Relation::Unequal) => {
-                fill(&mut results, machine, left, right, |_, a, b| (a != b).into())
-            }
-            Total::Is(Relation::Less) => {
-                fill(&mut results, machine, left, right, |_, a, b| (a < b).into())
-            }
-            Total::Is(Relation::Greater) => {
-                fill(&mut results, machine, right, left, |_, a, b| (a < b).into())
-            }
-            Total::Is(Relation::AtMost) => {
-                fill(&mut results, machine, left, right, |_, a, b| (a <= b).into())
-            }
-            Total::Is(Relation::AtLeast) => {
-                fill(&mut results, machine, right, left, |_, a, b| (a <= b).into())
-            }
-            Total::Min => fill(&mut results, machine, left, right, |_, a, b| a.min(b)),
-            Total::Max => fill(&mut results, machine, left, right, |_, a, b| a.max(b)),
-        },
-        Op::LaneChoice { condition, then, otherwise, .. } => {
-            let truths = &machine[condition][..results.len()];
-            fill(&mut results, machine, then, otherwise, |lane, a, b| {
-                b ^ ((a ^ b) & -truths[lane])
-            });
-        }
-        _ => {}
     }
-    machine[to] = results;
-    or_give_up(is_defined.then_some(()))
+}
+
+#[inline(always)]
+fn without_failure<S: Simd>(simd: S, machine: &mut Machine, op: &LaneOp, len: usize) {
+    let (zeros, ones) = (i64x8::splat(simd, 0), i64x8::splat(simd, -1));
+    for index in 0..len.div_ceil(LANES) {
+        let (a, b) =
+            (vector(simd, machine, op.left, index), vector(simd, machine, op.right, index));
+        let result = match op.operator {
+            LaneOperator::Min => a.min(b),
+            LaneOperator::Max => a.max(b),
+            LaneOperator::Is(Relation::Equal) => a.simd_eq(b).select(ones, zeros),
+            LaneOperator::Is(Relation::Unequal) => a.simd_eq(b).select(zeros, ones),
+            LaneOperator::Is(Relation::Less) => a.simd_lt(b).select(ones, zeros),
+            LaneOperator::Is(Relation::AtLeast) => a.simd_lt(b).select(zeros, ones),
+            LaneOperator::Is(Relation::Greater) => b.simd_lt(a).select(ones, zeros),
+            LaneOperator::Is(Relation::AtMost) => b.simd_lt(a).select(zeros, ones),
+            LaneOperator::Choose(truths) => {
+                b ^ ((a ^ b) & vector(simd, machine, Lanes::Each(truths), index))
+            }
+            LaneOperator::Arith(_) => unreachable!("arithmetic can fail"),
+        };
+        result.store_slice(&mut machine[op.to].vectors_mut()[index]);
+    }
+}
+
+#[inline(always)]
+fn vector<S: Simd>(simd: S, machine: &Machine, operand: Lanes, index: usize) -> i64x8<S> {
+    match operand {
+        Lanes::Same(register) => i64x8::splat(simd, machine[register]),
+        Lanes::Each(register) => i64x8::from_slice(simd, &machine[register].vectors()[index]),
+    }
+}
+
+#[inline(never)]
+fn arithmetic(machine: &mut Machine, op: &LaneOp, operator: Arith, len: usize) -> Step {
+    let mut results = std::mem::take(&mut machine[op.to]);
+    let [left, right] = [op.left, op.right].map(|operand| match operand {
+        Lanes::Same(register) => (std::slice::from_ref(&machine[register]), 0),
+        Lanes::Each(register) => (&machine[register][..len], 1),
+    });
+    let filled = results.iter_mut().enumerate().try_for_each(|(lane, result)| {
+        operator
+            .apply(left.0[lane * left.1], right.0[lane * right.1])
+            .map(|value| *result = value)
+            .ok()
+    });
+    machine[op.to] = results;
+    or_give_up(filled)
 }

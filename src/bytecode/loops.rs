@@ -1,7 +1,7 @@
 //! Compiles clauses into loops.
 
 use super::compiler::{Compiler, Held};
-use super::op::{Int, Op, Total};
+use super::op::{Int, Op};
 use crate::eval::Value;
 use crate::operator::{Arith, Relation};
 use crate::program::{Binder, Builtin, Clause, Expr, Node};
@@ -116,9 +116,9 @@ impl<'w> Compiler<'w> {
         for column in &columns {
             let Column::Items(list) = column else { continue };
             let len = self.length(list)?;
-            shortest = Some(shortest.map_or(Some(len), |other| {
-                self.computed(|to| Op::Total(to, Total::Min, other, len))
-            })?);
+            shortest = Some(
+                shortest.map_or(Some(len), |other| self.computed(|to| Op::Min(to, other, len)))?,
+            );
         }
         Some((clause.variables().iter().zip(columns).collect(), shortest?))
     }

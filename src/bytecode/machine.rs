@@ -2,8 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
+use fearless_simd::Level;
+
 use super::lanes;
 use super::op::{Int, List, Op};
+use super::row::Row;
 use crate::error::{Error, Result};
 use crate::eval::{Value, World};
 use crate::limits::Budget;
@@ -40,7 +43,7 @@ fn require(condition: bool) -> Step {
 #[derive(Default)]
 pub(super) struct Machine {
     pub ints: Vec<i64>,
-    pub lists: Vec<Vec<i64>>,
+    pub lists: Vec<Row>,
     option: Sum,
     is_state_too_long: bool,
 }
@@ -62,17 +65,17 @@ impl IndexMut<Int> for Machine {
 }
 
 impl Index<List> for Machine {
-    type Output = Vec<i64>;
+    type Output = Row;
 
     #[inline(always)]
-    fn index(&self, register: List) -> &Vec<i64> {
+    fn index(&self, register: List) -> &Row {
         &self.lists[usize::from(register.0)]
     }
 }
 
 impl IndexMut<List> for Machine {
     #[inline(always)]
-    fn index_mut(&mut self, register: List) -> &mut Vec<i64> {
+    fn index_mut(&mut self, register: List) -> &mut Row {
         &mut self.lists[usize::from(register.0)]
     }
 }
@@ -87,13 +90,16 @@ impl Machine {
                 ints += 1;
             } else {
                 self.is_state_too_long |= words.len() > LONGEST_LIST;
-                words[..words.len().min(LONGEST_LIST)].clone_into(&mut self.lists[lists]);
+                let len = words.len().min(LONGEST_LIST);
+                self.lists[lists].set_len(len);
+                self.lists[lists].copy_from_slice(&words[..len]);
                 lists += 1;
             }
         }
     }
 
-    #[inline]
+    /// Not inlined, so that the caller's variables do not crowd out its own.
+    #[inline(never)]
     pub fn run(
         &mut self,
         code: &[Op],
@@ -101,7 +107,7 @@ impl Machine {
         mut visit: impl FnMut(&Sum) -> Result<()>,
     ) -> Step {
         require(!self.is_state_too_long)?;
-        let (budget, mut next) = (world.budget(), 0);
+        let (level, budget, mut next) = (Level::new(), world.budget(), 0);
         while let Some(op) = code.get(next) {
             next += 1;
             match *op {
@@ -111,7 +117,8 @@ impl Machine {
                 Op::Arith(to, operator, a, b) => {
                     self[to] = or_give_up(operator.apply(self[a], self[b]).ok())?
                 }
-                Op::Total(to, operator, a, b) => self[to] = operator.apply(self[a], self[b]),
+                Op::Min(to, a, b) => self[to] = self[a].min(self[b]),
+                Op::Max(to, a, b) => self[to] = self[a].max(self[b]),
                 Op::Len(to, list) => self[to] = self[list].len() as i64,
                 Op::Index(to, list, index) => self[to] = self[list][self.place(list, index)?],
                 Op::Jump(label) => next = label.0.into(),
@@ -127,19 +134,17 @@ impl Machine {
                         next = body.0.into();
                     }
                 }
-                Op::Clear(list) => self[list].clear(),
+                Op::Clear(list) => self[list].set_len(0),
                 Op::Push(list, item) => {
                     let item = self[item];
-                    self.room(list, 1)?.push(item);
+                    self.room(list, 1)?[0] = item;
                 }
                 Op::Set { list, index, item } => {
                     let (index, item) = (self.place(list, index)?, self[item]);
                     self[list][index] = item;
                 }
                 Op::Append(to, from) => self.append(to, from, 0..self[from].len())?,
-                Op::LaneArith { .. } | Op::LaneTotal { .. } | Op::LaneChoice { .. } => {
-                    lanes::run(self, op)?
-                }
+                Op::Lanes(ref op) => lanes::run(level, self, op)?,
                 Op::Begin => self.option.clear(),
                 Op::WriteInt { value, bounds: [lowest, highest], stray } => {
                     match (self[lowest]..=self[highest]).contains(&self[value]) {
@@ -177,7 +182,7 @@ impl Machine {
                 )?
             }
             Op::Fold(to, function, list) => self[to] = or_give_up(of_list(function, &self[list]))?,
-            Op::Order(to, a, b) => self[to] = self[a].cmp(&self[b]) as i64,
+            Op::Order(to, a, b) => self[to] = self[a][..].cmp(&self[b]) as i64,
             Op::Contains(to, list, item) => self[to] = self[list].contains(&self[item]).into(),
             Op::Member(to, ref set, item) => {
                 self[to] = match &**set {
@@ -201,11 +206,14 @@ impl Machine {
             }
             Op::AppendRange(to, first, last) => {
                 let range = self[first]..=self[last];
-                self.room(to, crate::table::len_of(&range))?.extend(range);
+                self.room(to, crate::table::len_of(&range))?
+                    .iter_mut()
+                    .zip(range)
+                    .for_each(|(slot, item)| *slot = item);
             }
             Op::AppendRepeat { to, item, count } => {
                 let (item, count) = (self[item], or_give_up(self[count].try_into().ok())?);
-                self.room(to, count)?.extend(std::iter::repeat_n(item, count));
+                self.room(to, count)?.fill(item);
             }
             Op::AppendRow(to, ref rows, index) => {
                 let Value::List(rows) = &**rows else { return Err(Stop::GaveUp) };
@@ -213,7 +221,7 @@ impl Machine {
                     usize::try_from(self[index]).ok().filter(|&index| index < rows.len()),
                 )?;
                 let Value::List(row) = rows.at(index) else { return Err(Stop::GaveUp) };
-                self.room(to, row.len())?.extend_from_slice(or_give_up(row.as_ints())?);
+                self.room(to, row.len())?.copy_from_slice(or_give_up(row.as_ints())?);
             }
             Op::AppendFactors(to, function, n) => {
                 let n = or_give_up(u64::try_from(self[n]).ok())?;
@@ -223,26 +231,31 @@ impl Machine {
                 } else {
                     number::prime_factors(n)
                 };
-                self.room(to, found.len())?.extend(found.into_iter().map(|factor| factor as i64));
+                self.room(to, found.len())?
+                    .iter_mut()
+                    .zip(found)
+                    .for_each(|(slot, factor)| *slot = factor as i64);
             }
             Op::Remove(list, index) => {
                 let index = self.place(list, index)?;
-                self[list].remove(index);
+                let len = self[list].len();
+                self[list].copy_within(index + 1.., index);
+                self[list].set_len(len - 1);
             }
             Op::Sort { list, distinct } => {
                 self[list].sort_unstable();
-                self[list].dedup_by(|a, b| distinct && a == b);
+                self[list].retain(|last, item| !distinct || last != Some(item));
             }
             Op::Reverse(list) => self[list].reverse(),
             Op::Except(list, excluded) => {
                 let mut kept = std::mem::take(&mut self[list]);
-                kept.retain(|item| self[excluded].binary_search(item).is_err());
+                kept.retain(|_, item| self[excluded].binary_search(&item).is_err());
                 self[list] = kept;
             }
             Op::KeepAmounts(list, most) => {
                 let most = self[most];
                 require(self[list].iter().all(|&amount| amount >= 0))?;
-                self[list].retain(|amount| (1..=most).contains(amount));
+                self[list].retain(|_, amount| (1..=most).contains(&amount));
             }
             _ => unreachable!("`run` and `rarer` handle the rest"),
         }
@@ -254,10 +267,11 @@ impl Machine {
         or_give_up(usize::try_from(self[index]).ok().filter(|&index| index < self[list].len()))
     }
 
+    /// Adds `more` items to a list, and gives them to be overwritten.
     #[inline(always)]
-    fn room(&mut self, list: List, more: usize) -> Step<&mut Vec<i64>> {
+    fn room(&mut self, list: List, more: usize) -> Step<&mut [i64]> {
         require(more <= LONGEST_LIST - self[list].len())?;
-        Ok(&mut self[list])
+        Ok(self[list].grow(more))
     }
 
     #[inline]
@@ -267,7 +281,8 @@ impl Machine {
             .lists
             .get_disjoint_mut([to, from].map(|list| usize::from(list.0)))
             .map_err(|_| Stop::GaveUp)?;
-        to.extend_from_slice(&from[indices]);
+        let start = to.len() - indices.len();
+        to[start..].copy_from_slice(&from[indices]);
         Ok(())
     }
 }

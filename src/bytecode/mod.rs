@@ -12,6 +12,7 @@ mod lists;
 mod loops;
 mod machine;
 mod op;
+mod row;
 mod targets;
 #[cfg(test)]
 mod tests;

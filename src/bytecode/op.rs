@@ -23,12 +23,25 @@ pub(super) enum Lanes {
     Each(List),
 }
 
-/// Takes two integers, and cannot fail.
+/// Fills a list with as many results as `len` says.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Total {
+pub(super) struct LaneOp {
+    pub to: List,
+    pub len: Int,
+    pub operator: LaneOperator,
+    pub left: Lanes,
+    pub right: Lanes,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum LaneOperator {
+    Arith(Arith),
     Min,
     Max,
+    /// Gives all ones for true, and zero for false.
     Is(Relation),
+    /// The left operand where this list is true, and elsewhere the right.
+    Choose(List),
 }
 
 #[derive(Debug)]
@@ -37,7 +50,8 @@ pub(super) enum Op {
     Add(Int, Int, Int),
     Subtract(Int, Int, Int),
     Arith(Int, Arith, Int, Int),
-    Total(Int, Total, Int, Int),
+    Min(Int, Int, Int),
+    Max(Int, Int, Int),
     /// A built-in function of one integer.
     Function(Int, Builtin, Int),
     Gcd(Int, Int, Int),
@@ -93,28 +107,7 @@ pub(super) enum Op {
     /// Keeps the amounts from 1 to the integer.
     KeepAmounts(List, Int),
 
-    /// These fill a list with as many results as `len` says.
-    LaneArith {
-        to: List,
-        len: Int,
-        operator: Arith,
-        left: Lanes,
-        right: Lanes,
-    },
-    LaneTotal {
-        to: List,
-        len: Int,
-        operator: Total,
-        left: Lanes,
-        right: Lanes,
-    },
-    LaneChoice {
-        to: List,
-        len: Int,
-        condition: List,
-        then: Lanes,
-        otherwise: Lanes,
-    },
+    Lanes(LaneOp),
 
     /// Starts an option.
     Begin,
@@ -146,17 +139,6 @@ impl Op {
             }
             Self::WriteInt { stray, .. } | Self::WriteList { stray, .. } => stray.as_mut(),
             _ => None,
-        }
-    }
-}
-
-impl Total {
-    #[inline(always)]
-    pub fn apply(self, a: i64, b: i64) -> i64 {
-        match self {
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
-            Self::Is(relation) => relation.holds(a.cmp(&b)).into(),
         }
     }
 }

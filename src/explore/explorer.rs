@@ -1,6 +1,8 @@
 //! Memoised mex over any state space, depth first on an explicit stack.
 
-use super::store::{Chunk, StateId, Store, pack};
+use std::ops::Range;
+
+use super::store::{Chunk, Guess, StateId, Store, pack};
 use super::{Mex, cycle_error};
 use crate::bytecode::CompiledRules;
 use crate::error::{Error, Result};
@@ -33,7 +35,6 @@ struct Memo {
 }
 
 impl Memo {
-    #[inline]
     fn intern(&mut self, key: &[Chunk], budget: &Budget) -> Result<StateId> {
         self.values.reserve(1, budget)?;
         let id = self.store.intern_packed(key, budget)?;
@@ -97,10 +98,10 @@ impl Path {
     }
 }
 
-#[derive(Clone, Copy)]
 struct Unresolved {
     game: GameId,
-    key_end: usize,
+    key: Range<usize>,
+    guess: Option<Guess>,
     option: Option<u32>,
 }
 
@@ -238,9 +239,15 @@ impl Explorer {
                 sum ^= option.map_or(0, |_| value);
                 continue;
             }
+            let key_start = path.batch_keys.len();
             pack(part.state, &mut path.batch_keys, world.budget())?;
             path.batch.push(
-                Unresolved { game: part.game, key_end: path.batch_keys.len(), option },
+                Unresolved {
+                    game: part.game,
+                    key: key_start..path.batch_keys.len(),
+                    guess: None,
+                    option,
+                },
                 world.budget(),
             )?;
         }
@@ -248,17 +255,17 @@ impl Explorer {
         if path.batch.len() >= BATCH { self.look_up_batch(world, path) } else { Ok(()) }
     }
 
-    /// Looking states up one right after another lets their cache misses overlap.
+    /// Each step of looking up is done for all the states in turn, so that cache misses overlap.
     fn look_up_batch(&mut self, world: &World, path: &mut Path) -> Result<()> {
         let (first_option, budget) =
             (path.visits.last().map_or(0, |visit| visit.first_option), world.budget());
-        let mut key_start = 0;
-        for &Unresolved { game, key_end, option } in path.batch.iter() {
-            let memo = &mut self.memos[game.index()];
-            let id = memo.intern(
-                &path.batch_keys[std::mem::replace(&mut key_start, key_end)..key_end],
-                budget,
-            )?;
+        for Unresolved { game, key, guess, .. } in path.batch.iter_mut() {
+            *guess = self.memos[game.index()].store.likely(&path.batch_keys[key.clone()]);
+        }
+        for &Unresolved { game, ref key, option, guess } in path.batch.iter() {
+            let (memo, key) = (&mut self.memos[game.index()], &path.batch_keys[key.clone()]);
+            let confirmed = guess.and_then(|guess| memo.store.confirm(guess, key));
+            let id = confirmed.map_or_else(|| memo.intern(key, budget), Ok)?;
             match (memo.values[id as usize], option) {
                 (UNSEEN | ON_PATH, _) => {
                     path.waiting.push(Waiting { node: Node { game, id }, option }, budget)?

@@ -35,6 +35,9 @@ struct Entry {
     id: StateId,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Guess(Entry);
+
 impl Store {
     pub fn len(&self) -> usize {
         self.starts.len()
@@ -49,17 +52,28 @@ impl Store {
         id
     }
 
+    /// The id that a state from [`pack`] probably has, found without reading any stored state.
+    #[inline]
+    pub fn likely(&self, key: &[Chunk]) -> Option<Guess> {
+        self.entries.find(hash_of(key), |_| true).copied().map(Guess)
+    }
+
+    #[inline]
+    pub fn confirm(&self, Guess(entry): Guess, key: &[Chunk]) -> Option<StateId> {
+        self.has_key(&entry, key).then_some(entry.id)
+    }
+
+    #[inline]
+    fn has_key(&self, entry: &Entry, key: &[Chunk]) -> bool {
+        let stored = self.chunks[entry.start as usize..].iter();
+        stored.zip(key).all(|(stored, wanted)| stored == wanted)
+    }
+
     /// Like [`Store::intern`], for a state from [`pack`].
     #[inline]
     pub fn intern_packed(&mut self, key: &[Chunk], budget: &Budget) -> Result<StateId> {
         let hash = hash_of(key);
-        let is_key = |entry: &Entry| {
-            self.chunks[entry.start as usize..]
-                .iter()
-                .zip(key)
-                .all(|(stored, wanted)| stored == wanted)
-        };
-        match self.entries.find(hash, is_key) {
+        match self.entries.find(hash, |entry| self.has_key(entry, key)) {
             Some(entry) => Ok(entry.id),
             None => self.insert(key, hash, budget),
         }
@@ -121,14 +135,23 @@ impl Store {
 /// Appends the packed form of a state.
 #[inline]
 pub(super) fn pack(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
-    let len = state.len() as u64;
-    if state.iter().fold(len, |bits, &word| bits | word as u64) >= MORE.into() {
-        return pack_long_words(state, chunks, budget);
+    let (start, mut all_bits) = (chunks.len(), state.len() as u64);
+    let (mut chunk, mut filled) = (all_bits, u8::BITS);
+    for &word in state {
+        if filled == Chunk::BITS {
+            chunks.push(chunk, budget)?;
+            (chunk, filled) = (0, 0);
+        }
+        chunk |= (word as u64) << filled;
+        filled += u8::BITS;
+        all_bits |= word as u64;
     }
-    let bytes = |words: &[i64]| words.iter().rfold(0, |chunk, &word| chunk << 8 | word as u64);
-    let (first, later) = state.split_at(state.len().min(size_of::<Chunk>() - 1));
-    chunks.push(bytes(first) << 8 | len, budget)?;
-    later.chunks(size_of::<Chunk>()).try_for_each(|words| chunks.push(bytes(words), budget))
+    if all_bits < MORE.into() {
+        return chunks.push(chunk, budget);
+    }
+    // Some word did not fit in one byte.
+    chunks.truncate(start);
+    pack_long_words(state, chunks, budget)
 }
 
 fn pack_long_words(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {

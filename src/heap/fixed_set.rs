@@ -7,7 +7,7 @@ use fearless_simd::Level;
 
 use super::OptionValues;
 use super::marks::Marks;
-use super::planes::{LOOKAHEAD, MOST_VALUES, NEAR, Planes, WORDS};
+use super::planes::{MOST_VALUES, NEAR, Planes, WORDS};
 use crate::error::Result;
 use crate::eval::World;
 use crate::limits::{Budget, MeteredVec};
@@ -166,7 +166,8 @@ impl OptionValues for FixedSet {
                 self.least.max(heap.saturating_sub(self.largest)),
             ));
         }
-        let needed = if matches!(self.method, Method::Bits(_)) { heap + LOOKAHEAD } else { heap };
+        let needed =
+            if matches!(self.method, Method::Bits(_)) { Planes::horizon(heap) } else { heap };
         if needed > self.horizon {
             self.learn_amounts(needed, world)?;
         }

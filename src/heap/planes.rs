@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::limits::{Budget, MeteredVec};
 
 /// The block length of each tier, which is also its least amount.
-const TIERS: [usize; 3] = [4096, 512, NEAR];
+const TIERS: [usize; 4] = [1 << 15, 1 << 12, 1 << 9, NEAR];
 /// Amounts below this are left to the caller.
 pub(super) const NEAR: usize = 64;
 /// With larger values, planes cost more than marking each option.
@@ -20,8 +20,6 @@ pub(super) const MOST_VALUES: usize = 64 * WORDS;
 pub(super) const WORDS: usize = 6;
 /// Zeros before the first heap, for blocks that an amount only partly fits.
 const PADDING: usize = TIERS[0];
-/// How far past the current heap the amounts must be known.
-pub(super) const LOOKAHEAD: usize = PADDING;
 
 pub(super) struct Planes {
     level: Level,
@@ -32,6 +30,8 @@ pub(super) struct Planes {
     planes: Vec<Plane>,
     /// For each heap of the current shortest block, a bit per value reached.
     reached: [[u64; NEAR]; WORDS],
+    /// The first tier in use. One is taken up when play has come as far as its least amount.
+    top_tier: usize,
     /// Where each tier's current block ends.
     block_ends: [usize; TIERS.len()],
 }
@@ -51,8 +51,14 @@ impl Planes {
             next_heap: first_heap,
             planes: Vec::new(),
             reached: [[0; NEAR]; WORDS],
+            top_tier: TIERS.len() - 1,
             block_ends: [0; TIERS.len()],
         }
+    }
+
+    /// How far the amounts must be known for the block of `heap`.
+    pub fn horizon(heap: usize) -> usize {
+        heap + heap.clamp(NEAR, TIERS[0])
     }
 
     pub fn next_heap(&self) -> usize {
@@ -82,7 +88,7 @@ impl Planes {
     }
 
     /// The values that the amounts from `NEAR` up reach from the next heap, 64 to a word.
-    /// `amounts` ascend, and go on at least `LOOKAHEAD` past the heap. `largest` is the last of all.
+    /// `amounts` ascend, and go on to [`Planes::horizon`]. `largest` is the last of all.
     #[inline]
     pub fn reached(
         &mut self,
@@ -104,9 +110,17 @@ impl Planes {
 
     fn start_block(&mut self, amounts: &[usize], largest: usize, budget: &Budget) -> Result<()> {
         self.discard_before(self.next_heap.saturating_sub(largest));
-        let here = PADDING + self.next_heap - self.first_heap;
-        let mut remaining = &amounts[..amounts.partition_point(|&amount| amount <= here)];
-        for (tier, len) in TIERS.into_iter().enumerate() {
+        let held = self.next_heap - self.first_heap;
+        if let Some(outer) = self.top_tier.checked_sub(1)
+            && TIERS[outer] <= held.min(largest)
+            && self.next_heap >= self.block_ends[self.top_tier]
+        {
+            self.top_tier = outer;
+        }
+        let here = PADDING + held;
+        let mut remaining =
+            &amounts[..amounts.partition_point(|&amount| amount < held + TIERS[self.top_tier])];
+        for (tier, len) in TIERS.into_iter().enumerate().skip(self.top_tier) {
             let (smaller, own) =
                 remaining.split_at(remaining.partition_point(|&amount| amount < len));
             remaining = smaller;
@@ -116,6 +130,7 @@ impl Planes {
             self.block_ends[tier] = self.next_heap + len;
             let within_outer = tier
                 .checked_sub(1)
+                .filter(|&outer| outer >= self.top_tier)
                 .map(|outer| self.next_heap + TIERS[outer] - self.block_ends[outer]);
             for plane in &mut self.planes {
                 budget.tick((own.len() * len / 256) as u64)?;
@@ -154,7 +169,7 @@ fn or_shifted<S: Simd>(simd: S, block: &mut [u8], earlier: &[u8], amounts: &[usi
         1 => or_strips::<S, 1>(simd, block, earlier, amounts),
         // Neighbouring amounts read much the same bytes, so a few at a time stay in the cache.
         _ => {
-            for few in amounts.chunks(32) {
+            for few in amounts.chunks(16) {
                 or_strips::<S, 4>(simd, block, earlier, few);
             }
         }

@@ -61,8 +61,8 @@ proptest! {
     #![proptest_config(testing::cases(12))]
 
     #[test]
-    fn fixed_sets_agree_across_blocks(amounts in prop::collection::vec(prop_oneof![1..70usize, 60..600usize, 500..9000usize], 1..40), prefix in 0..9000usize) {
-        assert_fixed_set(&amounts, prefix, 60_000);
+    fn fixed_sets_agree_across_blocks(amounts in prop::collection::vec(prop_oneof![1..70usize, 60..600usize, 500..9000usize, 9000..50_000usize], 1..40), prefix in 0..9000usize) {
+        assert_fixed_set(&amounts, prefix, 150_000);
     }
 }
 
