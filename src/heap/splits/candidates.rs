@@ -8,6 +8,7 @@ use fearless_simd::{Level, dispatch, u64x8};
 use super::census::Extent;
 use super::lists::Lists;
 use super::scan::Lane;
+use super::windows::VECTOR_BITS;
 use crate::error::Result;
 use crate::limits::{Budget, MeteredVec};
 
@@ -24,6 +25,8 @@ pub(super) struct Candidates {
     marked: usize,
     /// How many targets the last block needed.
     expected: usize,
+    /// How many vectors the windows have read.
+    pub work: u64,
 }
 
 impl Candidates {
@@ -34,6 +37,7 @@ impl Candidates {
             reached: MeteredVec::filled((extent.values / 64 + 1) * extent.width, 0, budget)?,
             marked: 0,
             expected: 0,
+            work: 0,
         })
     }
 
@@ -71,11 +75,13 @@ impl Candidates {
         }
         let wanted = self.expected.max(self.marked + LEAST_STEP);
         let end = wanted.min(64 * (group + 1)).min(self.extent.values);
-        let rows = self.marks.chunks_exact_mut(width / 64).skip(self.marked % 64);
-        for (target, words) in (self.marked..end).zip(rows) {
-            let work = lists.mark(level, target, row, words) as u64;
-            budget.tick(work)?;
-        }
+        let words = width / 64;
+        let marks = &mut self.marks[self.marked % 64 * words..][..(end - self.marked) * words];
+        let targets = (self.marked..).zip(marks.chunks_exact_mut(words));
+        let work: usize =
+            targets.map(|(target, words)| lists.mark(level, target, row, words)).sum();
+        self.work += (work * width / VECTOR_BITS) as u64;
+        budget.tick(work as u64)?;
         self.marked = end;
         transpose(level, &self.marks, &mut self.reached[group * width..][..width]);
         Ok(())

@@ -17,7 +17,7 @@ use crate::values::{Values, Width, with_row};
 /// Shorter tables are filled from the definition.
 const LEAST_SLICED: usize = 512;
 /// Choosing covers takes the square of the number of values, so it stops here.
-const MOST_VALUES: u64 = 1 << 14;
+const MOST_VALUES: u64 = 1 << 13;
 /// The bitmaps reach back this far if memory allows, and further once that costs little per heap.
 const USUAL_REACH: usize = 1 << 18;
 
@@ -40,6 +40,8 @@ struct SplitKernel {
     stage_end: usize,
     /// The waste of the stages before this one.
     earlier_waste: u64,
+    /// The width of a window, as the last stage suggests it.
+    width: usize,
     /// The largest of the first `surveyed` values.
     largest: u64,
     surveyed: usize,
@@ -54,6 +56,7 @@ impl SplitKernel {
             method: Method::Definition,
             stage_end: 0,
             earlier_waste: 0,
+            width: VECTOR_BITS,
             largest: 0,
             surveyed: 0,
             seen: MeteredVec::default(),
@@ -69,8 +72,19 @@ impl SplitKernel {
     fn start_stage(&mut self, values: &Values, budget: &Budget) -> Result<()> {
         if let Method::Sliced(sliced) = std::mem::replace(&mut self.method, Method::Definition) {
             self.earlier_waste += sliced.waste();
+            // Wide blocks make windows cheaper, and the splits inside the block dearer.
+            self.width = match sliced.window_work() {
+                ..50 => VECTOR_BITS,
+                50..1000 => 2 * VECTOR_BITS,
+                _ => 4 * VECTOR_BITS,
+            };
         }
-        self.stage_end = (2 * values.len()).max(64);
+        let len = values.len();
+        self.stage_end = if len < LEAST_SLICED {
+            (2 * len).clamp(64, LEAST_SLICED)
+        } else {
+            len.saturating_mul(3)
+        };
         if let Some(period) = with_row!(values, row => proved_period(row, &self.moves)) {
             (self.method, self.stage_end) = (Method::Periodic(period), usize::MAX);
         } else if let Some(extent) = self.extent(values, budget) {
@@ -86,13 +100,15 @@ impl SplitKernel {
         if len < LEAST_SLICED.max(self.moves.least_part) || largest >= MOST_VALUES {
             return None;
         }
-        let count = largest as usize + largest as usize / 8 + 8;
+        // With room for the values to grow.
+        let count = largest as usize + largest as usize / 4 + 8;
         if len * self.moves.amounts.len() < count * count / 64 {
             return None;
         }
         let affordable = (budget.memory_left() / 4).min(1 << 30) / count * 8;
         let reach = USUAL_REACH.max(4 * (len / count)).min(self.stage_end).min(affordable);
-        Some(Extent { values: count, reach, width: VECTOR_BITS * if len < 8192 { 1 } else { 2 } })
+        let width = if len < 8 * self.width { VECTOR_BITS } else { self.width };
+        Some(Extent { values: count, reach, width })
     }
 
     fn push_by_definition(&mut self, values: &mut Values, budget: &Budget) -> Result<()> {
@@ -120,10 +136,9 @@ impl Kernel for SplitKernel {
                 Method::Sliced(sliced) => {
                     let fits =
                         with_row!(values, row => sliced.fill_block(row, len, &self.moves, budget))?;
-                    // A census costs a few passes over the table, and may not help: each early one
-                    // waits for more waste than the last.
+                    // New lists may not help, so each time they wait for more waste than the last.
                     let patience =
-                        (self.earlier_waste / 2).max(32 * values.len() as u64 + (1 << 20));
+                        (self.earlier_waste / 4).max(4 * sliced.renewal_cost() + (1 << 20));
                     if !fits || sliced.waste() > patience {
                         self.stage_end = 0;
                     }

@@ -3,10 +3,11 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::bitmaps::Bitmaps;
-use super::census::{Census, Class, Extent};
-use super::covers::Covers;
+use super::census::{Census, Class, DISTANT_COST, Extent};
+use super::covers::{Cover, Covers};
 use super::distant::Distant;
 use super::moves::Moves;
+use super::planner::{Pick, Planner};
 use super::scan::Lane;
 use super::windows::{Bits, VECTOR_BITS, Windows};
 use crate::error::Result;
@@ -14,39 +15,21 @@ use crate::limits::{Budget, Lease, MeteredVec};
 
 /// Amounts this close together share their windows.
 const MOST_SPREAD: usize = 56;
-/// A list that only searches is long enough once it should mark each size this many times.
-const HITS_WANTED: f64 = 12.0;
-const LONGEST_SEARCH: usize = 8192;
-pub(super) const MOST_WORDS: usize = 4 * VECTOR_BITS / 64;
+const MOST_WORDS: usize = 4 * VECTOR_BITS / 64;
+
+#[derive(Clone, Copy)]
+enum Role {
+    /// Part of the target's cover.
+    Proof,
+    /// Likely to mark sizes for which it has no cover.
+    Search,
+}
 
 #[derive(Default)]
 struct List {
-    /// The windows of the target's cover.
-    proof: Windows,
-    /// Those of its cover that must be read from the table.
+    /// By role.
+    windows: [Windows; 2],
     distant: MeteredVec<Distant>,
-    /// Windows that are likely to mark the sizes for which it has no cover.
-    search: Windows,
-}
-
-struct Source {
-    partner: usize,
-    is_distant: bool,
-}
-
-impl Source {
-    fn best_first(census: &Census, values: usize) -> Vec<Self> {
-        let mut sources: Vec<_> = (0..values)
-            .filter(|&partner| census.share(partner) > 0.0)
-            .flat_map(|partner| [false, true].map(|is_distant| Self { partner, is_distant }))
-            .collect();
-        let worth = |source: &Self| {
-            census.share(source.partner)
-                / if source.is_distant { super::census::DISTANT_COST as f64 } else { 1.0 }
-        };
-        sources.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-        sources
-    }
 }
 
 pub(super) struct Lists {
@@ -67,7 +50,8 @@ pub(super) struct Lists {
     sizes: [[u64; MOST_WORDS]; 2],
     /// A window for a heap from here on may pair it with itself.
     self_paired_from: usize,
-    /// How many windows have been added since the census.
+    /// How many windows the planner chose, and how many have been added since.
+    pub planned: usize,
     pub added: usize,
     _small_lists: Lease,
 }
@@ -81,7 +65,7 @@ impl Lists {
         moves: &Moves,
         budget: &Budget,
     ) -> Result<Self> {
-        let (least, most) = (moves.amounts[0], moves.amounts[moves.amounts.len() - 1]);
+        let (least, most) = (moves.amounts[0], moves.most_amount());
         let (amounts, shifts) = if most - least <= MOST_SPREAD {
             (vec![most], moves.amounts.iter().map(|amount| (most - amount) as u32).collect())
         } else {
@@ -90,7 +74,7 @@ impl Lists {
         let mut lists = Self {
             _small_lists: budget.lease(extent.values * 2048)?,
             by_target: (0..extent.values).map(|_| List::default()).collect(),
-            covers: Covers::choose(census, extent.values, size_of_val(row), moves, budget)?,
+            covers: Covers::new(census, extent.values, moves, budget)?,
             bitmaps: Bitmaps::new(row, moves.least_part, extent, budget)?,
             extent,
             amounts,
@@ -101,136 +85,78 @@ impl Lists {
             sizes: [[0; MOST_WORDS]; 2],
             self_paired_from: row.len().saturating_sub(most) / 2,
             added: 0,
+            planned: 0,
         };
         for size in 0..lists.block_len() {
             lists.sizes[size % 2][size / 64] |= 1 << (size % 64);
         }
 
-        // The more frequent its partner, the more a window marks.
-        let partners = census.by_frequency();
-        let sources = Source::best_first(census, extent.values);
-        for target in 0..extent.values {
-            lists.fill_proof(target, &partners, census, budget)?;
-            lists.fill_search(target, &sources, census, moves, budget)?;
-        }
-        lists.added = 0;
+        lists.fill(census, &Planner::new(census, extent, size_of_val(row), moves), budget)?;
         Ok(lists)
     }
 
-    fn fill_proof(
-        &mut self,
-        target: usize,
-        partners: &[usize],
-        census: &Census,
-        budget: &Budget,
-    ) -> Result<()> {
-        for class in partners.iter().flat_map(|partner| Class::both(partner ^ target)) {
-            if self.covers.includes(target, class) {
-                budget.tick(census.heaps(class).len() as u64 + 1)?;
-                for &part in census.heaps(class) {
-                    self.add_to_proof(target, part, class.value() ^ target, budget)?;
-                }
+    fn fill(&mut self, census: &Census, planner: &Planner, budget: &Budget) -> Result<()> {
+        // The more frequent its partner, the more a window marks, and the sooner a list can stop.
+        let partners = census.by_share(self.extent.values);
+        for target in 0..self.extent.values {
+            budget.tick(self.extent.values as u64)?;
+            let (cover, search) = planner.plan(target, &self.covers);
+            self.add(target, Role::Search, &search, budget)?;
+            if cover != Cover::None {
+                self.covers.adopt(target, cover);
+                let proof: Vec<_> = partners
+                    .iter()
+                    .flat_map(|partner| Class::both(partner ^ target))
+                    .filter(|&class| self.covers.includes(target, class))
+                    .map(|class| Pick {
+                        parts: census.heaps(class),
+                        partner: class.value() ^ target,
+                    })
+                    .collect();
+                self.add(target, Role::Proof, &proof, budget)?;
             }
         }
+        self.planned = std::mem::take(&mut self.added);
         Ok(())
     }
 
-    fn fill_search(
-        &mut self,
-        target: usize,
-        sources: &[Source],
-        census: &Census,
-        moves: &Moves,
-        budget: &Budget,
-    ) -> Result<()> {
-        // By the parity of the heap that is split.
-        let mut hits_wanted = [0, 1]
-            .map(|heap| if self.covers.is_complete(target, heap) { 0.0 } else { HITS_WANTED });
-        let odd_amounts = moves.amounts.iter().filter(|&amount| amount % 2 == 1).count();
-        let amounts = [moves.amounts.len() - odd_amounts, odd_amounts].map(|count| count as f64);
-        // The windows of later heaps look at old ones, whose values may be quite different.
-        let newest = self.start / 4;
-        let most_added = self.added + LONGEST_SEARCH;
-        for (source, class) in sources
-            .iter()
-            .flat_map(|source| Class::both(source.partner ^ target).map(|class| (source, class)))
-        {
-            if hits_wanted.iter().all(|&hits| hits <= 0.0) || self.added >= most_added {
-                break;
-            }
-            let partner = class.value() ^ target;
-            let frequency = |parity| census.frequency(Class::new(partner, parity ^ class.parity()));
-            let hits =
-                [0, 1].map(|heap| amounts[0] * frequency(heap) + amounts[1] * frequency(heap ^ 1));
-            let heaps = census.heaps(class);
-            let (near, distant) = heaps.split_at(heaps.partition_point(|&heap| {
-                heap + self.amounts[self.amounts.len() - 1] <= self.extent.reach
-            }));
-            let heaps = if source.is_distant { distant } else { near };
-            budget.tick(heaps.len().min(LONGEST_SEARCH) as u64 + 1)?;
-            for &part in heaps.iter().take(most_added - self.added) {
-                let helps = (0..2).any(|heap| hits_wanted[heap] > 0.0 && hits[heap] > 0.0);
-                if !helps || part > newest {
-                    break;
-                }
-                if source.is_distant {
-                    self.add_to_proof(target, part, partner, budget)?;
-                } else {
-                    self.add_to_search(target, part, partner, budget)?;
-                }
-                // The window of a heap below the width is partly in the block, where it is blind.
-                if part >= self.extent.width {
-                    (0..2).for_each(|heap| hits_wanted[heap] -= hits[heap]);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn may_pair_with_itself(&self, target: usize, part: usize) -> bool {
-        target == 0 && part >= self.self_paired_from
-    }
-
-    #[inline]
-    fn add_to_proof(
-        &mut self,
-        target: usize,
-        part: usize,
-        partner: usize,
-        budget: &Budget,
-    ) -> Result<()> {
-        let is_plain = !self.may_pair_with_itself(target, part);
-        let list = &mut self.by_target[target];
-        for lag in self.amounts.iter().map(|amount| part + amount) {
-            match self.bitmaps.place(partner, lag).filter(|_| is_plain) {
-                Some(place) => list.proof.push(place, self.bitmaps.blank(), budget)?,
-                None => list.distant.push(Distant { part, lag }, budget)?,
-            }
-            self.added += 1;
-        }
-        Ok(())
-    }
-
-    /// Adds the window of the heap `part` on the value `partner`, unless it would be a slow one.
-    #[inline]
-    pub fn add_to_search(
-        &mut self,
-        target: usize,
-        part: usize,
-        partner: usize,
-        budget: &Budget,
-    ) -> Result<bool> {
-        let before = self.added;
-        if !self.may_pair_with_itself(target, part) {
+    fn add(&mut self, target: usize, role: Role, picks: &[Pick], budget: &Budget) -> Result<()> {
+        let List { windows, distant } = &mut self.by_target[target];
+        let count = picks.iter().map(|pick| pick.parts.len()).sum::<usize>() * self.amounts.len();
+        let (windows, blank) = (&mut windows[role as usize], self.bitmaps.blank());
+        let self_paired_from = if target == 0 { self.self_paired_from } else { usize::MAX };
+        budget.tick(count as u64)?;
+        windows.reserve(count, budget)?;
+        for &Pick { parts, partner } in picks {
             for amount in &self.amounts {
-                if let Some(place) = self.bitmaps.place(partner, part + amount) {
-                    self.by_target[target].search.push(place, self.bitmaps.blank(), budget)?;
-                    self.added += 1;
+                for &part in parts.iter() {
+                    match self
+                        .bitmaps
+                        .place(partner, part + amount)
+                        .filter(|_| part < self_paired_from)
+                    {
+                        Some(place) => windows.push(place, blank, budget)?,
+                        None => distant.push(Distant { part, lag: part + amount }, budget)?,
+                    }
                 }
             }
         }
-        Ok(self.added > before)
+        self.added += count;
+        Ok(())
+    }
+
+    /// Keeps the window that would have saved a scan, unless it would be a slow one.
+    pub fn add_witness(
+        &mut self,
+        target: usize,
+        part: usize,
+        partner: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        if part + self.amounts[self.amounts.len() - 1] > self.extent.reach {
+            return Ok(());
+        }
+        self.add(target, Role::Search, &[Pick { parts: &[part], partner }], budget)
     }
 
     #[inline]
@@ -251,9 +177,17 @@ impl Lists {
             self.ends[class.value()] = heap + 1;
             if self.covers.is_used(class) {
                 budget.tick(self.extent.values as u64)?;
-                for target in 0..self.extent.values {
-                    if self.covers.includes(target, class) {
-                        self.add_to_proof(target, heap, class.value() ^ target, budget)?;
+                for group in 0..self.covers.users(class).len() {
+                    let mut users = self.covers.users(class)[group];
+                    while users != 0 {
+                        let target = 64 * group + users.trailing_zeros() as usize;
+                        self.add(
+                            target,
+                            Role::Proof,
+                            &[Pick { parts: &[heap], partner: class.value() ^ target }],
+                            budget,
+                        )?;
+                        users &= users - 1;
                     }
                 }
             }
@@ -278,7 +212,7 @@ impl Lists {
             // Most such windows have long since passed the last heap of their partner.
             if self.ends[partner as usize] + window.lag > self.start {
                 dispatch!(level, simd => window.mark(simd, known, self.least_part, partner, marks));
-                work += 8;
+                work += DISTANT_COST;
             }
         }
         work + self.mark_from_bitmaps(level, target, &distant, words)
@@ -315,7 +249,7 @@ impl Lists {
         }
         let (list, view) = (&self.by_target[target], self.bitmaps.view());
         let (mut marks, mut work) = (Bits::load(simd, distant), 0);
-        for (windows, wanted) in [(&list.proof, &all), (&list.search, &uncovered)] {
+        for (windows, wanted) in list.windows.iter().zip([&all, &uncovered]) {
             work += windows.add_to(simd, view, &mut marks, &self.shifts, wanted);
         }
         marks.smeared(simd, &self.shifts).store(words);

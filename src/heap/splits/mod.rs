@@ -2,7 +2,7 @@
 //! game and their like.
 //!
 //! Heap `n` has about `n / 2` splits, and the kernel avoids nearly all of them. It works in
-//! stages, each of which lasts until the table has about doubled:
+//! stages, each of which lasts until the table has grown about threefold:
 //!
 //! - A short table is filled from the definition ([`moves`]).
 //! - A table that provably repeats is copied ([`period`]).
@@ -18,12 +18,14 @@
 //! Most targets are reached from nearly every size, and a few hundred windows show it. To show
 //! that one is *not* reached takes a *cover*: for each two values that xor to it, all heaps of one
 //! of the two ([`covers`]). In most games the values that keep occurring have small covers, and a
-//! count of the table finds them ([`census`]).
+//! count of the table finds them ([`census`]). What goes into each list, and how wide a block is,
+//! follows from those counts and from the work of the last stage ([`planner`]).
 //!
 //! The marks of a block are transposed into a set of candidates for each size ([`candidates`]).
-//! The sizes are then settled in order. Windows cannot see the heaps of the block itself, so a
-//! candidate is tested against the splits that have a part there, and against all splits if it has
-//! no cover ([`scan`]). A split found in that way joins the list.
+//! The sizes are then settled in order. Windows cannot see the heaps of the block itself, so the
+//! splits with a part there are tried one by one where a cover leaves few ([`near`]), and scanned
+//! otherwise. A candidate with no cover is looked for among all splits ([`scanner`]), and a split
+//! found in that way joins its list.
 //!
 //! The statistics decide only how fast a value is found, never what it is.
 
@@ -39,7 +41,10 @@ mod moves;
 mod near;
 mod options;
 mod period;
+mod planner;
+mod rescan;
 mod scan;
+mod scanner;
 mod sliced;
 #[cfg(test)]
 pub(super) mod testing;

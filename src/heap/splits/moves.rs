@@ -98,6 +98,10 @@ impl Moves {
         few.then_some(Self { amounts, least_part, singles, settled_from })
     }
 
+    pub fn most_amount(&self) -> usize {
+        self.amounts[self.amounts.len() - 1]
+    }
+
     /// The sums of the two parts that `heap` may be split into.
     #[inline]
     pub fn totals(&self, heap: usize) -> impl Iterator<Item = usize> {

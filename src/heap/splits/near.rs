@@ -12,8 +12,8 @@ use super::moves::{Leaves, Moves, Single};
 use crate::values::Width;
 
 const BATCH: usize = 8;
-/// With more splits than this, for all groups of values together, scanning is cheaper.
-const MOST_SPLITS: usize = 1000;
+/// With more splits than this, counted once for each group of values that a heap needs, scanning is cheaper.
+const MOST_SPLITS: usize = 700;
 
 /// A value that is rarer than this is not worth any splits of its own.
 const LEAST_SHARE: f64 = 0.01;
@@ -77,7 +77,7 @@ impl Near {
         }
         // In a shorter table, a small part might not be the smaller one.
         if row.len() >= 2 * lists.block_len() {
-            near.add_cover_splits(row, census, lists, moves);
+            near.add_cover_splits(row, census, lists, extent, moves);
         }
         for moves in [&mut near.singles, &mut near.splits] {
             near.closest.extend(moves.extract_if(.., |lagged| lagged.lag < BATCH));
@@ -95,9 +95,10 @@ impl Near {
         row: &[T],
         census: &Census,
         lists: &Lists,
+        extent: Extent,
         moves: &Moves,
     ) {
-        let (block_len, targets) = (lists.block_len(), census.by_frequency());
+        let (block_len, targets) = (lists.block_len(), census.by_share(extent.values));
         let groups: f64 =
             targets.iter().map(|&value| census.share(value) * (value / 64 + 1) as f64).sum();
         let most_parts = (MOST_SPLITS as f64 / groups) as usize / moves.amounts.len();
@@ -118,6 +119,9 @@ impl Near {
                 {
                     *settled |= u64::from(is_complete) << (target % 64);
                 }
+            } else if parts.is_empty() && spare.iter().any(is_needed) {
+                // Without the commonest values, the others would save few scans.
+                break;
             }
         }
         for (part, _) in parts {

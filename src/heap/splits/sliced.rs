@@ -7,7 +7,8 @@ use super::census::{Census, Class, Extent};
 use super::lists::Lists;
 use super::moves::Moves;
 use super::near::Near;
-use super::scan::{Lane, find_part};
+use super::scan::Lane;
+use super::scanner::Scanner;
 use crate::error::Result;
 use crate::limits::{Budget, MeteredVec};
 
@@ -19,8 +20,11 @@ pub(super) struct Sliced {
     near: Near,
     /// Those of [`Near::settled`] that still hold in this block.
     settled: Vec<[u64; 2]>,
-    /// The work that a new census might have saved, in vectors read.
-    waste: u64,
+    scanner: Scanner,
+    /// The heap that it started at.
+    first_heap: usize,
+    /// How many windows that joined the lists late have been read, at most.
+    late_windows: u64,
 }
 
 impl Sliced {
@@ -32,7 +36,7 @@ impl Sliced {
         moves: &Moves,
         budget: &Budget,
     ) -> Result<Self> {
-        let census = Census::take(row, moves.least_part, extent, budget)?;
+        let census = Census::take(row, extent, moves, budget)?;
         let lists = Lists::new(row, &census, extent, moves, budget)?;
         let near = Near::new(row, &census, &lists, extent, moves);
         Ok(Self {
@@ -42,12 +46,25 @@ impl Sliced {
             near,
             lists,
             candidates: Candidates::new(extent, budget)?,
-            waste: 0,
+            scanner: Scanner::new(level, moves),
+            first_heap: row.len(),
+            late_windows: 0,
         })
     }
 
+    /// The work that new lists might have saved, in vectors read.
     pub fn waste(&self) -> u64 {
-        self.waste
+        self.scanner.work + self.late_windows
+    }
+
+    /// About what new lists would cost, in vectors read.
+    pub fn renewal_cost(&self) -> u64 {
+        (2 * self.lists.start() + 16 * self.lists.planned) as u64
+    }
+
+    /// How many vectors the windows have read for each heap.
+    pub fn window_work(&self) -> u64 {
+        self.candidates.work / (self.lists.start() - self.first_heap + self.extent.width) as u64
     }
 
     /// Pushes values up to the end of the block, or until there are `len`. Gives `false` if it has
@@ -63,13 +80,17 @@ impl Sliced {
         let end = block.end.min(len);
         budget
             .tick(((end - row.len()) * (1 + moves.singles.len() + moves.amounts.len())) as u64)?;
-        dispatch!(self.level, simd => self.fill(simd, row, end, moves, budget))?;
+        let mut known = row.len();
+        row.resize(end, T::default(), budget)?;
+        let result = dispatch!(self.level, simd => self.fill(simd, row, &mut known, moves, budget));
+        row.truncate(known);
+        result?;
         if row.len() == block.end {
             let largest = row[block].iter().fold(0, |largest, value| value.wide().max(largest));
             self.candidates.next_block(largest as usize);
             self.lists.next_block(row, budget)?;
             self.settled.copy_from_slice(self.near.settled());
-            self.waste += self.lists.added as u64;
+            self.late_windows += self.lists.added as u64;
         }
         Ok(row.len() == end)
     }
@@ -78,18 +99,18 @@ impl Sliced {
     fn fill<S: Simd, T: Lane>(
         &mut self,
         simd: S,
-        row: &mut MeteredVec<T>,
-        end: usize,
+        row: &mut [T],
+        known: &mut usize,
         moves: &Moves,
         budget: &Budget,
     ) -> Result<()> {
-        for heap in row.len()..end {
-            let value = self.next_value(simd, row, moves, budget)?;
+        for heap in *known..row.len() {
+            let value = self.next_value(simd, &row[..heap], moves, budget)?;
             let Some(narrow) = T::narrow(value as u64).filter(|_| value < self.extent.values)
             else {
                 break;
             };
-            row.push(narrow, budget)?;
+            (row[heap], *known) = (narrow, heap + 1);
             if self.lists.covers.is_used(Class::new(value, heap)) {
                 self.unsettle(Class::new(value, heap));
             }
@@ -100,10 +121,8 @@ impl Sliced {
     /// A heap of `class` has joined the block, and will have no windows until the next.
     #[cold]
     fn unsettle(&mut self, class: Class) {
-        for target in
-            (0..self.extent.values).filter(|&target| self.lists.covers.includes(target, class))
-        {
-            self.settled[target / 64].iter_mut().for_each(|word| *word &= !(1 << (target % 64)));
+        for (settled, users) in self.settled.iter_mut().zip(self.lists.covers.users(class)) {
+            *settled = settled.map(|targets| targets & !users);
         }
     }
 
@@ -152,68 +171,18 @@ impl Sliced {
         moves: &Moves,
         budget: &Budget,
     ) -> Result<bool> {
-        let is_complete = self.lists.covers.is_complete(target, row.len());
         let start = self.lists.start();
-        if dispatch!(self.level, simd => is_reached_in_block(simd, row, start, target, moves)) {
+        if self.scanner.is_in_block(row, start, target, moves) {
             return Ok(true);
         }
-        if is_complete { Ok(false) } else { self.scan_the_rest(row, target, moves, budget) }
-    }
-
-    /// Tries the splits into heaps below the block, and keeps the window of one that it finds.
-    #[inline(never)]
-    fn scan_the_rest<T: Lane>(
-        &mut self,
-        row: &[T],
-        target: usize,
-        moves: &Moves,
-        budget: &Budget,
-    ) -> Result<bool> {
-        // The amounts take turns, since one may have no such split where another has many.
-        let mut stretch = 0..2 * self.extent.width;
-        while stretch.start < row.len().div_ceil(2) {
-            for total in moves.totals(row.len()) {
-                let mut parts = moves.smaller_parts(total);
-                let tried = (total + 1).saturating_sub(self.lists.start());
-                parts.start = parts.start.max(tried).max(stretch.start);
-                let (first, last) = (parts.start, parts.end.min(stretch.end));
-                let found = dispatch!(self.level, simd => {
-                    find_part(simd, row, total, parts, last, target as u64)
-                });
-                let work = (found.unwrap_or(last).saturating_sub(first) / T::LANES + 8) as u64;
-                self.waste += work;
-                budget.tick(work)?;
-                if let Some(part) = found {
-                    self.lists.add_to_search(
-                        target,
-                        part,
-                        row[total - part].wide() as usize,
-                        budget,
-                    )?;
-                    return Ok(true);
-                }
-            }
-            stretch = stretch.end..2 * stretch.end;
+        if self.lists.covers.is_complete(target, row.len()) {
+            return Ok(false);
         }
-        Ok(false)
-    }
-}
-
-/// Whether a split with a part from `start` on has the value `target`.
-#[inline(always)]
-fn is_reached_in_block<S: Simd, T: Lane>(
-    simd: S,
-    row: &[T],
-    start: usize,
-    target: usize,
-    moves: &Moves,
-) -> bool {
-    for total in moves.totals(row.len()) {
-        let enough = (total + 1).saturating_sub(start);
-        if find_part(simd, row, total, moves.smaller_parts(total), enough, target as u64).is_some()
-        {
-            return true;
+        let witness = self.scanner.find_below(row, start, target, moves, budget)?;
+        if let Some(witness) = &witness {
+            let partner = row[witness.larger].wide() as usize;
+            self.lists.add_witness(target, witness.smaller, partner, budget)?;
         }
+        Ok(witness.is_some())
     }
-    false
 }

@@ -1,5 +1,7 @@
 //! Unions of windows: the innermost loop of the kernel.
 
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
@@ -10,7 +12,9 @@ use crate::limits::{Budget, MeteredVec};
 /// The bits in one vector.
 pub(super) const VECTOR_BITS: usize = 512;
 /// How many windows a chunk has for each bit of a byte.
-const DEPTH: usize = 8;
+const DEPTH: usize = 2;
+/// The fewest chunks that are worth shifting and checking.
+const LEAST_BATCH: usize = 4;
 
 /// A bit for each size in a block, and a few to spare, in `N` vectors.
 #[derive(Clone, Copy)]
@@ -89,10 +93,17 @@ pub(super) struct Windows {
     /// First bytes, by first bit. Free slots hold a blank window.
     chunks: MeteredVec<[[u32; DEPTH]; 8]>,
     counts: [usize; 8],
+    /// How many chunks the last block needed.
+    needed: Cell<usize>,
 }
 
 impl Windows {
-    #[inline]
+    /// Makes room for about `count` more.
+    pub fn reserve(&mut self, count: usize, budget: &Budget) -> Result<()> {
+        self.chunks.reserve((count + count / 4) / (8 * DEPTH), budget)
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, place: Place, blank: u32, budget: &Budget) -> Result<()> {
         let count = self.counts[place.bit];
         if count == self.chunks.len() * DEPTH {
@@ -115,8 +126,11 @@ impl Windows {
     ) -> usize {
         let mut done = 0;
         while done < self.chunks.len() && !marks.smeared(simd, shifts).includes(simd, wanted) {
-            // The longer a list has run, the less likely is the next chunk to be its last.
-            let batch = &self.chunks[done..self.chunks.len().min(done + 1 + done / 3)];
+            // A list mostly runs about as far as it did for the last block.
+            let end = if done == 0 { self.needed.get() * 7 / 8 } else { done + done / 6 };
+            let end = end.max(done + LEAST_BATCH);
+            let batch = &self.chunks
+                [done..if end + LEAST_BATCH > self.chunks.len() { self.chunks.len() } else { end }];
             for bit in 0..8 {
                 let mut union = Bits::empty(simd);
                 for chunk in batch {
@@ -128,6 +142,7 @@ impl Windows {
             }
             done += batch.len();
         }
+        self.needed.set(done);
         done * 8 * DEPTH
     }
 }
