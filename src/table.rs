@@ -82,6 +82,11 @@ pub struct Table {
 pub(crate) enum Cells {
     /// Compact, for the usual table where every state has a finite value.
     Values(Values),
+    /// The same, where some points are not states.
+    Ragged {
+        values: Values,
+        in_range: MeteredVec<bool>,
+    },
     Entries(MeteredVec<Entry>),
 }
 
@@ -119,7 +124,7 @@ impl Table {
 
     fn len(&self) -> usize {
         match &self.cells {
-            Cells::Values(values) => values.len(),
+            Cells::Values(values) | Cells::Ragged { values, .. } => values.len(),
             Cells::Entries(entries) => entries.len(),
         }
     }
@@ -127,10 +132,13 @@ impl Table {
     #[inline]
     fn cell(&self, index: usize) -> Entry {
         match (&self.cells, self.measure) {
-            (Cells::Values(values), Measure::Outcome) => {
+            (Cells::Ragged { in_range, .. }, _) if !in_range[index] => Entry::OutOfRange,
+            (Cells::Values(values) | Cells::Ragged { values, .. }, Measure::Outcome) => {
                 Entry::Outcome(Outcome::of_value(values.at(index)))
             }
-            (Cells::Values(values), _) => Entry::Value(values.at(index).into()),
+            (Cells::Values(values) | Cells::Ragged { values, .. }, _) => {
+                Entry::Value(values.at(index).into())
+            }
             (Cells::Entries(entries), _) => entries[index].clone(),
         }
     }

@@ -227,12 +227,12 @@ impl Grid {
         budget.tick(cells / 2).map(|()| Turn::Advanced)
     }
 
-    /// Pushes the values from `state` on along the last axis, up to `last`, for as long as the table
+    /// Pushes the values from `state` on along the last axis, at most `most`, for as long as the table
     /// has them. Gives how many that was.
     pub fn copy_run(
         &self,
         state: &[i64],
-        last: i64,
+        most: usize,
         values: &mut Values,
         budget: &Budget,
     ) -> Result<usize> {
@@ -240,7 +240,7 @@ impl Grid {
         let (Some(start), Some(axis)) = (region.cell(state), region.axes.last()) else {
             return Ok(0);
         };
-        let len = (last.min(axis.last) - state[state.len() - 1] + 1) as usize;
+        let len = most.min((axis.last - state[state.len() - 1] + 1) as usize);
         let at = |step: usize| cells[(start as i64 + axis.stride * step as i64) as usize];
         let mut copied = 0;
         if axis.stride == 1 {

@@ -4,6 +4,8 @@
 //! a state's options are the union of the sets of the lines through it. Cells that follow each
 //! other on a line are a fixed distance apart in the table, so the lines in use form a ring.
 
+use std::ops::Range;
+
 use super::region::{Cell, Point, Region};
 use crate::error::Result;
 use crate::eval::{Evaluator, World};
@@ -114,6 +116,8 @@ pub(super) struct Rays {
 /// The lines in one direction.
 struct Ring {
     step: Point,
+    /// For each axis along which it moves, the coordinates from which a step stays in the box.
+    inner: Vec<(usize, Range<i64>)>,
     lines: MeteredVec<Line>,
     sets: MeteredVec<u64>,
     /// The line through the current cell.
@@ -134,8 +138,14 @@ impl Rays {
         let ring = |step: Point| {
             let len = distance(&step, region) as usize;
             let lines = MeteredVec::filled(len, Line::default(), world.budget())?;
+            let moving =
+                region.axes.iter().zip(&step).enumerate().filter(|(_, (_, step))| **step != 0);
+            let inner = moving
+                .map(|(index, (axis, step))| (index, axis.first - step..axis.last + 1 - step))
+                .collect();
             Ok(Ring {
                 step,
+                inner,
                 lines,
                 sets: MeteredVec::filled(len * CHUNK, 0, world.budget())?,
                 current: 0,
@@ -155,7 +165,11 @@ impl Rays {
         let mut has_failed = false;
         for ring in &mut self.rings {
             let next = || state.iter().zip(&ring.step[..]).map(|(x, step)| x + step);
-            if !next().zip(&region.axes[..]).all(|(x, axis)| axis.holds(x)) {
+            let mut is_inner = true;
+            for (axis, inner) in &ring.inner {
+                is_inner &= inner.contains(&state[*axis]);
+            }
+            if !is_inner {
                 let ends = region.axes.iter().zip(&self.highest);
                 let is_in_range = next()
                     .zip(ends)
@@ -174,8 +188,11 @@ impl Rays {
     /// The first word in which the current cell's rays miss a value.
     #[inline(always)]
     pub fn first_open_word(&self) -> usize {
-        let full = self.rings.iter().map(|ring| ring.lines[ring.current].full).max();
-        for start in (full.unwrap_or(0) as usize * CHUNK..self.width).step_by(CHUNK) {
+        let mut full = 0;
+        for ring in &self.rings {
+            full = full.max(ring.lines[ring.current].full as usize);
+        }
+        for start in (full..self.width / CHUNK).map(|chunk| chunk * CHUNK) {
             let mut union = [0; CHUNK];
             for ring in &self.rings {
                 let words = &ring.sets[ring.current * self.width + start..][..CHUNK];
@@ -194,7 +211,18 @@ impl Rays {
     #[inline(always)]
     pub fn word(&self, word: usize) -> u64 {
         let rings = if word < self.width { &self.rings[..] } else { &[] };
-        rings.iter().fold(0, |union, ring| union | ring.sets[ring.current * self.width + word])
+        let mut union = 0;
+        for ring in rings {
+            union |= ring.sets[ring.current * self.width + word];
+        }
+        union
+    }
+
+    /// The least value that the current cell's rays do not reach.
+    #[inline(always)]
+    pub fn mex(&self) -> u64 {
+        let word = self.first_open_word();
+        word as u64 * 64 + u64::from(self.word(word).trailing_ones())
     }
 
     /// Adds the current cell to its lines, and moves on to the next.

@@ -134,11 +134,15 @@ impl Region {
         (cell - self.cells.start) % self.row_len
     }
 
-    /// The last cell of a box, if the region holds all of it.
+    /// The last cell of a box, if the region reaches far enough up. It cannot reach further down.
     pub fn last_cell_of(&self, ranges: &Ranges) -> Option<usize> {
         let corner = |is_last: bool| -> Point {
             let end = |(axis, range): (&Axis, &RangeInclusive<i64>)| {
-                if (axis.stride > 0) == is_last { *range.end() } else { *range.start() }
+                axis.first.max(if (axis.stride > 0) == is_last {
+                    *range.end()
+                } else {
+                    *range.start()
+                })
             };
             self.axes.iter().zip(ranges).map(end).collect()
         };

@@ -5,16 +5,13 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::Imports;
 use super::board::Board;
-use super::machine::{Batch, Context, LANES, Machine, Mask, Routine, Seen, Sink};
+use super::machine::{Batch, Context, LANES, Machine, Mask, Routine, SMALLEST_BATCH, Seen, Sink};
 use super::plan::{InOrder, Plan};
 use super::region::{Cell, FAILED, LIMIT, ON_PATH, PENDING};
 use crate::error::Result;
 use crate::eval::{BREAK, CONTINUE, Evaluator, World};
 use crate::limits::MeteredVec;
 use crate::program::{Bounds, Rule};
-
-/// Fewer states than this are not worth a batch.
-const SMALLEST_BATCH: usize = 6;
 
 pub(super) struct Sweep {
     pub board: Board,
@@ -27,6 +24,15 @@ pub(super) struct Sweep {
     machine: Machine,
     seen: Seen,
     batch: Batch,
+}
+
+/// The lanes of a batch whose rules have run.
+#[derive(Clone, Copy)]
+struct Lanes {
+    len: usize,
+    failed: Mask,
+    /// Those that have failed, been set aside, or need no value.
+    special: Mask,
 }
 
 /// Which of a state's rules are run.
@@ -105,11 +111,32 @@ impl Sweep {
             self.cursor += len;
             return Ok(());
         }
-        let (has_single_rules, most_moves) = (plan.has_single_rules(), plan.most_moves);
-        let mut is_plain =
-            is_fresh && !has_single_rules && plan.rays.is_none() && region.running_xors.is_none();
+        if let Some(rays) = plan
+            .rays
+            .as_mut()
+            .filter(|_| plan.rules.iter().all(|rule| matches!(rule.in_order, InOrder::ByRays)))
+        {
+            budget.tick(4 * len as u64)?;
+            let (board, state) = (&mut self.board, &mut state[..]);
+            for cell in start..start + len {
+                let is_sound = rays.arrive(state, &board.regions[own], &mut board.escapes[own]);
+                if board.cells[cell] == PENDING {
+                    board.set(own, cell, if is_sound { as_cell(rays.mex()) } else { FAILED });
+                }
+                rays.leave(board.cells[cell], budget)?;
+                board.regions[own].advance(state);
+            }
+            self.cursor += len;
+            return Ok(());
+        }
+
         let mut failed = Mask::default();
-        self.batch.reset(self.board.ceiling().min(most_moves) as usize, budget)?;
+        let is_batched =
+            plan.rules.iter().any(|rule| matches!(rule.in_order, InOrder::InBatches(_)));
+        self.batch.reset(
+            if is_batched { self.board.ceiling().min(plan.most_moves) as usize } else { 0 },
+            budget,
+        )?;
         for rule in &mut plan.rules {
             let InOrder::InBatches(routine) = &mut rule.in_order else { continue };
             if pending.count() < SMALLEST_BATCH {
@@ -122,33 +149,52 @@ impl Sweep {
             let mut context = Context { world, cells, escapes, sink: Sink::Batch(&mut self.batch) };
             failed = failed | self.machine.run(simd, routine, pending & !failed, &mut context)?;
         }
-        is_plain &= (failed | self.batch.incomplete).is_empty();
+        let special = failed | self.batch.incomplete | !pending;
+        self.value_in_order(simd, own, Lanes { len, failed, special }, world, imports)
+    }
 
-        let mut lane = 0;
-        if is_plain {
-            let (stop, value_bits) = self.batch.value_small(&mut self.board.cells, start, 0..len);
-            self.board.value_bits |= value_bits;
-            (lane, self.cursor) = (stop, start + stop);
-            if stop < len {
+    /// Values the states of the batch at the cursor in turn.
+    #[inline(always)]
+    fn value_in_order<S: Simd>(
+        &mut self,
+        simd: S,
+        own: usize,
+        lanes: Lanes,
+        world: &World,
+        imports: &mut dyn Imports,
+    ) -> Result<()> {
+        let (start, budget) = (self.cursor, world.budget());
+        let plan = self.plans[own].as_ref().expect("the game has rules");
+        let (has_single_rules, most_moves) = (plan.has_single_rules(), plan.most_moves);
+        let mut is_plain = !has_single_rules
+            && plan.rays.is_none()
+            && self.board.regions[own].running_xors.is_none();
+        let mut state = self.board.regions[own].state(start);
+        while self.cursor < start + lanes.len {
+            let (cell, lane) = (self.cursor, self.cursor - start);
+            if is_plain && !lanes.special.has(lane) {
+                let end =
+                    (lanes.special & !Mask::first(lane as i64)).lanes().next().unwrap_or(LANES);
+                let (stop, value_bits) =
+                    self.batch.value_small(&mut self.board.cells, start, lane..end);
+                self.board.value_bits |= value_bits;
+                (is_plain, self.cursor) = (stop == end, start + stop);
                 state = self.board.regions[own].state(self.cursor);
+                continue;
             }
-        }
-        let state = &mut state[..];
-        for lane in lane..len {
-            let cell = start + lane;
             budget.tick(2)?;
             let rays = self.plans[own].as_mut().and_then(|plan| plan.rays.as_mut());
             let (region, escapes) = (&self.board.regions[own], &mut self.board.escapes[own]);
-            let has_rays = rays.is_none_or(|rays| rays.arrive(state, region, escapes));
+            let has_rays = rays.is_none_or(|rays| rays.arrive(&state, region, escapes));
             if self.board.cells[cell] == PENDING {
-                let value = if failed.has(lane) || !has_rays {
-                    FAILED
-                } else if self.batch.incomplete.has(lane) {
+                let value = if self.batch.incomplete.has(lane) {
                     PENDING
+                } else if lanes.failed.has(lane) || !has_rays {
+                    FAILED
                 } else {
                     self.seen.reset(self.board.ceiling().min(most_moves) as usize, budget)?;
                     match has_single_rules
-                        && !self.run_rules(simd, own, state, Rules::Remaining, world)?
+                        && !self.run_rules(simd, own, &state, Rules::Remaining, world)?
                     {
                         true => FAILED,
                         false => self.mex_in_order(simd, own, lane),
@@ -162,7 +208,7 @@ impl Sweep {
             if let Some(Plan { rays: Some(rays), .. }) = &mut self.plans[own] {
                 rays.leave(self.board.cells[cell], budget)?;
             }
-            self.board.regions[own].advance(state);
+            self.board.regions[own].advance(&mut state);
             self.cursor += 1;
         }
         Ok(())

@@ -110,7 +110,7 @@ struct Growing<'a, 'b> {
 impl Source for Growing<'_, '_> {
     fn extend(&mut self, len: usize, world: &World) -> Result<()> {
         let heaps = self.lowest + self.row.len() as i64..=self.lowest + (len - 1) as i64;
-        let block = self.turns.block(self.game, &[heaps])?;
+        let block = self.turns.full_block(self.game, &[heaps])?;
         (0..block.len()).try_for_each(|at| self.row.push(block.at(at), world.budget()))
     }
 

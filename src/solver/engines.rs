@@ -241,6 +241,22 @@ impl Engines {
         Ok(block.map(|(values, basis)| (Cells::Values(values), basis)))
     }
 
+    /// The same for a box with points out of range.
+    pub fn ragged_block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+        measure: Measure,
+    ) -> Result<Option<(Cells, Basis)>> {
+        match (measure, self.play_of(world, [game])?) {
+            (Measure::Value | Measure::Outcome, Play::Normal) if self.trust.is_none() => {
+                self.normal.ragged_block(world, game, ranges)
+            }
+            _ => Ok(None),
+        }
+    }
+
     pub fn entry(
         &mut self,
         world: &World,

@@ -9,11 +9,12 @@ use super::shortcuts::Shortcuts;
 use super::turns::Turns;
 use crate::answer::{Basis, Valued};
 use crate::error::Result;
-use crate::eval::World;
+use crate::eval::{Evaluator, Value, World};
 use crate::explore::{Explorer, Reference};
+use crate::limits::MeteredVec;
 use crate::program::{GameId, Symbols};
 use crate::sum::{Part, Sum};
-use crate::table::for_each_point;
+use crate::table::{Cells, for_each_point, len_of};
 use crate::values::Values;
 
 pub(crate) struct Normal {
@@ -101,7 +102,7 @@ impl Normal {
                 let mut turns = Turns { world, shortcuts, explorer, credit };
                 let values = match kept {
                     Some(kept) if kept.game == game => kept.block(turns, &ranges[0])?,
-                    _ => turns.block(game, ranges)?,
+                    _ => turns.full_block(game, ranges)?,
                 };
                 return Ok((values, self.shortcuts.lent_basis));
             }
@@ -117,6 +118,48 @@ impl Normal {
             values.push(valued.value, budget)
         })?;
         Ok((values, basis))
+    }
+
+    /// A table over a box with points out of range, if the game has a grid.
+    pub fn ragged_block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+    ) -> Result<Option<(Cells, Basis)>> {
+        let (Some(rules), Some(along)) = (world.program().rules(game), ranges.last()) else {
+            return Ok(None);
+        };
+        if self.is_reference() || self.shortcuts.grid(world, game)?.is_none() {
+            return Ok(None);
+        }
+        let (mut in_range, mut evaluator) = (MeteredVec::default(), Evaluator::new(world));
+        let values = self.turns(world).block(game, ranges, &mut |row| {
+            let mut span = 0..0;
+            for (slot, bounds) in rules.bounds.iter().enumerate() {
+                let (lowest, highest) = evaluator.ends(bounds)?;
+                match row.get(slot) {
+                    Some(&x) if (lowest..=highest).contains(&x) => {
+                        evaluator.set(slot, Value::Int(x))
+                    }
+                    Some(_) => break,
+                    None => {
+                        let kept = lowest.max(*along.start())..=highest.min(*along.end());
+                        let skipped = if kept.is_empty() {
+                            0
+                        } else {
+                            kept.start().abs_diff(*along.start()) as usize
+                        };
+                        span = skipped..skipped + len_of(&kept);
+                    }
+                }
+            }
+            let row_start = in_range.len();
+            in_range.resize(row_start + len_of(along), false, world.budget())?;
+            in_range[row_start..][span.clone()].fill(true);
+            Ok(span)
+        })?;
+        Ok(Some((Cells::Ragged { values, in_range }, self.shortcuts.lent_basis)))
     }
 
     /// The first `most` things that a component can turn into, or those with the `wanted` value.

@@ -129,7 +129,9 @@ impl Source for Tabulated<'_> {
                 Some((Cells::Values(values), _)) if holds_values => Some(values.at(at)),
                 Some((Cells::Values(values), _)) => Some(values.at(at).min(1)),
                 Some((Cells::Entries(entries), _)) => item_of(&entries[at]),
-                None => item_of(&self.engines.entry(world, self.game, &[heap], measure)?.0),
+                Some((Cells::Ragged { .. }, _)) | None => {
+                    item_of(&self.engines.entry(world, self.game, &[heap], measure)?.0)
+                }
             };
             let item = item.ok_or_else(|| {
                 Error::invalid(format!("heap {heap} has no finite value"))

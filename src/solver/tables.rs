@@ -136,6 +136,9 @@ impl Solver {
         if is_full && let Some(block) = self.engines.block(world, game, ranges, measure)? {
             return Ok(block);
         }
+        if !is_full && let Some(block) = self.engines.ragged_block(world, game, ranges, measure)? {
+            return Ok(block);
+        }
         let (mut entries, mut basis, mut evaluator) =
             (MeteredVec::default(), Basis::Computed, Evaluator::new(world));
         let total = count_points(ranges);

@@ -2,7 +2,7 @@
 //! few of the heaps below `n`, and `n - k` all. So they take turns, which grow longer, and the grids
 //! work on credit that the explorer's steps earn them. Either way, the loser has a small share.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::shortcuts::Shortcuts;
 use crate::error::Result;
@@ -11,7 +11,8 @@ use crate::explore::Explorer;
 use crate::grid::{LEAST_CREDIT, Turn};
 use crate::limits::Allowance;
 use crate::program::GameId;
-use crate::values::Values;
+use crate::table::{for_each_point, len_of};
+use crate::values::{Values, with_row};
 
 /// The explorer's first turn at a question.
 const FIRST_TURN: u64 = 1 << 13;
@@ -92,7 +93,19 @@ impl Turns<'_> {
     }
 
     /// The values of a game that has a grid, in a box whose every point is in range.
-    pub fn block(&mut self, game: GameId, ranges: &[RangeInclusive<i64>]) -> Result<Values> {
+    pub fn full_block(&mut self, game: GameId, ranges: &[RangeInclusive<i64>]) -> Result<Values> {
+        let whole = 0..ranges.last().map_or(0, len_of);
+        self.block(game, ranges, &mut |_| Ok(whole.clone()))
+    }
+
+    /// The same in any box. `span_of` gives the part of a row that is in
+    /// range, and the rest is filled with 0.
+    pub fn block(
+        &mut self,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+        span_of: Spans,
+    ) -> Result<Values> {
         let (world, budget, total) =
             (self.world, self.world.budget(), super::tables::count_points(ranges));
         let mut values = Values::default();
@@ -104,36 +117,39 @@ impl Turns<'_> {
         // in its turn, so an error near the start is reported at once.
         let mut has_progressed = true;
         let mut state = Vec::new();
-        crate::table::for_each_point(rows, |row| {
+        let pad =
+            |values: &mut Values, len: usize| with_row!(values, row => row.resize(len, 0, budget));
+        for_each_point(rows, |row| {
+            let (row_start, mut span) = (values.len(), span_of(row)?);
+            pad(&mut values, row_start + span.start)?;
             state.clear();
             state.extend(row.iter().chain([along.start()]));
-            let row_end = values.len() + crate::table::len_of(along);
-            loop {
-                if let Some(grid) = self.shortcuts.grid(world, game)? {
-                    let copied = grid.copy_run(&state, *along.end(), &mut values, budget)?;
-                    has_progressed |= copied > 0;
-                    state[rows.len()] = state[rows.len()].saturating_add(copied as i64);
-                }
-                budget.tick(1)?;
-                if values.len() == row_end {
-                    return Ok::<_, crate::Error>(());
+            while !span.is_empty() {
+                state[row.len()] = along.start() + span.start as i64;
+                let grid = self.shortcuts.grid(world, game)?.expect("the game has a grid");
+                let copied = grid.copy_run(&state, span.len(), &mut values, budget)?;
+                budget.tick(1 + copied as u64 / 8)?;
+                span.start += copied.max(1);
+                if copied > 0 {
+                    has_progressed = true;
+                    continue;
                 }
                 if std::mem::take(&mut has_progressed) {
                     *self.credit = grant.max(*self.credit);
                 }
+                budget.report("states", values.len() as u64, Some(total as u64));
                 self.shortcuts.want(world, game, ranges)?;
                 let value = match self.shortcuts.value(world, game, &state)? {
                     Some(valued) => valued.value,
                     None => self.value(game, &state)?,
                 };
                 values.push(value, budget)?;
-                budget.report("states", values.len() as u64, Some(total as u64));
-                if values.len() == row_end {
-                    return Ok(());
-                }
-                state[rows.len()] += 1;
             }
+            pad(&mut values, row_start + len_of(along))
         })?;
         Ok(values)
     }
 }
+
+/// Given all coordinates but the last, which places in that row of a box are in range.
+pub(super) type Spans<'a> = &'a mut dyn FnMut(&[i64]) -> Result<Range<usize>>;

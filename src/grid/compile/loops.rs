@@ -177,14 +177,22 @@ impl<'a> Compiler<'a> {
             this.when(has_turns, |this| {
                 let gap = this.assume(gap, 0, LIMIT);
                 let (zero, longest) = (this.constant(0), this.greatest(gap));
+                let mut exit = None;
                 this.uniform_loop(zero, longest, false, &mut |this, turn| {
                     let goes_on = this.compare(turn, Relation::AtMost, gap);
-                    this.when(goes_on, |this| {
+                    exit = Some(this.restrict(goes_on, true));
+                    this.statement(|this| {
+                        if this.lanes == Lanes::States {
+                            let (counter, last) = (turn.scalar()?, longest.scalar()?);
+                            this.emit(Op::Thin { counter, last, active: this.active });
+                        }
                         let number = this.arith(Arith::Add, first, turn);
                         let number = this.assume(number, range.least, range.most);
                         body(this, number)
                     })
-                })
+                })?;
+                this.land(exit?);
+                Some(())
             })
         });
         self.most_turns = outer_turns;

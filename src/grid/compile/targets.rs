@@ -107,12 +107,13 @@ impl<'a> Compiler<'a> {
 
     fn part(&mut self, cell: Int, copies: Copies) -> Option<()> {
         let index = self.index(cell);
-        self.emit(Op::Part { index, active: self.active });
-        // An even number of copies cancels, but only if the part has a value.
-        self.unless(copies.is_odd, |this| {
-            this.emit(Op::Part { index, active: this.active });
-            Some(())
-        })
+        let counts = if copies.is_odd.known() == Some(true) {
+            self.active
+        } else {
+            self.mask(copies.is_odd)
+        };
+        self.emit(Op::Part { index, active: self.active, counts });
+        Some(())
     }
 
     /// `each a..b`, as the difference of two running xors.

@@ -32,7 +32,7 @@ pub(in crate::grid) struct Batch {
     columns_used: usize,
     /// For each deferred option, where its columns end.
     ends: Vec<usize>,
-    /// Lanes for which there was no room to defer an option.
+    /// Lanes that have been set aside, to be valued one by one.
     pub incomplete: Mask,
     scratch: Vector<i32>,
 }

@@ -30,6 +30,10 @@ use crate::eval::World;
 pub(super) const LANES: usize = 256;
 /// The words of a [`Mask`]. Lanes are put to use a word's worth at a time.
 const WORDS: usize = LANES / 64;
+/// Fewer states than this are not worth a batch.
+pub(super) const SMALLEST_BATCH: usize = 8;
+/// With this many turns of a loop to go, it pays to start again on a few states, one by one.
+const LONG_TAIL: i64 = 24;
 /// The mask of the lanes that a routine starts with.
 pub(super) const ALL_ACTIVE: Reg = 0;
 
@@ -85,7 +89,7 @@ impl Machine {
     }
 
     /// Runs a routine whose inputs are set, and gives the lanes that met trouble.
-    #[inline]
+    #[inline(never)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
@@ -268,6 +272,15 @@ impl Machine {
                     (masks[to], words) = (Mask::first(count), (count as usize).div_ceil(64));
                 }
                 Op::Regroup => words = 1,
+                Op::Thin { counter, last, active } => {
+                    if let Sink::Batch(batch) = &mut context.sink
+                        && scalars[last] - scalars[counter] >= LONG_TAIL
+                        && masks[active].count() < SMALLEST_BATCH
+                    {
+                        batch.incomplete = batch.incomplete | masks[active];
+                        trouble = trouble | masks[active];
+                    }
+                }
                 Op::Fail { active } => trouble = trouble | masks[active],
                 Op::Escape { region, axis, coordinate, active } => {
                     if !(masks[active] & !trouble).is_empty() {
@@ -279,11 +292,12 @@ impl Machine {
 
                 Op::Begin { active } => draft.begin(masks[active]),
                 Op::Withdraw { active } => draft.lanes = draft.lanes & !masks[active],
-                Op::Move { index, active } | Op::Part { index, active } => {
+                Op::Move { index, active: counts @ active }
+                | Op::Part { index, active, counts } => {
                     let (places, active) = (places!(index), masks[active] & !trouble);
                     if matches!(op, Op::Move { .. }) {
                         if let Sink::State(seen) = &mut context.sink
-                            && active.count() <= 8 * words
+                            && active.count() <= 4 * words
                         {
                             for lane in active.lanes() {
                                 let index = places.at(lane);
@@ -299,7 +313,8 @@ impl Machine {
                         }
                         draft.begin(active);
                     }
-                    trouble = trouble | draft.add(simd, places, active, words, context)?;
+                    trouble = trouble
+                        | draft.add(simd, places, [active, masks[counts]], words, context)?;
                 }
                 Op::Offer => draft.offer(simd, trouble, words, context)?,
             }

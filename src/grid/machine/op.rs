@@ -30,6 +30,7 @@ pub(in crate::grid) enum Index {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub(in crate::grid) enum Op {
     /// Scalars: `a + scale * b`, which is known to fit.
     Linear {
@@ -177,6 +178,12 @@ pub(in crate::grid) enum Op {
         by: i64,
         body: Label,
     },
+    /// If few states of a batch are left in a loop that has far to go, they are set aside.
+    Thin {
+        counter: Reg,
+        last: Reg,
+        active: Reg,
+    },
     /// Gives a lane to each number from `counter` to `last`, as far as there are lanes.
     Deal {
         to: Reg,
@@ -206,9 +213,11 @@ pub(in crate::grid) enum Op {
     Begin {
         active: Reg,
     },
+    /// In the lanes outside `counts` the part must have a value, but adds nothing.
     Part {
         index: Index,
         active: Reg,
+        counts: Reg,
     },
     /// In these lanes the sum is no move after all.
     Withdraw {

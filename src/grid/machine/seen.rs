@@ -1,6 +1,6 @@
 //! The values of one state's options, and their mex.
 
-use fearless_simd::{i32x16, prelude::*};
+use fearless_simd::{i32x16, mask32x16, prelude::*};
 
 use super::Mask;
 use super::vector::{Vector, for_blocks, masked};
@@ -85,34 +85,42 @@ impl Seen {
         words: usize,
     ) {
         let (planes, count) = (self.ceiling.div_ceil(32), active.count());
-        if count <= words * 8 * planes.min(3) {
+        if count <= 4 * words {
             for lane in active.lanes() {
                 self.mark(values.lanes[lane]);
             }
-        } else if planes <= SHIFTED_PLANES {
-            if count < words * 64 {
-                for_blocks!(at in words, by 16 => {
-                    values.store(at, masked(&active, at, values.load(simd, at), -1))
-                });
-            }
-            for plane in 0..planes {
-                let mut bits = i32x16::splat(simd, 0);
-                for_blocks!(at in words, by 16 => bits |= bit_in_plane(values.load(simd, at), plane));
-                let bits = bits.to_array().iter().fold(0, |all, bit| all | bit);
-                self.small[plane / 2] |= u64::from(bits as u32) << (plane % 2 * 32);
-            }
-        } else {
-            let dummy = self.dummy() as i32;
+            return;
+        }
+        // Packs the values that can matter at the start.
+        let (dummy, mut len) = (self.dummy() as i32, 0);
+        if planes > 2 || count < 16 * words {
             for_blocks!(at in words, by 16 => {
-                values.store(at, masked(&active, at, values.load(simd, at), dummy).min(dummy))
+                let kept = active.bits_from(at) & 0xffff;
+                let lanes = values.load::<S, i32x16<S>>(simd, at).min(dummy);
+                let packed = if kept == 0xffff { lanes } else { lanes.compress(mask32x16::from_bitmask(simd, kept)) };
+                packed.store_slice(&mut values.lanes[len..][..16]);
+                len += kept.count_ones() as usize
             });
+        }
+        if planes > SHIFTED_PLANES {
             let (stamps, stamp) = (&mut self.stamps[..], self.stamp);
-            for values in values.lanes[..words * 64].chunks_exact(8) {
-                for &value in values {
-                    stamps[value as u32 as usize] = stamp;
-                }
+            let (eights, rest) = values.lanes[..len].as_chunks::<8>();
+            for values in eights {
+                values.iter().for_each(|&value| stamps[value as u32 as usize] = stamp);
             }
+            rest.iter().for_each(|&value| stamps[value as u32 as usize] = stamp);
             self.is_stamped = true;
+            return;
+        }
+        let (active, words) =
+            if len > 0 { (Mask::first(len as i64), len.div_ceil(64)) } else { (active, words) };
+        for plane in 0..planes {
+            let mut bits = i32x16::splat(simd, 0);
+            for_blocks!(at in words, by 16 => {
+                bits |= bit_in_plane(masked(&active, at, values.load(simd, at), -1), plane)
+            });
+            let bits = bits.to_array().iter().fold(0, |all, bit| all | bit);
+            self.small[plane / 2] |= u64::from(bits as u32) << (plane % 2 * 32);
         }
     }
 

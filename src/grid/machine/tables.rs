@@ -2,7 +2,7 @@
 
 use fearless_simd::{i32x16, prelude::*};
 
-use super::vector::{Vector, for_blocks};
+use super::vector::{Vector, for_blocks, masked};
 use super::{LANES, Mask};
 use crate::error::Result;
 use crate::eval::{Evaluator, Value, World};
@@ -29,6 +29,18 @@ impl Places<'_> {
         }
     }
 
+    /// The cells of all lanes if they are next to each other, and whether they run backward.
+    #[inline(always)]
+    pub fn slice(self, table: &[i32], words: usize) -> Option<(&[i32], bool)> {
+        let len = words * 64;
+        let (start, is_backward) = match self {
+            Self::Ramp { first, step: 1 } => (first, false),
+            Self::Ramp { first, step: -1 } => (first.wrapping_sub(len as i64 - 1), true),
+            _ => return None,
+        };
+        Some((table.get(start as usize..)?.get(..len)?, is_backward))
+    }
+
     /// Reads at least the active lanes.
     #[inline(always)]
     pub fn read<S: Simd>(
@@ -39,42 +51,34 @@ impl Places<'_> {
         words: usize,
         to: &mut Vector<i32>,
     ) {
-        let len = words * 64;
-        let slice = |first: i64| table.get(first as usize..).and_then(|rest| rest.get(..len));
-        let cell = |index: usize| table.get(index).copied().unwrap_or(0);
+        let Some(last) = table.len().checked_sub(1) else { return };
         to.wrap = usize::MAX;
-        match self {
-            Self::Ramp { first, step: 0 } => {
-                let lanes = i32x16::splat(simd, cell(first as usize));
-                return for_blocks!(at in words, by 16 => to.store(at, lanes));
+        match (self, self.slice(table, words)) {
+            (_, Some((slice, false))) => {
+                for (block, cells) in slice.chunks_exact(16).enumerate() {
+                    to.store(block * 16, i32x16::from_slice(simd, cells));
+                }
             }
-            Self::Ramp { first, step: 1 } => {
-                if let Some(slice) = slice(first) {
-                    for (block, cells) in slice.chunks_exact(16).enumerate() {
-                        to.store(block * 16, i32x16::from_slice(simd, cells));
+            (_, Some((slice, true))) => {
+                for (block, cells) in slice.rchunks_exact(16).enumerate() {
+                    to.store(block * 16, i32x16::from_slice(simd, cells).reverse());
+                }
+            }
+            (Self::Ramp { first, step: 0 }, _) => {
+                let lanes = i32x16::splat(simd, table[last.min(first as usize)]);
+                for_blocks!(at in words, by 16 => to.store(at, lanes));
+            }
+            (Self::Each(indices), _) if indices.wrap != 0 && active.count() > 24 * words => {
+                for_blocks!(at in words, by 16 => {
+                    let indices = masked(&active, at, indices.load(simd, at), 0).to_array();
+                    for (lane, index) in to.lanes[at % LANES..][..16].iter_mut().zip(indices) {
+                        *lane = table[last.min(index as u32 as usize)];
                     }
-                    return;
-                }
-            }
-            Self::Ramp { first, step: -1 } => {
-                if let Some(slice) = slice(first.wrapping_sub(len as i64 - 1)) {
-                    for (block, cells) in slice.rchunks_exact(16).enumerate() {
-                        to.store(block * 16, i32x16::from_slice(simd, cells).reverse());
-                    }
-                    return;
-                }
-            }
-            _ => {}
-        }
-        match self {
-            Self::Each(indices) if indices.wrap != 0 && active.count() * 2 > len => {
-                for (lane, &index) in to.lanes[..len].iter_mut().zip(&indices.lanes) {
-                    *lane = cell(index as u32 as usize);
-                }
+                });
             }
             _ => {
                 for lane in active.lanes() {
-                    to.lanes[lane] = cell(self.at(lane));
+                    to.lanes[lane] = table[last.min(self.at(lane))];
                 }
             }
         }

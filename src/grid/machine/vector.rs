@@ -61,16 +61,20 @@ macro_rules! for_blocks {
 pub(super) use for_blocks;
 
 /// The mask of the lanes where `$test`, a vector mask of `$len` lanes from `$at`, holds.
+///
+/// The words are kept apart until the end: reading a mask whole after writing it in pieces stalls.
 macro_rules! mask_where {
     ($at:ident in $words:expr, by $len:expr => $test:expr) => {{
-        let mut mask = Mask::default();
-        for (word, bits) in mask.0.iter_mut().enumerate().take($words) {
+        let (mut first, mut second, mut third, mut fourth) = (0, 0, 0, 0);
+        for word in (0..$words).rev() {
+            let mut bits = 0;
             for block in 0..64 / $len {
                 let $at = word * 64 + block * $len;
-                *bits |= $test.to_bitmask() << (block * $len);
+                bits |= $test.to_bitmask() << (block * $len);
             }
+            (first, second, third, fourth) = (bits, first, second, third);
         }
-        mask
+        Mask([first, second, third, fourth])
     }};
 }
 pub(super) use mask_where;

@@ -83,6 +83,7 @@ fn several_coordinates_in_any_order() {
         "move to (b, a - k * b) if b > 0 for k in 1..a / b; move to (a, b - 1) if a == 0",
         "move to (i, kept - i) if a > 0 and b > 0 for kept in [a, b] for i in 1..<kept",
         "move to (x, b) and (a, y) and (x, y) for x in 0..<min(a, 9) for y in 0..<min(b, 9)",
+        "move to (a - k * b, b) if b > 0 for k in 1..a / b; move to (a, b - 1)",
         "move to p for p in [(a - 1, b), (a / 2, b - 1)]",
     ] {
         for last in [[30, 30], [3, 140], [70, 2]] {
