@@ -1,5 +1,10 @@
 //! Sends each question to the engine for the convention of play.
 
+#[cfg(test)]
+mod model;
+#[cfg(test)]
+mod tests;
+
 use std::ops::RangeInclusive;
 
 use super::loopy::{Loopy, LoopyMemory};
