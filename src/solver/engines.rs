@@ -7,6 +7,7 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
+use super::heaps::Heaps;
 use super::loopy::{Loopy, LoopyMemory};
 use super::misere::{Misere, MisereMemory};
 use super::moves;
@@ -14,7 +15,7 @@ use super::normal::Normal;
 use super::shapes::{Class, Classes};
 use super::trust::Trust;
 use crate::answer::{Basis, Outcome, Valued, Verdict};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::eval::World;
 use crate::explore::{Positions, Remoteness, Whole};
 use crate::genus::Genus;
@@ -105,7 +106,7 @@ impl Engines {
         }
         let valued = match self.play(world, position)? {
             Play::Normal => return self.normal.verdict(world, position),
-            Play::Misere => self.misere(world).value(position)?,
+            Play::Misere => return self.misere(world).verdict(position),
             Play::PlainMisere => Valued::computed(self.whole.misere_value(world, position)?),
             Play::Loopy => return self.loopy(world).verdict(position),
         };
@@ -123,15 +124,18 @@ impl Engines {
                 None => Ok(self.verdict(world, position)?.outcome),
             },
             Play::PlainMisere => Ok(self.verdict(world, position)?.outcome),
-            Play::Misere => self.misere(world).outcome(position),
+            Play::Misere => Ok(self.misere(world).outcome(position)?.0),
             Play::Loopy => self.loopy(world).outcome(position),
         }
     }
 
     pub(super) fn remoteness(&mut self, world: &World, position: &Sum) -> Result<Remoteness> {
+        for part in position.parts() {
+            self.classes.check_room(world, part.game, part.state).map_err(without_a_rule)?;
+        }
         match self.play(world, position)? {
             Play::Loopy => self.loopy(world).remoteness(position),
-            _ => self.whole.remoteness(world, position, self.misere),
+            _ => self.whole.remoteness(world, position, self.misere).map_err(without_a_rule),
         }
     }
 
@@ -143,7 +147,7 @@ impl Engines {
         if self.normal.is_reference() {
             return Ok((self.whole.genus(world, position)?, Basis::Computed));
         }
-        Ok((self.misere(world).genus(position)?, self.misere_memory.basis))
+        self.misere(world).genus(position)
     }
 
     pub fn measure(
@@ -162,7 +166,8 @@ impl Engines {
                 (Entry::Genus(genus), basis)
             }
             (Measure::Outcome, Play::Misere) => {
-                (Entry::Outcome(self.outcome(world, position)?), self.misere_memory.basis)
+                let (outcome, basis) = self.misere(world).outcome(position)?;
+                (Entry::Outcome(outcome), basis)
             }
             (Measure::Outcome, Play::Loopy) => {
                 (Entry::Outcome(self.outcome(world, position)?), self.loopy_memory.basis)
@@ -241,7 +246,7 @@ impl Engines {
                 Some(self.normal.outcome_block(world, game, ranges)?)
             }
             (_, Play::Normal) => Some(self.normal.block(world, game, ranges)?),
-            (_, Play::Misere) => self.misere(world).block(game, ranges)?,
+            (_, Play::Misere) => self.misere(world).block(game, ranges, measure)?,
         };
         Ok(block.map(|(values, basis)| (Cells::Values(values), basis)))
     }
@@ -284,6 +289,7 @@ impl Engines {
         self.normal.forget(game);
         self.classes.forget(game);
         self.trust.iter_mut().for_each(|trust| trust.forget(game));
+        self.misere_memory.rows.forget(game);
         if self.searches().iter().any(|(positions, _)| positions.has_game(game)) {
             self.forget_positions();
         }
@@ -317,7 +323,10 @@ impl Engines {
         game: GameId,
     ) -> impl Iterator<Item = Vec<i64>> + 'a {
         let searched = self.searches().map(|(positions, _)| positions.states(world, game));
-        self.normal.states(world, game).chain(searched.into_iter().flatten())
+        let in_row = self.misere_memory.rows.get(game).into_iter().flat_map(Heaps::asked);
+        (self.normal.states(world, game))
+            .chain(in_row.map(|heap| vec![heap]))
+            .chain(searched.into_iter().flatten())
     }
 
     pub fn methods(&self, world: &World) -> Vec<String> {
@@ -329,7 +338,15 @@ impl Engines {
                 .then_some("each heap is a misère Nim heap by Ferguson's pairing; Bouton's rule");
             let used = by_pairing.into_iter().chain(searches.map(|search| search.1));
             methods.extend(used.map(|method| format!("{name}: {method}")));
+            let in_row = self.misere_memory.rows.get(game).into_iter().flat_map(Heaps::methods);
+            methods.extend(in_row.map(|method| format!("{name}: misère values by {method}")));
         }
         methods
     }
+}
+
+/// Says why remoteness can be out of reach where the value is not.
+fn without_a_rule(error: Error) -> Error {
+    let note = "remoteness has no rule for sums and no period, so every whole position is searched";
+    if error.kind() == ErrorKind::Limit { error.note(note) } else { error }
 }

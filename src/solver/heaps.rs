@@ -68,6 +68,13 @@ impl Heaps {
         }
     }
 
+    /// An engine whose values below the shape's `settled_from` are given, not those of the rules.
+    pub fn starting_with(game: GameId, shape: HeapShape, first: Values) -> Self {
+        let mut heaps = Self::new(game, shape);
+        heaps.table.preload(first);
+        heaps
+    }
+
     /// A heap's value, or `None` if the explorer should find it.
     #[inline]
     pub fn value(&mut self, world: &World, heap: i64) -> Result<Option<Valued>> {

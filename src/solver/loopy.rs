@@ -210,7 +210,7 @@ impl<'a> Loopy<'a> {
                 *change.0.entry(round).or_default() += sign * i128::from(copies);
             }
         }
-        // Round 0 is that of the heaps.
+        // Heaps, and components with no move, have round 0.
         change.0.retain(|&round, &mut gained| round > 0 && gained != 0);
         Ok(change)
     }
@@ -238,7 +238,8 @@ impl PartialOrd for Change {
 /// Says what was being explored when a limit was reached.
 fn explained(error: Error, sums: Sums) -> Error {
     let note = match sums {
-        _ if error.kind() != ErrorKind::Limit => return error,
+        // An error with a note has said why already.
+        _ if error.kind() != ErrorKind::Limit || error.has_notes() => return error,
         Sums::Apart => "a loopy game is solved on every state that play can reach",
         Sums::Whole => "this is solved on every whole position that play can reach",
     };

@@ -2,33 +2,38 @@
 
 use std::ops::RangeInclusive;
 
+use super::heaps::Heaps;
+use super::misere_rows::Rows;
 use super::normal::Normal;
 use super::shapes::{Class, Classes, Loan};
-use crate::answer::{Basis, Outcome, Valued};
+use crate::answer::{Basis, Outcome, Valued, Verdict};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::World;
 use crate::explore::{Known, MisereExplorer, Profile, Temper};
 use crate::genus::Genus;
 use crate::program::GameId;
 use crate::sum::{Part, Sum};
+use crate::table::Measure;
 use crate::values::{Values, with_row};
 
 /// The engine, for the length of one question.
 pub(super) struct Misere<'a> {
     world: &'a World,
     explorer: &'a mut MisereExplorer,
+    rows: &'a mut Rows,
     nim_heaps: Loan<'a>,
 }
 
 /// What the engine keeps between questions.
 pub(super) struct MisereMemory {
     pub explorer: MisereExplorer,
-    pub basis: Basis,
+    pub rows: Rows,
+    basis: Basis,
 }
 
 impl Default for MisereMemory {
     fn default() -> Self {
-        Self { explorer: MisereExplorer::default(), basis: Basis::Computed }
+        Self { explorer: MisereExplorer::default(), rows: Rows::default(), basis: Basis::Computed }
     }
 }
 
@@ -55,17 +60,19 @@ impl Tally {
 impl<'a> Misere<'a> {
     pub fn new(
         world: &'a World,
-        MisereMemory { explorer, basis }: &'a mut MisereMemory,
+        MisereMemory { explorer, rows, basis }: &'a mut MisereMemory,
         classes: &'a mut Classes,
         normal: &'a mut Normal,
     ) -> Self {
         let nim_heaps = Loan { class: Class::Subtraction, classes, normal, basis };
-        Self { world, explorer, nim_heaps }
+        Self { world, explorer, rows, nim_heaps }
     }
 
     fn profile_of_one(&mut self, part: Part) -> Result<Profile> {
         self.world.budget().tick(1)?;
-        if let Some(size) = self.nim_heaps.known_value(self.world, part.game, part.state)? {
+        if self.is_subtraction(part.game)?
+            && let Some(size) = self.nim_heaps.known_value(self.world, part.game, part.state)?
+        {
             return Ok(Profile::nim_heap(size));
         }
         let alone = Sum::of(part.game, part.state, self.world.budget())?;
@@ -73,42 +80,82 @@ impl<'a> Misere<'a> {
     }
 
     fn profile(&mut self, position: &Sum) -> Result<Profile> {
-        if position.len() == 1 && position.part(0).copies == 1 {
-            return self.profile_of_one(position.part(0));
+        if let Some(only) = lone(position) {
+            return self.profile_of_one(only);
         }
         (position.parts()).try_fold(Profile::ENDED, |sum, part| {
             Ok(sum.plus(self.profile_of_one(part)?, part.copies))
         })
     }
 
-    pub fn value(&mut self, position: &Sum) -> Result<Valued> {
+    /// The engine for lone heaps of `game`, if it has one that is worth using for `heap`.
+    fn row(&mut self, game: GameId, heap: i64) -> Result<Option<&mut Heaps>> {
+        let Self { world, explorer, rows, nim_heaps } = self;
+        let Some(shape) = nim_heaps.classes.shape(world, game)? else { return Ok(None) };
+        rows.reaching(world, game, &shape, heap, |heap| {
+            let profile =
+                explorer.profile(world, nim_heaps, &Sum::of(game, &[heap], world.budget())?)?;
+            Ok(profile.misere_value().expect("a heap that never splits has a value by its options"))
+        })
+    }
+
+    /// The answer for a lone heap that never splits. For an outcome, it is only zero or not.
+    fn in_row(&mut self, position: &Sum, measure: Measure) -> Result<Option<Valued>> {
+        let Some(Part { game, state: &[heap], .. }) = lone(position) else { return Ok(None) };
+        let world = self.world;
+        self.row(game, heap)?.map_or(Ok(None), |row| row.answer(world, heap, measure))
+    }
+
+    pub fn verdict(&mut self, position: &Sum) -> Result<Verdict> {
+        match self.in_row(position, Measure::Value) {
+            Ok(Some(valued)) => return Ok(valued.into()),
+            Ok(None) => {}
+            // The search for a period of the values may have found one of the outcomes.
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                self.world.budget().check()?;
+                let sign = self.in_row(position, Measure::Outcome).ok().flatten().ok_or(error)?;
+                return Ok(Verdict { value: None, ..sign.into() });
+            }
+            Err(error) => return Err(error),
+        }
         let value = match self.profile(position)?.misere_value() {
             Some(value) => value,
             None => {
                 self.explorer.value(self.world, &mut self.nim_heaps, position).map_err(explained)?
             }
         };
-        Ok(Valued { value, basis: *self.nim_heaps.basis })
+        Ok(Valued { value, basis: *self.nim_heaps.basis }.into())
     }
 
-    pub fn outcome(&mut self, position: &Sum) -> Result<Outcome> {
-        if let Some(value) = self.profile(position)?.misere_value() {
-            return Ok(Outcome::of_value(value));
+    pub fn outcome(&mut self, position: &Sum) -> Result<(Outcome, Basis)> {
+        if let Some(sign) = self.in_row(position, Measure::Outcome)? {
+            return Ok((Outcome::of_value(sign.value), sign.basis));
         }
-        let is_lost = self.explorer.is_lost(self.world, &mut self.nim_heaps, position);
-        Ok(if is_lost.map_err(explained)? { Outcome::Loss } else { Outcome::Win })
+        let is_lost = match self.profile(position)?.misere_value() {
+            Some(value) => value == 0,
+            None => self
+                .explorer
+                .is_lost(self.world, &mut self.nim_heaps, position)
+                .map_err(explained)?,
+        };
+        Ok((if is_lost { Outcome::Loss } else { Outcome::Win }, *self.nim_heaps.basis))
     }
 
-    pub fn genus(&mut self, position: &Sum) -> Result<Genus> {
-        match self.profile(position)?.genus() {
-            Some(tame) => Ok(tame),
+    pub fn genus(&mut self, position: &Sum) -> Result<(Genus, Basis)> {
+        let genus = match self.profile(position)?.genus() {
+            Some(tame) => tame,
             None => {
-                self.explorer.genus(self.world, &mut self.nim_heaps, position).map_err(explained)
+                self.explorer.genus(self.world, &mut self.nim_heaps, position).map_err(explained)?
             }
-        }
+        };
+        Ok((genus, *self.nim_heaps.basis))
     }
 
-    pub fn tally(&mut self, position: &Sum) -> Result<Tally> {
+    /// `None` for a lone heap that is answered from a row, as its options are too.
+    pub fn tally(&mut self, position: &Sum) -> Result<Option<Tally>> {
+        if self.in_row(position, Measure::Outcome)?.is_some() {
+            return Ok(None);
+        }
         let mut tally = Tally::default();
         for part in position.parts() {
             let (one, copies) = (self.profile_of_one(part)?, u128::from(part.copies));
@@ -116,7 +163,7 @@ impl<'a> Misere<'a> {
             tally.firm += if one.temper == Temper::Firm { copies } else { 0 };
             tally.wild += if one.is_tame() { 0 } else { copies };
         }
-        Ok(tally)
+        Ok(Some(tally))
     }
 
     /// The profile of a position that has this tally, without one copy of `part`.
@@ -147,7 +194,14 @@ impl<'a> Misere<'a> {
         &mut self,
         game: GameId,
         ranges: &[RangeInclusive<i64>],
+        measure: Measure,
     ) -> Result<Option<(Values, Basis)>> {
+        let world = self.world;
+        if let [heaps] = ranges
+            && let Some(row) = self.row(game, *heaps.end())?
+        {
+            return row.answers(world, heaps, measure);
+        }
         if !self.is_subtraction(game)? {
             return Ok(None);
         }
@@ -157,12 +211,16 @@ impl<'a> Misere<'a> {
     }
 }
 
+fn lone(position: &Sum) -> Option<Part<'_>> {
+    position.parts().next().filter(|only| position.len() == 1 && only.copies == 1)
+}
+
 /// Says why a position that normal play finds easy can be too large.
 fn explained(error: Error) -> Error {
     match error.kind() {
         ErrorKind::Limit => error.note(
-            "under misère play the values of components do not add by xor, so whole positions were \
-             searched, and their number grows very fast",
+            "under misère play the values of components do not add by xor, so whole positions must \
+             be searched, and their number grows very fast",
         ),
         _ => error,
     }

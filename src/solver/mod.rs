@@ -10,6 +10,7 @@ mod legal;
 mod lone_heap;
 mod loopy;
 mod misere;
+mod misere_rows;
 mod moves;
 mod normal;
 mod param_file;

@@ -34,7 +34,9 @@ impl Engines {
                 (total != 0).then_some(Grounds::Normal(total))
             }
             _ if self.outcome(world, position)? != Outcome::Win => None,
-            Play::Misere => Some(Grounds::Misere(self.misere(world).tally(position)?)),
+            Play::Misere => {
+                Some(self.misere(world).tally(position)?.map_or(Grounds::Whole, Grounds::Misere))
+            }
             Play::Loopy => {
                 Some(self.loopy(world).tally(position)?.map_or(Grounds::Whole, Grounds::Loopy))
             }
@@ -62,8 +64,11 @@ impl Engines {
                 let mut misere = self.misere(world);
                 let rest = misere.rest(tally, part)?;
                 moves::choices(world, part, main, most, |option| {
-                    let tame = misere.tame_outcome(rest, option)?;
-                    Ok(tame.map_or_else(|| misere.outcome(&after(option)?), Ok)? == Outcome::Loss)
+                    let outcome = match misere.tame_outcome(rest, option)? {
+                        Some(outcome) => outcome,
+                        None => misere.outcome(&after(option)?)?.0,
+                    };
+                    Ok(outcome == Outcome::Loss)
                 })
             }
             _ => moves::choices(world, part, main, most, |option| {

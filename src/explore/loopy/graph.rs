@@ -54,6 +54,8 @@ impl Graph {
     /// Gives every position its edges, until no new position turns up.
     pub fn close(&mut self, world: &World, mut known: Option<&mut dyn Known>) -> Result<()> {
         let (budget, mut for_solving) = (world.budget(), Lease::default());
+        // An earlier call may have been cut short in the middle of a node.
+        self.targets.truncate(self.ends.last().copied().unwrap_or(0));
         let (old_nodes, old_edges) = (self.len(), self.targets.len());
         while self.len() < self.positions.len() {
             let node = self.len() as Node;

@@ -1,6 +1,7 @@
 //! Games in which positions may repeat, on any finite graph of states.
 
 mod graph;
+mod growth;
 mod labels;
 mod retrograde;
 
@@ -13,8 +14,11 @@ use super::{Known, Remoteness};
 use crate::answer::{Basis, Infinite, Outcome, Verdict};
 use crate::error::Result;
 use crate::eval::World;
-use crate::limits::{Budget, MeteredVec};
+use crate::limits::{Allowance, Budget, MeteredVec};
 use crate::sum::Sum;
+
+/// The work on whole positions after which it is worth asking whether they will ever end.
+const SMALL_GRAPH: Allowance = Allowance::Steps(1 << 18);
 
 /// A position of a [`LoopyExplorer`]: its components if sums are taken apart, or else itself.
 pub(crate) struct Located(Parts);
@@ -63,7 +67,11 @@ impl LoopyExplorer {
         self.all_or_nothing(|Self { graph, .. }| {
             if graph.sums == Sums::Whole {
                 let node = graph.positions.position(world, position)?;
-                return graph.close(world, None).map(|()| Located(smallvec::smallvec![(node, 1)]));
+                if world.budget().within(SMALL_GRAPH, || graph.close(world, None))?.is_none() {
+                    growth::refuse_endless_growth(world, position)?;
+                    graph.close(world, None)?;
+                }
+                return Ok(Located(smallvec::smallvec![(node, 1)]));
             }
             let parts = position.parts().map(|part| {
                 world.budget().tick(1)?;
@@ -137,13 +145,17 @@ impl LoopyExplorer {
     }
 
     /// The round in which each component got its finite value, with its copies. Rounds are the same
-    /// whatever else has been explored. An infinite value counts as later than any.
+    /// whatever else has been explored. An infinite value counts as later than any, and a component
+    /// that is known or has no move as round 0.
     pub fn rounds(&mut self, position: &Located, budget: &Budget) -> Result<Vec<(u32, u64)>> {
         if !self.rounds_agree || self.labels.len() < self.graph.len() {
             self.labels = Labels::default();
             self.total(position, budget)?;
         }
-        let round = |node: Node| self.labels.get(node).map_or(u32::MAX, |label| label.round);
+        let round = |node: Node| match self.graph.edges(node).is_empty() {
+            true => 0,
+            false => self.labels.get(node).map_or(u32::MAX, |label| label.round),
+        };
         Ok(position.0.iter().map(|&(node, copies)| (round(node), copies)).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! Games up to misère equality, so that a search meets equal positions only once.
 //!
 //! A *form* is a multiset of *atoms*, and an atom is a set of forms: its options. Three facts
-//! merge games, each true in every sum (Conway, *On Numbers and Games*, chapter 12):
+//! merge games, each true in every sum (Grundy and Smith; Conway):
 //!
 //! - Games whose options are equal are equal.
 //! - Two Nim heaps of size 1 cancel.
@@ -124,7 +124,23 @@ impl Forms {
         out: &mut MeteredVec<Form>,
         budget: &Budget,
     ) -> Result<()> {
-        let (first, total) = (out.len(), self.traits(form, budget)?.profile.normal);
+        let first = out.len();
+        self.find_option(form, wanted, |option| out.push(option, budget).map(|()| false), budget)?;
+        sort_tail_as_set(out, first);
+        Ok(())
+    }
+
+    /// The first option that `is_sought` among those whose normal value is `wanted`.
+    pub fn find_option(
+        &mut self,
+        form: Form,
+        wanted: impl Fn(u64) -> bool,
+        mut is_sought: impl FnMut(Form) -> Result<bool>,
+        budget: &Budget,
+    ) -> Result<Option<Form>> {
+        self.store.read(form, &mut self.left, budget)?;
+        let normal_of = |&atom: &AtomId| self.atoms[atom as usize].traits.profile.normal;
+        let total = self.left.iter().map(normal_of).fold(0, |total, normal| total ^ normal);
         for index in 0..self.left.len() {
             if index > 0 && self.left[index - 1] == self.left[index] {
                 continue;
@@ -137,12 +153,14 @@ impl Forms {
                     self.store.read(option, &mut self.right, budget)?;
                     self.right.extend_from_slice(&self.left[..index], budget)?;
                     self.right.extend_from_slice(&self.left[index + 1..], budget)?;
-                    out.push(self.intern_right(budget)?, budget)?;
+                    let after = self.intern_right(budget)?;
+                    if is_sought(after)? {
+                        return Ok(Some(after));
+                    }
                 }
             }
         }
-        sort_tail_as_set(out, first);
-        Ok(())
+        Ok(None)
     }
 
     /// The game that has these options.
@@ -196,15 +214,14 @@ impl Forms {
         normal: u64,
         budget: &Budget,
     ) -> Result<bool> {
-        let (mut kept, mut replies) = (MeteredVec::default(), MeteredVec::default());
+        let mut kept = MeteredVec::default();
         self.options(simpler, |_| true, &mut kept, budget)?;
         if kept.iter().any(|option| options.binary_search(option).is_err()) {
             return Ok(false);
         }
         for &extra in options.iter().filter(|option| kept.binary_search(option).is_err()) {
-            replies.clear();
-            self.options(extra, |value| value == normal, &mut replies, budget)?;
-            if !replies.contains(&simpler) {
+            let is_simpler = |reply| Ok(reply == simpler);
+            if self.find_option(extra, |value| value == normal, is_simpler, budget)?.is_none() {
                 return Ok(false);
             }
         }

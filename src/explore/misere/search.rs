@@ -89,8 +89,16 @@ impl Search {
         visit.rounds_begun += 1;
         options.clear();
         ranked.clear();
-        forms.options(visit.form, |normal| normal.min(LAST_ROUND) == round, options, budget)?;
+        let is_known_lost = |option| {
+            options.push(option, budget)?;
+            Ok(self.lost.get(option as usize) == Some(&Some(true)))
+        };
+        let in_round = |normal: u64| normal.min(LAST_ROUND) == round;
+        let winning = forms.find_option(visit.form, in_round, is_known_lost, budget)?;
         self.lost.resize(forms.len(), None, budget)?;
+        if let Some(winning) = winning {
+            return ranked.push((0, winning), budget);
+        }
         for &option in options.iter() {
             let (lost, mut cost) = (&mut self.lost[option as usize], 0);
             if lost.is_none() {

@@ -192,6 +192,45 @@ proptest! {
 }
 
 #[test]
+fn far_heaps_that_never_split_agree_with_the_reference() {
+    let all_rules = [
+        "octal 0.31",
+        "octal 0.1203",
+        "octal 0.21[3]",
+        "octal 0.02[2]",
+        "take-from-set {2, 4, 7}",
+        "take-from-set 2..n / 2",
+        "take-from-set divisors(n) except {n}",
+        "move to d for d in divisors(n) if d < n",
+        "take-from-set squares except {1} if n > 6",
+        "game g(n in 3..) { take-from-set {2, 5} if n != 9 }",
+    ];
+    for rules in all_rules.map(|rules| format!("misere\n{rules}")) {
+        let mut plain = reference(&rules);
+        for heap in ["500", "501", "502", "503"] {
+            assert_eq!(answers(&mut solver(&rules), heap), answers(&mut plain, heap), "{rules}");
+        }
+    }
+    let mut periodic = solver("misere\noctal 0.31");
+    assert_eq!(outcome(&mut periodic, "1e18"), outcome(&mut periodic, "10"));
+}
+
+#[test]
+fn only_whole_positions_that_grow_for_ever_are_refused() {
+    let remoteness = |rules: &str, position: &str| {
+        let mut solver = solver(rules);
+        solver.measure(&solver.position(position).unwrap(), Measure::Remoteness)
+    };
+    let rules = "loopy\nmove to n - 1; move to 3 and 1 if n == 2; move to n if n == 1";
+    let error = remoteness(rules, "4").unwrap_err();
+    assert!(error.to_string().contains("can split and come back"), "{error}");
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    // Large enough to be checked for growth, with cycles both above and below the split.
+    let rules = "loopy\ngame g(n in 0..900) { move to n - 1; move to n + 1 if n != 400; move to 400 and 400 if n == 500 }";
+    assert_eq!(remoteness(rules, "900").unwrap().outcome(), Some(Outcome::Draw));
+}
+
+#[test]
 fn subtraction_games_are_solved_at_any_size_under_misere_play() {
     let mut nim = solver("misere\ntake-any");
     let position = nim.position("1e18 and 1 and 1").unwrap();
