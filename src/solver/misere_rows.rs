@@ -95,10 +95,10 @@ fn always_moves_from(kind: &Kind, world: &World) -> Option<i64> {
                 |&heap: &i64| last.at(heap) >= first.at(heap).saturating_add(2).max(least);
             trial_heaps.find(is_wide).filter(|_| rise(last, first) >= rise(first, last))
         }
-        Kind::Divisors { takes: true, with_one: true, least, .. } => {
+        Kind::Divisors { takes: true, least_divisor: ..=1, least } => {
             Some(least.checked_add(1)?.max(2))
         }
-        Kind::Divisors { takes: false, with_one: true, least: ..=1, .. } => Some(2),
+        Kind::Divisors { takes: false, least_divisor: ..=1, least: ..=1 } => Some(2),
         _ => None,
     }
 }

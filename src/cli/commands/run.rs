@@ -42,10 +42,15 @@ pub fn report(game: &Game, solver: &mut Solver, look: Look) -> Result<String> {
         writeln!(out, "{headline}")?;
     }
     let found = repetition::brief(solver, Measure::Value)?;
-    let ranges = Extent([60, 12, 3]).of(&solver.axes()?);
+    // Under misère play each further heap costs much more than the last.
+    let (extent, heading) = match solver.is_misere() {
+        true => (Extent([40, 8, 3]), "Misère Grundy values"),
+        false => (Extent([60, 12, 3]), "Sprague-Grundy values"),
+    };
+    let ranges = extent.of(&solver.axes()?);
     if !ranges.is_empty() && !ranges.iter().any(|range| range.is_empty()) {
         let table = solver.table(&ranges, Measure::Value)?;
-        writeln!(out, "\n{}", strong("Sprague-Grundy values"))?;
+        writeln!(out, "\n{}", strong(heading))?;
         text_table::write(&mut out, &table, found.as_ref(), look)?;
         writeln!(out, "\n{} {}", strong("Losing positions:"), losing(&table))?;
     }
