@@ -76,10 +76,6 @@ impl Error {
         self.0.diagnostics[0].message.starts_with("this needs more memory")
     }
 
-    pub(crate) fn has_notes(&self) -> bool {
-        !self.0.diagnostics[0].notes.is_empty()
-    }
-
     pub(crate) fn is_overflow(&self) -> bool {
         self.0.diagnostics[0].message == Undefined::Overflow.message()
     }

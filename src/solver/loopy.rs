@@ -7,7 +7,7 @@ use super::moves::{self, Choice};
 use super::normal::Normal;
 use super::shapes::{Class, Classes, Loan};
 use crate::answer::{Basis, Outcome, Verdict};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::eval::{CONTINUE, World};
 use crate::explore::{Located, LoopyExplorer, Remoteness, Sums};
 use crate::position::Move;
@@ -63,8 +63,8 @@ impl<'a> Loopy<'a> {
 
     fn locate(&mut self, position: &Sum, sums: Sums) -> Result<(&mut LoopyExplorer, Located)> {
         let explorer = if sums == Sums::Apart { &mut *self.apart } else { &mut *self.whole };
-        let located = explorer.locate(self.world, &mut self.heaps, position);
-        Ok((explorer, located.map_err(|error| explained(error, sums))?))
+        let located = explorer.locate(self.world, &mut self.heaps, position)?;
+        Ok((explorer, located))
     }
 
     pub fn verdict(&mut self, position: &Sum) -> Result<Verdict> {
@@ -233,17 +233,4 @@ impl PartialOrd for Change {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
-}
-
-/// Says what was being explored when a limit was reached.
-fn explained(error: Error, sums: Sums) -> Error {
-    let note = match sums {
-        // An error with a note has said why already.
-        _ if error.kind() != ErrorKind::Limit || error.has_notes() => return error,
-        Sums::Apart => "a loopy game is solved on every state that play can reach",
-        Sums::Whole => "this is solved on every whole position that play can reach",
-    };
-    error.note(format!("{note}, and these are too many or endless")).help(
-        "if a coordinate can grow without end, give it a range, as in `game NAME(n in 0..1000)`",
-    )
 }

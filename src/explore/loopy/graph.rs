@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::eval::World;
 use crate::explore::Known;
 use crate::explore::positions::{Node, Positions};
@@ -66,18 +66,36 @@ impl Graph {
                 }
                 _ => None,
             };
-            match (leaf, self.sums) {
-                (Some(value), _) => self.leaves.push((node, value), budget)?,
-                (None, Sums::Apart) => self.positions.makings(world, node, &mut self.targets)?,
-                (None, Sums::Whole) => self.positions.options(world, node, &mut self.targets)?,
-            }
-            self.ends.push(self.targets.len(), budget)?;
-            self.is_plain &= leaf.is_none() && !self.is_split(node);
             let bytes = (self.positions.len() - old_nodes) * SOLVING_BYTES_PER_NODE
                 + (self.targets.len() - old_edges) * SOLVING_BYTES_PER_EDGE;
-            for_solving.cover(bytes, budget)?;
+            let added = for_solving.cover(bytes, budget).and_then(|()| self.add(world, node, leaf));
+            added.map_err(|error| self.explained(error))?;
         }
         Ok(())
+    }
+
+    fn add(&mut self, world: &World, node: Node, leaf: Option<u64>) -> Result<()> {
+        match (leaf, self.sums) {
+            (Some(value), _) => self.leaves.push((node, value), world.budget())?,
+            (None, Sums::Apart) => self.positions.makings(world, node, &mut self.targets)?,
+            (None, Sums::Whole) => self.positions.options(world, node, &mut self.targets)?,
+        }
+        self.ends.push(self.targets.len(), world.budget())?;
+        self.is_plain &= leaf.is_none() && !self.is_split(node);
+        Ok(())
+    }
+
+    /// Says what was being explored when a limit was reached.
+    fn explained(&self, error: Error) -> Error {
+        let nodes = match self.sums {
+            _ if error.kind() != ErrorKind::Limit => return error,
+            Sums::Apart => "state",
+            Sums::Whole => "whole position",
+        };
+        let found = self.positions.len();
+        error
+            .note(format!("this needs every {nodes} that play can reach, and they are too many or endless: {found} so far"))
+            .help("if a coordinate can grow without end, give it a range, as in `game NAME(n in 0..1000)`")
     }
 
     /// Whether the node is a sum whose edges lead to its components.
