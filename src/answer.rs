@@ -86,7 +86,8 @@ impl Outcome {
     }
 }
 
-/// Why an answer can be believed. The order is from the most direct to the least sure.
+/// Why an answer can be believed. The order is from the most direct to the least sure, and any
+/// new variant will take its place in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Basis {

@@ -27,10 +27,18 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
+    cause: Option<Cause>,
     /// Never empty.
     diagnostics: Vec<Diagnostic>,
     /// Variables in scope, innermost first, gathered while the error leaves their loops.
     variables: Vec<String>,
+}
+
+/// A cause that some caller recovers from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cause {
+    Memory,
+    Overflow,
 }
 
 impl Error {
@@ -47,7 +55,7 @@ impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let diagnostics = vec![Diagnostic::new(Severity::Error, message.into())];
-        Self(Box::new(Details { kind, diagnostics, variables: Vec::new() }))
+        Self(Box::new(Details { kind, cause: None, diagnostics, variables: Vec::new() }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -56,6 +64,22 @@ impl Error {
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Limit, message)
+    }
+
+    pub(crate) fn out_of_memory(message: impl Into<String>) -> Self {
+        let mut error = Self::limit(message);
+        error.0.cause = Some(Cause::Memory);
+        error
+    }
+
+    pub(crate) fn undefined(why: Undefined) -> Self {
+        let mut error = Self::invalid(why.message());
+        error.0.cause = (why == Undefined::Overflow).then_some(Cause::Overflow);
+        error
+    }
+
+    pub(crate) fn overflow() -> Self {
+        Self::undefined(Undefined::Overflow)
     }
 
     /// All of `errors` as one, in the order of the text.
@@ -73,11 +97,11 @@ impl Error {
     }
 
     pub(crate) fn is_out_of_memory(&self) -> bool {
-        self.0.diagnostics[0].message.starts_with("this needs more memory")
+        self.0.cause == Some(Cause::Memory)
     }
 
     pub(crate) fn is_overflow(&self) -> bool {
-        self.0.diagnostics[0].message == Undefined::Overflow.message()
+        self.0.cause == Some(Cause::Overflow)
     }
 
     fn first(&mut self) -> &mut Diagnostic {

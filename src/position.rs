@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::eval::World;
@@ -65,7 +66,7 @@ impl fmt::Display for State {
 }
 
 /// One independent part of a position, or several copies of one.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Component {
     pub(crate) game: GameId,
     name: Arc<str>,
@@ -104,15 +105,31 @@ impl Component {
     /// Just one of its copies.
     #[must_use]
     pub fn single(&self) -> Self {
-        self.times(1)
+        Self { copies: 1, ..self.clone() }
     }
 
-    fn times(&self, copies: u64) -> Self {
-        Self { copies, ..self.clone() }
+    /// The same state with another number of copies, or `None` for no copies.
+    pub fn with_copies(&self, copies: u64) -> Option<Self> {
+        (copies > 0).then(|| Self { copies, ..self.clone() })
     }
 
     fn key(&self) -> (&State, GameId) {
         (&self.state, self.game)
+    }
+}
+
+/// Whether it shows its game's name does not count.
+impl PartialEq for Component {
+    fn eq(&self, other: &Self) -> bool {
+        (self.key(), &self.name, self.copies) == (other.key(), &other.name, other.copies)
+    }
+}
+
+impl Eq for Component {}
+
+impl Hash for Component {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.key(), self.copies).hash(hasher);
     }
 }
 
@@ -174,11 +191,11 @@ impl Position {
         })?;
         let moved =
             Some(&self.components[at]).filter(|component| component.key() == played.from.key())?;
-        let untouched = |copies: u64| (copies > 0).then(|| moved.times(copies));
-        let middle = untouched(before)
+        let middle = moved
+            .with_copies(before)
             .into_iter()
             .chain(played.to.components.iter().cloned())
-            .chain(untouched(moved.copies - before - 1));
+            .chain(moved.with_copies(moved.copies - before - 1));
         Some(
             self.components[..at]
                 .iter()
@@ -210,7 +227,7 @@ impl Ord for Position {
             b = if b_left > shared { Some((b_key, b_left - shared)) } else { theirs.next() };
         }
         // Equal lists may still be written differently, and the order must agree with equality.
-        let spelling = |one: &Component| (one.copies, one.shows_name, Arc::clone(&one.name));
+        let spelling = |one: &Component| (one.copies, Arc::clone(&one.name));
         let by_spelling =
             || self.components.iter().map(spelling).cmp(other.components.iter().map(spelling));
         a.is_some().cmp(&b.is_some()).then_with(by_spelling)

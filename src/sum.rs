@@ -55,6 +55,11 @@ impl Sum {
         (0..self.len()).map(|index| self.part(index))
     }
 
+    /// Its one component, if it has one and that has one copy.
+    pub fn lone(&self) -> Option<Part<'_>> {
+        (self.len() == 1).then(|| self.part(0)).filter(|part| part.copies == 1)
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.words.clear();

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use crate::answer::{Basis, Infinite, Nimber, Outcome};
 use crate::genus::Genus;
 use crate::limits::MeteredVec;
+use crate::ranges::len_of;
 use crate::values::Values;
 
 /// What a table holds for each state.
@@ -46,6 +47,7 @@ pub enum Entry {
     /// The [`Measure::Value`] of a loopy state that has no finite one.
     Infinite(Infinite),
     /// See [`Measure::Remoteness`].
+    #[non_exhaustive]
     Remoteness {
         /// `None` for a draw.
         moves: Option<u64>,
@@ -142,31 +144,4 @@ impl Table {
             (Cells::Entries(entries), _) => entries[index].clone(),
         }
     }
-}
-
-/// Visits every point of a box, with the first axis outermost.
-pub(crate) fn for_each_point<E>(
-    ranges: &[RangeInclusive<i64>],
-    mut visit: impl FnMut(&[i64]) -> Result<(), E>,
-) -> Result<(), E> {
-    if ranges.iter().any(RangeInclusive::is_empty) {
-        return Ok(());
-    }
-    let mut point: Vec<i64> = ranges.iter().map(|range| *range.start()).collect();
-    loop {
-        visit(&point)?;
-        let Some(axis) = (0..ranges.len()).rfind(|&axis| point[axis] < *ranges[axis].end()) else {
-            return Ok(());
-        };
-        point[axis] += 1;
-        for later in axis + 1..ranges.len() {
-            point[later] = *ranges[later].start();
-        }
-    }
-}
-
-/// Saturates.
-pub(crate) fn len_of(range: &RangeInclusive<i64>) -> usize {
-    let gap = usize::try_from(range.end().abs_diff(*range.start())).unwrap_or(usize::MAX);
-    if range.is_empty() { 0 } else { gap.saturating_add(1) }
 }

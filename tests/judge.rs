@@ -194,3 +194,10 @@ fn problems_are_solved_from_their_statements() {
         judge { read h, word grid[h]; print [sg(h - 1, c) for c in 0..<len(grid[0])] }"#;
     assert_eq!(run(rook, "2  ....  .#..").unwrap(), "1 0 0 1\n");
 }
+
+#[test]
+fn an_endless_set_keeps_the_params_that_it_was_made_with() {
+    let rules = "param M = 1; param S = {1}; let times(k) = k * (M + 0); take-from-set S
+        judge { let S = {times(k) for k in 1..}; print sg(6); let M = 1000; print sg(900) }";
+    assert_eq!(run(rules, "").unwrap(), "6\n900\n");
+}

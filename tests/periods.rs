@@ -155,3 +155,37 @@ fn a_sweep_does_not_add_to_a_file_of_something_else() {
     assert!(run(&folder, "sweep 0.? --max 100 -o notes").refused(2).contains("line 1"));
     assert_eq!(fs::read_to_string(folder.path().join("notes")).unwrap(), "no line break");
 }
+
+#[test]
+fn a_sweep_notices_a_changed_param_file() {
+    let folder = TempDir::new().unwrap();
+    let command = "sweep 'param S = {1}; param K = 1; take-from-set S union {K}' -p S=@set --vary 'K in 1..2' -o lines";
+    fs::write(folder.path().join("set"), "3 4").unwrap();
+    run(&folder, command).ok();
+    fs::write(folder.path().join("set"), "3 5").unwrap();
+    assert!(run(&folder, command).refused(2).contains("other rules, params or play"));
+}
+
+#[test]
+fn a_sweep_in_the_first_format_is_still_resumed() {
+    let folder = TempDir::new().unwrap();
+    let line = r#"{"params":{"S":[1]},"status":"proved","preperiod":0,"period":2,"saltus":0,"computed":0,"theorem":"interval theorem","provable_at":null,"of":"sg","max":null,"setup":"4549a0a6","format":1}"#;
+    fs::write(folder.path().join("lines"), format!("{line}\n")).unwrap();
+    run(&folder, "sweep set_nim --vary 'S in [[1], 1..1e12]' -o lines").ok();
+    let lines = fs::read_to_string(folder.path().join("lines")).unwrap();
+    assert!(lines.starts_with(&format!("{line}\n{{\"params\":{{\"S\":\"1..1000000000000\"}}")));
+    assert_eq!(lines.lines().count(), 2);
+}
+
+#[test]
+fn a_checkpoint_outlasts_edits_that_leave_the_game_alone() {
+    let folder = TempDir::new().unwrap();
+    let table = |rules: &str, flags: &str| {
+        fs::write(folder.path().join("g.game"), rules).unwrap();
+        run(&folder, &format!("table g.game 3..40 --json {flags}")).ok()
+    };
+    let rules = "param S = 1..3\ngame g(n in 3..) { take-from-set S then maybe split-into-two }";
+    table(rules, "--checkpoint saved");
+    let edited = format!("# A comment.\n{}\nstart 5", rules.replace(' ', "  "));
+    assert_eq!(table(&edited, "-p 'S={1,2,3}' --checkpoint saved"), table(rules, ""));
+}

@@ -13,6 +13,7 @@ use crate::limits::Budget;
 use crate::number;
 use crate::operator::Arith;
 use crate::program::{Builtin, CoordinateType};
+use crate::ranges::len_of;
 use crate::sum::Sum;
 
 /// A longer list is left to the evaluator, which counts its memory.
@@ -206,7 +207,7 @@ impl Machine {
             }
             Op::AppendRange(to, first, last) => {
                 let range = self[first]..=self[last];
-                self.room(to, crate::table::len_of(&range))?
+                self.room(to, len_of(&range))?
                     .iter_mut()
                     .zip(range)
                     .for_each(|(slot, item)| *slot = item);

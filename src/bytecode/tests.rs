@@ -105,7 +105,7 @@ fn expand(template: &str, depth: usize, choices: &mut impl Iterator<Item = usize
             }
         };
         let choice = choices.next().unwrap_or(0);
-        let is_leaf = depth == 0 || choice % 3 == 0;
+        let is_leaf = depth == 0 || choice.is_multiple_of(3);
         text += &expand(
             forms[choice / 3 % if is_leaf { leaves } else { forms.len() }],
             depth.saturating_sub(1),

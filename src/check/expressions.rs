@@ -1,6 +1,6 @@
 //! Expressions: their types, and their checked form.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::memory::{LITERAL_BYTES, NODE_BYTES};
 use super::mismatch;
@@ -48,9 +48,10 @@ impl Scope<'_> {
             ExprKind::Bracketed(brackets, items) => {
                 (self.collection(*brackets, items)?, Type::List)
             }
-            ExprKind::Comprehension(brackets, body, clauses) => {
-                (self.nested(|scope| scope.comprehension(*brackets, body, clauses))?, Type::List)
-            }
+            ExprKind::Comprehension(brackets, body, clauses) => (
+                self.nested(|scope| scope.comprehension(*brackets, body, clauses, &expr.span))?,
+                Type::List,
+            ),
             ExprKind::Negate(operand) => match operand.kind {
                 ExprKind::Int(literal) => (Node::Int(-literal), Type::Int),
                 _ => (Node::Negate(self.boxed(operand, Type::Int)?), Type::Int),
@@ -106,12 +107,15 @@ impl Scope<'_> {
         brackets: Brackets,
         body: &ast::Expr,
         clauses: &[ast::Clause],
+        span: &Span,
     ) -> Result<Node> {
         let is_set = brackets == Brackets::Curly;
         let clauses = (clauses.iter().enumerate())
             .map(|(index, clause)| self.clause(clause, is_set && index == 0))
             .collect::<Result<_>>()?;
-        let comprehension = Arc::new(Comprehension { clauses, body: self.value(body)?.expr });
+        let body = self.value(body)?.expr;
+        let comprehension =
+            Arc::new(Comprehension { clauses, body, span: span.clone(), globals: OnceLock::new() });
         Ok(if is_set { Node::SetOf(comprehension) } else { Node::ListOf(comprehension) })
     }
 

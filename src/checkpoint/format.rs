@@ -5,7 +5,7 @@
 //! | Mark | `grundy checkpoint` and a line break |
 //! | Version | 1 |
 //! | Rules, params | For each, a length and that many bytes of [`Identity`] |
-//! | Values | The bytes per value, the number of values, and the values |
+//! | Values | The bytes per value, the number of values, and the values from the lowest heap on |
 //! | Checksum | The CRC-32 of all that comes before |
 
 use std::fs::File;
@@ -25,7 +25,13 @@ const NUMBER_BYTES: usize = size_of::<u64>();
 /// How many values or bytes are handled at a time.
 const CHUNK: usize = 1 << 16;
 
-pub(super) fn write(file: &mut impl Write, identity: &Identity, values: &Values) -> io::Result<()> {
+/// The first `filler` of `values` stand for no heap.
+pub(super) fn write(
+    file: &mut impl Write,
+    identity: &Identity,
+    values: &Values,
+    filler: usize,
+) -> io::Result<()> {
     let mut checksum = Hasher::new();
     let mut put = |bytes: &[u8]| {
         checksum.update(bytes);
@@ -37,7 +43,7 @@ pub(super) fn write(file: &mut impl Write, identity: &Identity, values: &Values)
         put(&(text.len() as u64).to_le_bytes())?;
         put(text)?;
     }
-    with_row!(values, row => write_row(row, &mut put))?;
+    with_row!(values, row => write_row(&row[filler.min(row.len())..], &mut put))?;
     file.write_all(&u64::from(checksum.finalize()).to_le_bytes())
 }
 
@@ -83,15 +89,16 @@ fn damaged() -> Refusal {
     Refusal::Unfit("is a damaged checkpoint: it does not match its checksum".to_owned())
 }
 
-/// The values at `path`, which errors call `name`.
+/// The values at `path`, which errors call `name`, after `filler` zeros.
 pub(super) fn read(
     path: &Path,
     name: &Path,
     identity: &Identity,
+    filler: usize,
     budget: &Budget,
 ) -> Result<Values> {
     let name = name.display();
-    read_file(path, identity, budget).map_err(|refusal| match refusal {
+    read_file(path, identity, filler, budget).map_err(|refusal| match refusal {
         Refusal::Unfit(fault) => Error::invalid(format!("{name} {fault}"))
             .note("it has been left as it is")
             .help("give `--checkpoint` another file, or remove this one to start afresh"),
@@ -100,7 +107,12 @@ pub(super) fn read(
     })
 }
 
-fn read_file(path: &Path, identity: &Identity, budget: &Budget) -> Result<Values, Refusal> {
+fn read_file(
+    path: &Path,
+    identity: &Identity,
+    filler: usize,
+    budget: &Budget,
+) -> Result<Values, Refusal> {
     let unfit = |fault: &str| Err(Refusal::Unfit(fault.to_owned()));
     if !path.metadata()?.is_file() {
         return unfit("is not a plain file");
@@ -129,10 +141,10 @@ fn read_file(path: &Path, identity: &Identity, budget: &Budget) -> Result<Values
     }
     let count = usize::try_from(count).unwrap_or(usize::MAX);
     match width {
-        1 => read_row::<u8>(&mut file, count, budget),
-        2 => read_row::<u16>(&mut file, count, budget),
-        4 => read_row::<u32>(&mut file, count, budget),
-        8 => read_row::<u64>(&mut file, count, budget),
+        1 => read_row::<u8>(&mut file, filler, count, budget),
+        2 => read_row::<u16>(&mut file, filler, count, budget),
+        4 => read_row::<u32>(&mut file, filler, count, budget),
+        8 => read_row::<u64>(&mut file, filler, count, budget),
         _ => Err(damaged()),
     }
 }
@@ -152,10 +164,15 @@ fn verify(file: &mut File, budget: &Budget) -> Result<u64, Refusal> {
     if number(file)? == u64::from(checksum.finalize()) { Ok(end) } else { Err(damaged()) }
 }
 
-fn read_row<W: Width>(file: &mut File, count: usize, budget: &Budget) -> Result<Values, Refusal> {
-    let mut row = MeteredVec::filled(count, W::default(), budget)?;
+fn read_row<W: Width>(
+    file: &mut File,
+    filler: usize,
+    count: usize,
+    budget: &Budget,
+) -> Result<Values, Refusal> {
+    let mut row = MeteredVec::filled(count.saturating_add(filler), W::default(), budget)?;
     let mut buffer = vec![0; CHUNK * size_of::<W>()];
-    for chunk in row.chunks_mut(CHUNK) {
+    for chunk in row[filler..].chunks_mut(CHUNK) {
         let bytes = &mut buffer[..size_of_val(chunk)];
         file.read_exact(bytes)?;
         budget.tick(chunk.len() as u64 / 16)?;
@@ -196,14 +213,14 @@ mod tests {
         let identity = Identity::of(&world, Symbols::MAIN).unwrap();
         let (mut values, mut bytes) = (Values::default(), Vec::new());
         items.iter().for_each(|&item| values.push(item, world.budget()).unwrap());
-        write(&mut bytes, &identity, &values).unwrap();
+        write(&mut bytes, &identity, &values, 0).unwrap();
         (identity, bytes)
     }
 
     fn loaded(bytes: &[u8], identity: &Identity) -> Option<Vec<u64>> {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(bytes).unwrap();
-        let values = read(file.path(), file.path(), identity, &Budget::default()).ok()?;
+        let values = read(file.path(), file.path(), identity, 0, &Budget::default()).ok()?;
         Some((0..values.len()).map(|at| values.at(at)).collect())
     }
 
@@ -229,11 +246,28 @@ mod tests {
     }
 
     #[test]
+    fn params_are_written_as_in_the_first_format() {
+        for (value, written) in [
+            ("1..3", "[1, 2, 3]"),
+            ("{3, 2, 1}", "[1, 2, 3]"),
+            ("1..1e9", "1..1000000000"),
+            ("[k for k in 1..1000]", "1..1000"),
+            ("[[1], [true]]", "[[1], [true]]"),
+            ("squares union powers(3) except {4}", "((squares union powers(3)) except [4])"),
+            ("{k * M for k in 1..}", "{k * M for k in 1..} over (1..) with [2]"),
+        ] {
+            let rules = format!("let M = 2; param S = {value}; take-any");
+            let identity = Identity::of(&crate::testing::solver(&rules).world, Symbols::MAIN);
+            assert_eq!(str::from_utf8(&identity.unwrap().params), Ok(&*format!("S = {written}\n")));
+        }
+    }
+
+    #[test]
     fn the_first_format_is_still_read() {
         let (identity, bytes) = saved(&[0, 1]);
         let mut expected = b"grundy checkpoint\n\x01\0\0\0\0\0\0\0".to_vec();
-        expected.extend(b"\x27\0\0\0\0\0\0\0game 0\nparam S = {1, 3}\ntake-from-set S");
-        expected.extend(b"\x0f\0\0\0\0\0\0\0S = list(1,3,)\n");
+        expected.extend(b"\x25\0\0\0\0\0\0\0game 0\nparam S={1,3}\ntake-from-set S\n");
+        expected.extend(b"\x0b\0\0\0\0\0\0\0S = [1, 3]\n");
         expected.extend(b"\x01\0\0\0\0\0\0\0\x02\0\0\0\0\0\0\0\0\x01");
         expected.extend(u64::from(crc32fast::hash(&expected)).to_le_bytes());
         assert_eq!((loaded(&expected, &identity), bytes), (Some(vec![0, 1]), expected));

@@ -34,6 +34,8 @@ pub(crate) struct Checkpoint {
     /// With links followed, since renaming would replace the link itself.
     path: PathBuf,
     identity: Identity,
+    /// How many values at the start of the row stand for no heap, and are not saved.
+    filler: usize,
     saved_len: usize,
     opened_at: Instant,
     due_at: Instant,
@@ -43,12 +45,18 @@ pub(crate) struct Checkpoint {
 impl Checkpoint {
     /// The checkpoint at `name` and its values. If there is none, an empty one is made, so that a
     /// place that cannot be written shows before any work is done.
-    pub fn open(name: &Path, identity: Identity, budget: &Budget) -> Result<(Self, Values)> {
+    pub fn open(
+        name: &Path,
+        identity: Identity,
+        filler: usize,
+        budget: &Budget,
+    ) -> Result<(Self, Values)> {
         let (path, now) = (name.canonicalize().unwrap_or_else(|_| name.to_owned()), Instant::now());
         let mut checkpoint = Self {
             name: name.to_owned(),
             path,
             identity,
+            filler,
             saved_len: 0,
             opened_at: now,
             due_at: now + SHORTEST_INTERVAL,
@@ -60,7 +68,7 @@ impl Checkpoint {
                 checkpoint.replace(&empty).map_err(|cause| checkpoint.cannot_write(&cause))?;
                 empty
             }
-            _ => format::read(&checkpoint.path, name, &checkpoint.identity, budget)?,
+            _ => format::read(&checkpoint.path, name, &checkpoint.identity, filler, budget)?,
         };
         checkpoint.saved_len = values.len();
         checkpoint.remove_stale_drafts();
@@ -88,8 +96,12 @@ impl Checkpoint {
     /// Saves for the last time, and says what the file holds, if it holds anything.
     pub fn close(mut self, values: &Values) -> Result<Option<String>> {
         self.save(values)?;
-        let (name, len) = (self.name.display(), self.saved_len);
+        let (name, len) = (self.name.display(), self.saved_count());
         Ok((len > 0).then(|| format!("{name} holds {len} values, from which the next run goes on")))
+    }
+
+    fn saved_count(&self) -> usize {
+        self.saved_len.saturating_sub(self.filler)
     }
 
     /// Saves `values`, if they are more than the file has. This is never cut short by the budget,
@@ -100,7 +112,7 @@ impl Checkpoint {
         }
         let started = Instant::now();
         self.replace(values).map_err(|cause| {
-            let kept = format!("it still holds the {} values saved before", self.saved_len);
+            let kept = format!("it still holds the {} values saved before", self.saved_count());
             self.cannot_write(&cause).note(kept)
         })?;
         let interval = (self.opened_at.elapsed() / 10).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
@@ -117,7 +129,7 @@ impl Checkpoint {
             .map_err(|cause| io::Error::from(cause.kind()))?;
         // The lock only marks the draft as alive, so a file system without locks is no obstacle.
         _ = draft.as_file().try_lock();
-        format::write(draft.as_file_mut(), &self.identity, values)?;
+        format::write(draft.as_file_mut(), &self.identity, values, self.filler)?;
         if let Ok(old) = self.path.metadata() {
             draft.as_file().set_permissions(old.permissions())?;
         }

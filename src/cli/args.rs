@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser};
+use grundy::Measure;
 
 use crate::commands::Command;
 use crate::numbers;
@@ -88,6 +89,31 @@ pub struct PositionArgs {
     /// Such as `3 4 5`, `(3, 5)` or `kayles(7) and nim(3)` [default: the file's start]
     #[arg(value_name = "POSITION", allow_negative_numbers = true)]
     pub words: Vec<String>,
+}
+
+/// `--of`, for the searches for a period or a formula.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Of {
+    /// The Sprague-Grundy values
+    Sg,
+    /// Who wins
+    Outcome,
+}
+
+impl Of {
+    pub fn measure(self) -> Measure {
+        match self {
+            Self::Sg => Measure::Value,
+            Self::Outcome => Measure::Outcome,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sg => "sg",
+            Self::Outcome => "outcome",
+        }
+    }
 }
 
 /// `--trust-pattern`

@@ -35,7 +35,7 @@ pub fn game(argument: &str, limits: &Limits) -> Result<Game> {
 }
 
 /// What a Chinese keyboard gives for a character of a name or a code.
-fn half_width(c: char) -> char {
+pub fn half_width(c: char) -> char {
     match c {
         '。' => '.',
         '！'..='～' => char::from((u32::from(c) - u32::from('！')) as u8 + b'!'),
@@ -61,7 +61,7 @@ pub fn short_name(full: &str) -> &str {
 pub fn is_code(argument: &str) -> bool {
     let is_digits =
         |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "[]".contains(c));
-    let is_leading = |text: &str| text.len() <= 1 && text.chars().all(|c| c.is_ascii_hexdigit());
+    let is_leading = |text: &str| text.len() <= 1 && text.chars().all(|c| c.is_ascii_digit());
     argument.split_once('.').is_some_and(|(before, after)| {
         is_leading(before) && is_digits(after) && after != "game" && argument != "."
     })

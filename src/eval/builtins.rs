@@ -5,7 +5,7 @@ use super::{Endless, Evaluator, List, ListBuilder, Recipe, Value};
 use crate::error::{Error, Result};
 use crate::limits::Budget;
 use crate::number;
-use crate::operator::{Arith, Undefined};
+use crate::operator::Arith;
 use crate::program::{Builtin, Expr};
 use crate::text::Span;
 
@@ -34,11 +34,7 @@ impl Evaluator<'_> {
             NimMul => {
                 let product =
                     number::nim_product(self.at_least(0, first)?, self.at_least(0, &arguments[1])?);
-                Value::Int(
-                    product
-                        .try_into()
-                        .map_err(|_| Error::invalid(Undefined::Overflow.message()))?,
-                )
+                Value::Int(product.try_into().map_err(|_| Error::overflow())?)
             }
             Divisors | PrimeFactors => {
                 let n = self.at_least(0, first)?;

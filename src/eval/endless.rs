@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Evaluator, Frame, List, Value, World};
+use super::{Captured, Evaluator, Frame, List, Value, World};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_NESTING, MeteredVec, with_stack};
 use crate::number::is_prime;
@@ -24,11 +24,12 @@ pub(crate) enum Recipe {
     Powers(i64),
     /// Each side is endless or a finite set of integers.
     Combined(SetOp, Value, Value),
-    /// `{EXPR for k in SOURCE ...}`, with the variables that were in view.
+    /// `{EXPR for k in SOURCE ...}`, with the variables and globals that were in view.
     Mapped {
         source: Arc<Endless>,
         comprehension: Arc<Comprehension>,
         frame: Frame,
+        captured: Box<[Captured]>,
     },
 }
 
@@ -47,15 +48,14 @@ impl Endless {
         let depth_of = |value: &Value| if let Value::Endless(set) = value { set.depth } else { 0 };
         let depth = 1 + match &recipe {
             Recipe::Combined(_, left, right) => depth_of(left).max(depth_of(right)),
-            Recipe::Mapped { source, frame, .. } => {
-                frame.iter().flatten().map(depth_of).fold(source.depth, usize::max)
+            Recipe::Mapped { source, frame, captured, .. } => {
+                let globals = captured.iter().flat_map(|(_, value)| value);
+                frame.iter().flatten().chain(globals).map(depth_of).fold(source.depth, usize::max)
             }
             _ => 0,
         };
         if depth > MAX_NESTING {
-            return Err(Error::limit(format!(
-                "endless sets are nested more than {MAX_NESTING} deep"
-            )));
+            return Err(nested_too_deep());
         }
         Ok(Value::Endless(Arc::new(Self { recipe, depth, known: Mutex::default() })))
     }
@@ -127,7 +127,7 @@ impl Endless {
 
     /// Reads the next case of a comprehension.
     fn read_case(&self, known: &mut Known, world: &World) -> Result<()> {
-        let Recipe::Mapped { source, comprehension, frame } = &self.recipe else {
+        let Recipe::Mapped { source, comprehension, frame, captured } = &self.recipe else {
             unreachable!("only comprehensions have cases")
         };
         let next = match known.last_case.map_or(Some(i64::MIN), |last| last.checked_add(1)) {
@@ -139,12 +139,17 @@ impl Endless {
             return Ok(());
         };
         let variable = &comprehension.clauses[0].variables()[0];
-        let mut evaluator = Evaluator { stack: frame.clone(), ..Evaluator::new(world) };
+        let mut evaluator = Evaluator { stack: frame.clone(), captured, ..Evaluator::new(world) };
         evaluator.set(variable.slot, Value::Int(case));
         let context = |error: Error| error.with_variable(&variable.name, &case.to_string());
-        if let Some((value, passes)) =
-            with_stack(|| evaluator.endless_case(comprehension)).map_err(context)?
-        {
+        let depth = world.open_reads.get();
+        if depth == MAX_NESTING {
+            return Err(nested_too_deep().at(&comprehension.body.span));
+        }
+        world.open_reads.set(depth + 1);
+        let found = with_stack(|| evaluator.endless_case(comprehension));
+        world.open_reads.set(depth);
+        if let Some((value, passes)) = found.map_err(context)? {
             if let Some(before) = known.through.filter(|&before| before >= value) {
                 return Err(context(
                     Error::invalid("the members of an endless set must increase")
@@ -190,6 +195,10 @@ impl Evaluator<'_> {
             Err(error) => Err(error),
         }
     }
+}
+
+fn nested_too_deep() -> Error {
+    Error::limit(format!("endless sets are nested more than {MAX_NESTING} deep"))
 }
 
 fn least_of(set: &Value, from: i64, limit: i64, world: &World) -> Result<Option<i64>> {

@@ -28,7 +28,7 @@ impl Evaluator<'_> {
             Node::Arith(operator, left, right) => {
                 arithmetic(*operator, self.int(left)?, self.int(right)?, &expr.span)
             }
-            Node::Global(id) => self.world.global(*id)?.int(&expr.span),
+            Node::Global(id) => self.global(*id)?.int(&expr.span),
             _ => self.value(expr)?.int(&expr.span),
         }
     }
@@ -54,7 +54,7 @@ impl Evaluator<'_> {
             Node::Int(value) => Value::Int(*value),
             Node::Bool(value) => Value::Bool(*value),
             Node::Local(slot) => self.local(*slot, span)?.clone(),
-            Node::Global(id) => self.world.global(*id)?.clone(),
+            Node::Global(id) => self.global(*id)?.clone(),
             Node::Negate(operand) => {
                 Value::Int(arithmetic(Arith::Subtract, 0, self.int(operand)?, span)?)
             }
@@ -234,9 +234,7 @@ impl Evaluator<'_> {
 pub(super) fn arithmetic(operator: Arith, a: i64, b: i64, place: &Span) -> Result<i64> {
     #[cold]
     fn failure(why: Undefined, operator: Arith, a: i64, b: i64, place: &Span) -> Error {
-        Error::invalid(why.message())
-            .at(place)
-            .label(format!("this is {a} {} {b}", operator.symbol()))
+        Error::undefined(why).at(place).label(format!("this is {a} {} {b}", operator.symbol()))
     }
     operator.apply(a, b).map_err(|why| failure(why, operator, a, b, place))
 }

@@ -6,7 +6,7 @@ use super::{BREAK, CONTINUE, Evaluator, Flow, Value};
 use crate::check::mismatch;
 use crate::error::{Error, Result};
 use crate::number::gcd;
-use crate::operator::{Arith, Undefined};
+use crate::operator::Arith;
 use crate::program::{Builtin, Expr, Node};
 use crate::text::Span;
 
@@ -111,6 +111,6 @@ impl<'a> Fold<'a> {
         };
         natural
             .and_then(|value| value.try_into().ok())
-            .ok_or_else(|| Error::invalid(Undefined::Overflow.message()).at(self.call))
+            .ok_or_else(|| Error::overflow().at(self.call))
     }
 }

@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 use super::Value;
 use crate::error::{Error, Result};
 use crate::limits::{Budget, Lease, MAX_NESTING, MeteredVec};
-use crate::operator::Undefined;
 use crate::text::Span;
 
 #[derive(Clone, Debug)]
@@ -59,9 +58,7 @@ impl List {
         } else {
             last.checked_sub(first).and_then(|gap| gap.checked_add(1))
         };
-        let len = len
-            .and_then(|len| usize::try_from(len).ok())
-            .ok_or_else(|| Error::invalid(Undefined::Overflow.message()))?;
+        let len = len.and_then(|len| usize::try_from(len).ok()).ok_or_else(Error::overflow)?;
         Self::new(Items::Run { first, len }, 1, 0, budget)
     }
 

@@ -4,6 +4,7 @@
 //! any state where something goes wrong, so that errors are the same everywhere.
 
 mod builtins;
+mod captured;
 mod clauses;
 mod endless;
 mod expressions;
@@ -13,16 +14,17 @@ mod long_loops;
 mod moves;
 mod partitions;
 mod sets;
+mod spelling;
 mod states;
 mod value;
 mod world;
 
 use std::ops::ControlFlow;
 
+use captured::Captured;
 pub(crate) use endless::{Endless, Recipe};
 pub(crate) use list::{List, ListBuilder};
 pub(crate) use long_loops::Loop;
-pub(crate) use moves::Origin;
 pub(crate) use value::Value;
 pub(crate) use world::World;
 
@@ -50,11 +52,13 @@ pub(crate) struct Evaluator<'a> {
     stack: Frame,
     base: usize,
     calls: usize,
+    /// Ascending. These stand for the world's globals while an endless comprehension is read.
+    captured: &'a [Captured],
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(world: &'a World) -> Self {
-        Self { world, oracle: None, stack: Vec::new(), base: 0, calls: 0 }
+        Self { world, oracle: None, stack: Vec::new(), base: 0, calls: 0, captured: &[] }
     }
 
     /// An evaluator that can ask about positions, and starts with these variables.

@@ -2,7 +2,6 @@
 
 use super::{BREAK, CONTINUE, Evaluator, Flow, World};
 use crate::error::{Error, Result};
-use crate::operator::Undefined;
 use crate::program::{GameId, Rule, Stray, Target};
 use crate::sum::{Part, Sum};
 use crate::text::Span;
@@ -123,7 +122,7 @@ impl Evaluator<'_> {
                         .at(&count.span))
                 }
                 each => {
-                    let overflow = || Error::invalid(Undefined::Overflow.message()).at(&count.span);
+                    let overflow = || Error::overflow().at(&count.span);
                     self.write_target(
                         of,
                         copies.checked_mul(each).ok_or_else(overflow)?,

@@ -76,6 +76,7 @@ impl Evaluator<'_> {
                     source,
                     comprehension: Arc::clone(comprehension),
                     frame,
+                    captured: self.capture(comprehension)?,
                 });
             }
             finite => finite.list(&source.span)?,

@@ -139,21 +139,3 @@ impl From<List> for Value {
         Self::List(list)
     }
 }
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Int(value) => write!(f, "{value}"),
-            Self::Bool(value) => write!(f, "{value}"),
-            Self::Text(text) => write!(f, "{:?}", text.string),
-            Self::Endless(_) => f.write_str("an endless set"),
-            Self::List(list) => {
-                f.write_str("[")?;
-                for (index, item) in list.iter().enumerate() {
-                    write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
-                }
-                f.write_str("]")
-            }
-        }
-    }
-}

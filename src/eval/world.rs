@@ -14,6 +14,8 @@ pub(crate) struct World {
     globals: Vec<Global>,
     /// By game: the edges of a `graph ... from`.
     graphs: Vec<OnceCell<MeteredVec<Edge>>>,
+    /// How many endless comprehensions are being read, each for the sake of the one before.
+    pub(super) open_reads: Cell<usize>,
 }
 
 #[derive(Default)]
@@ -28,7 +30,7 @@ impl World {
     pub fn new(program: Arc<Program>, budget: Budget) -> Self {
         let globals = program.globals.iter().map(|_| Global::default()).collect();
         let graphs = program.games.iter().map(|_| OnceCell::new()).collect();
-        Self { program, budget, globals, graphs }
+        Self { program, budget, globals, graphs, open_reads: Cell::new(0) }
     }
 
     /// The same program and params, with nothing computed yet, for another thread or another job.

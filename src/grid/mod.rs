@@ -31,6 +31,7 @@ use crate::error::Result;
 use crate::eval::{Evaluator, World};
 use crate::limits::{Allowance, Budget};
 use crate::program::{GameId, Program};
+use crate::ranges::count_points;
 use crate::values::{Values, with_row};
 
 /// What a step of the evaluator costs, in the grid's steps.
@@ -311,7 +312,7 @@ fn append_if_fitting<T: crate::values::Width>(
 
 /// Saturates.
 fn count_cells(ranges: &Ranges) -> u64 {
-    ranges.iter().map(|range| crate::table::len_of(range) as u64).fold(1, u64::saturating_mul)
+    count_points(ranges) as u64
 }
 
 /// Gives `None` for any error, except that time or an allowance has run out or the work is cancelled.

@@ -50,9 +50,10 @@ struct PartOfRay {
 fn part_of_ray(case: &LinearCase, region: &Region) -> Option<PartOfRay> {
     let t = region.axes.len();
     let [fields] = case.components.as_slice() else { return None };
-    if case.variables != t + 1 || !case.memberships.is_empty() || case.refuses_strays {
+    if case.variables != t + 1 || case.refuses_strays {
         return None;
     }
+    let constraints = case.as_constraints()?;
     // The move changes the state by `slope * multiple`, where `multiple` is the loop's variable
     // plus a function of the state.
     let changes: Vec<Affine> = (0..t).map(|axis| fields[axis] - Affine::variable(axis)).collect();
@@ -69,7 +70,7 @@ fn part_of_ray(case: &LinearCase, region: &Region) -> Option<PartOfRay> {
         let step: Point =
             changes.iter().map(|change| (sign * change.coefficients[t]) as i64).collect();
         let variable = Affine::variable(t) * sign - (multiple - Affine::variable(t));
-        let constraints = || case.constraints.iter().map(|c| c.substitute(t, variable).reduced());
+        let constraints = || constraints.iter().map(|c| c.substitute(t, variable).reduced());
         let goes_forward =
             constraints().any(|c| (c - Affine::variable(t)).as_constant().is_some_and(|c| c < 0));
         (goes_forward && reach(&step, region) > 0 && distance(&step, region) > 0).then(|| {

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::eval::{CONTINUE, Evaluator, World};
 use crate::limits::Allowance;
 use crate::program::{GameId, Rule};
+use crate::ranges::len_of;
 
 const SAMPLES: u64 = 12;
 /// A rule that needs more steps than this for some state counts as long.
@@ -71,7 +72,7 @@ impl Survey {
             let best = headings.min_by_key(|&Heading { axis, descends }| {
                 let forward = if descends { -1 } else { 1 };
                 // Long axes are kept for the inside, where they fill the lanes.
-                let is_long = crate::table::len_of(&ranges[axis]) >= SHORT_ROW;
+                let is_long = len_of(&ranges[axis]) >= SHORT_ROW;
                 (open.iter().filter(|change| change[axis] == forward).count(), is_long, descends)
             });
             let Some(best) = best else { return order };
@@ -100,7 +101,7 @@ fn sample_of(ranges: &Ranges, sample: u64) -> Point {
         _ => {
             let mixed = (sample * 8 + axis).wrapping_mul(GOLDEN);
             let mixed = (mixed ^ mixed >> 29).wrapping_mul(GOLDEN) >> 32;
-            range.start() + (mixed % crate::table::len_of(range) as u64) as i64
+            range.start() + (mixed % len_of(range) as u64) as i64
         }
     };
     (0..).zip(ranges).map(coordinate).collect()

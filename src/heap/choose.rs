@@ -10,15 +10,13 @@ use super::fixed_set::FixedSet;
 use super::sliding::{Sliding, Window};
 use super::two_smaller::TwoSmaller;
 use super::{Kernel, OptionValues, many_parts, splits};
-use crate::error::Result;
-use crate::eval::World;
 use crate::shape::{Amounts, Family, HeapShape, Kind, Line, Runs};
 
 /// `None` if some family has no better method than its rules.
-pub(super) fn kernel(shape: &HeapShape, _world: &World) -> Result<Option<Box<dyn Kernel>>> {
+pub(super) fn kernel(shape: &HeapShape) -> Option<Box<dyn Kernel>> {
     let shape = simplified(shape);
     let level = Level::new();
-    Ok(splits::kernel(&shape, level).or_else(|| of_sources(&shape, level)))
+    splits::kernel(&shape, level).or_else(|| of_sources(&shape, level))
 }
 
 /// A shape whose options have the same values, with one family of takes per least heap, and no

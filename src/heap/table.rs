@@ -46,7 +46,7 @@ impl HeapTable {
             return Ok(());
         }
         if self.kernel.is_none() {
-            self.kernel = choose::kernel(&self.shape, world)?;
+            self.kernel = choose::kernel(&self.shape);
         }
         let Some(mut kernel) = self.kernel.take() else { return self.extend_by_rules(len, world) };
         self.method.get_or_insert_with(|| kernel.describe());

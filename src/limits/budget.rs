@@ -129,6 +129,14 @@ impl Budget {
         self.close(opened, attempt())
     }
 
+    /// Like [`Budget::within`] so many steps, where running out of memory also gives `None`.
+    pub fn briefly<T>(&self, steps: u64, attempt: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        match self.within(Allowance::Steps(steps), attempt) {
+            Err(error) if error.kind() == ErrorKind::Limit => self.check().map(|()| None),
+            other => other,
+        }
+    }
+
     /// The first half of [`Budget::within`], for an attempt that cannot share a borrow with it.
     pub fn open(&self, allowance: Allowance) -> Attempt {
         let outer = self.cutoff.get();

@@ -37,8 +37,10 @@ impl Meter {
             Ok(_) => Ok(()),
             Err(_) => {
                 let limit = size_in_words(self.limit);
-                Err(Error::limit(format!("this needs more memory than the limit of {limit}"))
-                    .help("allow more with `--max-memory`, or ask about a smaller position"))
+                Err(Error::out_of_memory(format!(
+                    "this needs more memory than the limit of {limit}"
+                ))
+                .help("allow more with `--max-memory`, or ask about a smaller position"))
             }
         }
     }

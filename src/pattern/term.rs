@@ -142,23 +142,12 @@ impl Term {
     }
 
     pub fn negated(self) -> Self {
-        use Relation::*;
         match self {
             Self::Bool(truth) => Self::Bool(!truth),
             Self::Not(inner) => *inner,
             Self::Both(a, b) => a.negated().or(b.negated()),
             Self::Either(a, b) => a.negated().and(b.negated()),
-            Self::Compare(relation, a, b) => {
-                let opposite = match relation {
-                    Equal => Unequal,
-                    Unequal => Equal,
-                    Less => AtLeast,
-                    AtLeast => Less,
-                    AtMost => Greater,
-                    Greater => AtMost,
-                };
-                Self::Compare(opposite, a, b)
-            }
+            Self::Compare(relation, a, b) => Self::Compare(relation.opposite(), a, b),
             other => Self::Not(other.into()),
         }
     }

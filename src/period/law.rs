@@ -6,6 +6,7 @@ use super::theorems::takes;
 use super::{Cycle, Repetition, Theorem};
 use crate::error::Result;
 use crate::limits::{Budget, MeteredVec};
+use crate::ranges::len_of;
 use crate::shape::{HeapShape, Runs};
 use crate::table::Measure;
 use crate::values::Values;
@@ -87,7 +88,7 @@ impl Law {
         heaps: &RangeInclusive<i64>,
         budget: &Budget,
     ) -> Result<Values> {
-        let (mut block, len) = (Values::default(), crate::table::len_of(heaps));
+        let (mut block, len) = (Values::default(), len_of(heaps));
         block.reserve_total(len, budget)?;
         let (start, period, saltus) = match *self {
             Self::Interval(interval) => {

@@ -66,8 +66,3 @@ pub enum Search {
     /// For this long, or until memory is full.
     For(Duration),
 }
-
-/// A heap or an amount as an index. One too large for the machine is as good as endless.
-pub(crate) fn index(heap: i64) -> usize {
-    usize::try_from(heap.max(0)).unwrap_or(usize::MAX)
-}

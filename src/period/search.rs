@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Cycle, Period, Proof, Repetition, Row, Search, Theorem, index};
+use super::{Cycle, Period, Proof, Repetition, Row, Search, Theorem};
 use crate::error::{ErrorKind, Result};
 use crate::eval::World;
 use crate::limits::{Allowance, Budget};
+use crate::ranges::index;
 use crate::table::Measure;
 use crate::values::Values;
 

@@ -2,9 +2,10 @@
 //!
 //! Here `e` is a preperiod and `p` a period, and rows are indexed by heap.
 
-use super::{Cycle, Row, index};
+use super::{Cycle, Row};
 use crate::error::Result;
 use crate::limits::Budget;
+use crate::ranges::index;
 use crate::shape::{Amounts, HeapShape, Kind, Runs};
 
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! Checked expressions, clauses and positions.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Builtin, FunctionId, GameId, GlobalId, Query, Sequence};
 use crate::operator::{Arith, Comparison, SetOp};
@@ -75,6 +75,9 @@ pub(crate) enum Item {
 pub(crate) struct Comprehension {
     pub clauses: Vec<Clause>,
     pub body: Expr,
+    pub span: Span,
+    /// The globals that it mentions, even through calls, ascending. Found when first needed.
+    pub globals: OnceLock<Box<[GlobalId]>>,
 }
 
 #[derive(Clone, Debug)]
@@ -171,7 +174,7 @@ impl Expr {
                 items.iter_mut().for_each(|(Item::One(expr) | Item::Spread(expr))| visit(expr));
             }
             ListOf(comprehension) | SetOf(comprehension) => {
-                let Comprehension { clauses, body } = Arc::make_mut(comprehension);
+                let Comprehension { clauses, body, .. } = Arc::make_mut(comprehension);
                 clauses.iter_mut().for_each(|clause| clause.for_each_expr(visit));
                 visit(body);
             }

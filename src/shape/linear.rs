@@ -33,6 +33,20 @@ pub(crate) struct LinearCase {
     pub refuses_strays: bool,
 }
 
+impl LinearCase {
+    /// All its conditions as constraints, if each membership is in one finite range.
+    pub fn as_constraints(&self) -> Option<Vec<Affine>> {
+        let mut constraints = self.constraints.clone();
+        for (member, set) in &self.memberships {
+            let Members::Set(Amounts::Runs(runs)) = set else { return None };
+            let [run] = runs.runs() else { return None };
+            let [first, last] = [run.start(), run.end()].map(|&end| Affine::from(end));
+            constraints.extend([*member - first, last - *member]);
+        }
+        Some(constraints)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Members {
     Set(Amounts),

@@ -1,5 +1,6 @@
 //! A set of integers, kept as its maximal runs.
 
+use crate::ranges::len_of;
 use std::ops::RangeInclusive;
 
 /// Ascending, non-empty and apart. A run that ends at `i64::MAX` stands for one with no end.
@@ -77,7 +78,7 @@ impl Runs {
 
     /// How many members there are. Saturates.
     pub fn count(&self) -> usize {
-        self.0.iter().map(crate::table::len_of).fold(0, usize::saturating_add)
+        self.0.iter().map(len_of).fold(0, usize::saturating_add)
     }
 
     pub fn complement(&self) -> Self {

@@ -2,7 +2,7 @@
 
 use super::affine::Affine;
 use super::region::{Piece, Region, heap, narrow, whole_amounts};
-use super::{Amounts, Kind, Runs};
+use super::{Amounts, Kind};
 
 fn part(index: usize) -> Affine {
     Affine::variable(1 + index)

@@ -3,15 +3,14 @@
 use super::engines::{Engines, Play};
 use super::moves;
 use crate::answer::Outcome;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::eval::{BREAK, CONTINUE, World};
-use crate::limits::Allowance;
 use crate::position::{Move, Position};
 use crate::program::GameId;
 use crate::sum::Sum;
 
 /// The work allowed for finding how to hold out longest in a lost position.
-const HOLDING_OUT: Allowance = Allowance::Steps(1 << 21);
+const HOLDING_OUT: u64 = 1 << 21;
 
 impl Engines {
     pub fn best_move(
@@ -35,12 +34,17 @@ impl Engines {
                 Ok(self.outcome(world, after)? == Outcome::Draw)
             }),
             Outcome::Loss => {
-                if let Some(slowest) =
-                    attempt(world, || self.move_by_remoteness(world, position, main))?
+                if let Some(slowest) = world
+                    .budget()
+                    .briefly(HOLDING_OUT, || self.move_by_remoteness(world, position, main))?
                 {
                     return Ok(slowest);
                 }
-                match attempt(world, || small_move(world, position, main))?.flatten() {
+                match world
+                    .budget()
+                    .briefly(HOLDING_OUT, || small_move(world, position, main))?
+                    .flatten()
+                {
                     Some(small) => Ok(Some(small)),
                     None => Ok(self.moves(world, position, main, 1)?.pop()),
                 }
@@ -57,15 +61,6 @@ impl Engines {
     ) -> Result<Option<Move>> {
         let wanted = self.remoteness(world, position)?.one_move_later();
         first_move_to(world, position, main, |after| Ok(self.remoteness(world, after)? == wanted))
-    }
-}
-
-/// Gives `None` if the work is too much, in steps or in memory.
-fn attempt<T>(world: &World, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-    match world.budget().within(HOLDING_OUT, work) {
-        // If it was the time that ran out, the next step says so again.
-        Err(error) if error.kind() == ErrorKind::Limit => world.budget().tick(1).map(|()| None),
-        other => other,
     }
 }
 

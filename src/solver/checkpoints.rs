@@ -10,8 +10,9 @@ use crate::checkpoint::{Checkpoint, Identity};
 use crate::error::{Error, Result};
 use crate::eval::World;
 use crate::limits::with_stack;
-use crate::period::{Source, index};
+use crate::period::Source;
 use crate::program::GameId;
+use crate::ranges::index;
 use crate::values::Values;
 
 impl Solver {
@@ -37,6 +38,12 @@ impl Solver {
         }
     }
 
+    /// A checksum of the rules, the selected game and the params, to keep beside stored results.
+    /// It ignores comments, layout, `start`, `expect` and `judge`, and is the same in every release.
+    pub fn fingerprint(&self) -> Result<u32> {
+        with_stack(|| Ok(Identity::of(&self.world, self.selected)?.checksum()))
+    }
+
     fn resume(&mut self, path: &Path) -> Result<()> {
         let (world, game) = (&self.world, self.selected);
         let refusal = |reason: &str| {
@@ -54,16 +61,18 @@ impl Solver {
         }
         let lowest = *self.axes()?[0].range.start();
         let normal = &mut self.engines.normal;
-        let open = || Checkpoint::open(path, Identity::of(world, game)?, world.budget());
+        let open =
+            |filler| Checkpoint::open(path, Identity::of(world, game)?, filler, world.budget());
         if let Some(heaps) = normal.heaps(world, game)? {
-            return open().map(|(checkpoint, values)| heaps.resume(checkpoint, values));
+            return open(index(lowest))
+                .map(|(checkpoint, values)| heaps.resume(checkpoint, values));
         } else if world.program().loopy {
             return refusal("the values of a `loopy` game are not found in order");
         }
         let Some(grid) = normal.shortcuts.grid(world, game)? else {
             return refusal("its moves lead to states that do not fit in a table");
         };
-        let (checkpoint, row) = open()?;
+        let (checkpoint, row) = open(0)?;
         grid.preload(lowest, row.copy_of(0..row.len(), world.budget())?);
         normal.kept = Some(KeptRow { game, lowest, row, checkpoint });
         Ok(())

@@ -7,13 +7,9 @@ use crate::answer::{Basis, Outcome, Verdict};
 use crate::error::{ErrorKind, Result};
 use crate::eval::World;
 use crate::program::GameId;
-use crate::sum::{Part, Sum};
+use crate::sum::Sum;
 use crate::table::Measure;
 use crate::values::Values;
-
-fn lone(position: &Sum) -> Option<Part<'_>> {
-    (position.len() == 1).then(|| position.part(0)).filter(|part| part.copies == 1)
-}
 
 impl Normal {
     /// The value of a position, or failing that, its outcome alone.
@@ -22,7 +18,7 @@ impl Normal {
             Err(error) if error.kind() == ErrorKind::Limit => error,
             other => return other.map(Verdict::from),
         };
-        let Some(part) = lone(position) else { return Err(error) };
+        let Some(part) = position.lone() else { return Err(error) };
         let heaps = self.heaps(world, part.game)?;
         let proved = heaps.and_then(|heaps| heaps.proved_outcome(part.state[0]));
         proved.map(|valued| Verdict { value: None, ..valued.into() }).ok_or(error)
@@ -34,7 +30,7 @@ impl Normal {
         world: &World,
         position: &Sum,
     ) -> Result<Option<Outcome>> {
-        let Some(part) = lone(position) else { return Ok(None) };
+        let Some(part) = position.lone() else { return Ok(None) };
         let Some(heaps) = self.heaps(world, part.game)? else { return Ok(None) };
         let answer = heaps.answer(world, part.state[0], Measure::Outcome)?;
         Ok(answer.map(|answer| Outcome::of_value(answer.value)))

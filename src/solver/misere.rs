@@ -80,7 +80,7 @@ impl<'a> Misere<'a> {
     }
 
     fn profile(&mut self, position: &Sum) -> Result<Profile> {
-        if let Some(only) = lone(position) {
+        if let Some(only) = position.lone() {
             return self.profile_of_one(only);
         }
         (position.parts()).try_fold(Profile::ENDED, |sum, part| {
@@ -101,7 +101,7 @@ impl<'a> Misere<'a> {
 
     /// The answer for a lone heap that never splits. For an outcome, it is only zero or not.
     fn in_row(&mut self, position: &Sum, measure: Measure) -> Result<Option<Valued>> {
-        let Some(Part { game, state: &[heap], .. }) = lone(position) else { return Ok(None) };
+        let Some(Part { game, state: &[heap], .. }) = position.lone() else { return Ok(None) };
         let world = self.world;
         self.row(game, heap)?.map_or(Ok(None), |row| row.answer(world, heap, measure))
     }
@@ -209,10 +209,6 @@ impl<'a> Misere<'a> {
         with_row!(&mut values, row => row.iter_mut().filter(|value| **value < 2).for_each(|value| *value ^= 1));
         Ok(Some((values, basis.max(Basis::Proved))))
     }
-}
-
-fn lone(position: &Sum) -> Option<Part<'_>> {
-    position.parts().next().filter(|only| position.len() == 1 && only.copies == 1)
 }
 
 /// Says why a position that normal play finds easy can be too large.

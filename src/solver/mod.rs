@@ -6,6 +6,7 @@ mod checkpoints;
 mod engines;
 mod expectations;
 mod heaps;
+mod judge;
 mod legal;
 mod lone_heap;
 mod loopy;
@@ -36,7 +37,7 @@ use engines::Engines;
 pub use expectations::Expectation;
 pub use variation::{Assignment, Assignments};
 
-use crate::answer::Verdict;
+use crate::answer::{Basis, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::eval::World;
@@ -61,25 +62,27 @@ pub struct Solver {
 impl Solver {
     /// A solver for the file's main game, with its params at their defaults.
     pub fn new(game: &Game, limits: Limits) -> Self {
-        let world = World::new(Arc::clone(&game.program), Budget::new(limits));
-        Self {
-            engines: Engines::new(&world),
-            world,
-            selected: Symbols::MAIN,
-            audit: Audit::default(),
+        Self::of(World::new(Arc::clone(&game.program), Budget::new(limits)), Symbols::MAIN)
+    }
+
+    fn of(world: World, selected: GameId) -> Self {
+        Self { engines: Engines::new(&world), world, selected, audit: Audit::default() }
+    }
+
+    /// A solver whose work changes no params and fills no tables of `world`.
+    fn beside(world: &World, selected: GameId, misere: bool) -> Self {
+        let mut solver = Self::of(world.fork(), selected);
+        if misere {
+            solver.use_misere_play();
         }
+        solver
     }
 
     /// A solver with the same rules, params, game, play and engine, and nothing computed yet. It
-    /// shares this one's limits, and may work on another thread.
+    /// shares this one's limits, and may work on another thread. It trusts no pattern until told to.
     #[must_use]
     pub fn fork(&self) -> Self {
-        let game = Game { program: Arc::clone(self.world.program()) };
-        let mut fork = Self::new(&game, self.world.budget().limits().clone());
-        (fork.world, fork.selected) = (self.world.fork(), self.selected);
-        if self.is_misere() {
-            fork.use_misere_play();
-        }
+        let mut fork = Self::beside(&self.world, self.selected, self.is_misere());
         if self.engines.normal.is_reference() {
             fork.use_reference_engine();
         }
@@ -154,9 +157,9 @@ impl Solver {
         with_stack(|| self.engines.best_move(&self.world, &self.sum_of(position)?, self.selected))
     }
 
-    /// What a table would hold for a position, which may be any sum.
-    pub fn measure(&mut self, position: &Position, measure: Measure) -> Result<Entry> {
-        with_stack(|| Ok(self.engines.measure(&self.world, &self.sum_of(position)?, measure)?.0))
+    /// What a table would hold for a position, which may be any sum, and on what grounds.
+    pub fn measure(&mut self, position: &Position, measure: Measure) -> Result<(Entry, Basis)> {
+        with_stack(|| self.engines.measure(&self.world, &self.sum_of(position)?, measure))
     }
 
     /// How many winning moves there are.
@@ -167,11 +170,12 @@ impl Solver {
     /// Runs the file's `judge` block on `input`, and gives what it printed. The params that the
     /// block reads stay set.
     pub fn judge(&mut self, input: impl std::io::Read) -> Result<String> {
-        with_stack(|| crate::judge::run(self, input))
+        with_stack(|| judge::run(self, input))
     }
 
-    /// Computes the file's constants and its `start`, to find errors that need no play. Those that
-    /// depend on a param of the `judge` block are left, as its default may be only a placeholder.
+    /// Computes the file's constants and its `start`, to find errors that need no play. In a file
+    /// with a `judge` block, a param's default may be only a placeholder, so `start` and the
+    /// constants that depend on params are left.
     pub fn check(&mut self) -> Result<()> {
         let program = Arc::clone(self.world.program());
         let unsettled: foldhash::HashSet<Symbol> = match program.judge {
@@ -188,7 +192,8 @@ impl Solver {
             .try_for_each(|id| self.world.global(id).map(drop).map_err(Error::showing_variables))
     }
 
-    /// What looks like a mistake, given all that has been asked so far.
+    /// What looks like a mistake, given all that has been asked so far. Those that show in the
+    /// text alone are in [`Game::warnings`].
     pub fn warnings(&mut self) -> Vec<Diagnostic> {
         with_stack(|| self.audit.warnings(&self.world, &self.engines))
     }

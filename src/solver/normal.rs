@@ -13,8 +13,9 @@ use crate::eval::{Evaluator, Value, World};
 use crate::explore::{Explorer, Reference};
 use crate::limits::MeteredVec;
 use crate::program::{GameId, Symbols};
+use crate::ranges::{count_points, for_each_point, len_of};
 use crate::sum::{Part, Sum};
-use crate::table::{Cells, for_each_point, len_of};
+use crate::table::Cells;
 use crate::values::Values;
 
 pub(crate) struct Normal {
@@ -108,7 +109,7 @@ impl Normal {
             }
         }
         let (mut values, mut basis, budget) = (Values::default(), Basis::Computed, world.budget());
-        let total = super::tables::count_points(ranges);
+        let total = count_points(ranges);
         values.reserve_total(total, budget)?;
         for_each_point(ranges, |state| {
             let valued = self.value(world, game, state)?;

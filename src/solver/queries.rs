@@ -5,7 +5,6 @@ use crate::answer::{Basis, Outcome, Verdict};
 use crate::error::{Error, Result};
 use crate::eval::{List, ListBuilder, Oracle, Value, World};
 use crate::limits::Budget;
-use crate::operator::Undefined;
 use crate::position::{Move, State};
 use crate::program::{Query, Symbols};
 use crate::sum::Sum;
@@ -42,7 +41,7 @@ impl Oracle for Engines {
 }
 
 fn integer(value: impl TryInto<i64>) -> Result<Value> {
-    value.try_into().map(Value::Int).map_err(|_| Error::invalid(Undefined::Overflow.message()))
+    value.try_into().map(Value::Int).map_err(|_| Error::overflow())
 }
 
 /// `[index, [states]]`

@@ -8,8 +8,8 @@ use crate::answer::Basis;
 use crate::error::Result;
 use crate::eval::World;
 use crate::explore::Known;
-use crate::period::index;
 use crate::program::GameId;
+use crate::ranges::index;
 use crate::shape::{Amounts, HeapShape, Kind};
 
 /// Each class includes the next.

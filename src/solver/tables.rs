@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 use crate::eval::Evaluator;
 use crate::limits::{MeteredVec, with_stack};
 use crate::program::{Bounds, CoordinateType, Layout};
-use crate::table::{Axis, Cells, Entry, Measure, Table, for_each_point};
+use crate::ranges::{count_points, for_each_point};
+use crate::table::{Axis, Cells, Entry, Measure, Table};
 
 impl Solver {
     /// The coordinates of the selected game, each with the values that it can have. A bound that
@@ -155,9 +156,4 @@ impl Solver {
         })?;
         Ok((Cells::Entries(entries), basis))
     }
-}
-
-/// Saturates.
-pub(super) fn count_points(ranges: &[RangeInclusive<i64>]) -> usize {
-    ranges.iter().map(crate::table::len_of).fold(1, usize::saturating_mul)
 }

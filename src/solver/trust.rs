@@ -18,7 +18,6 @@ use super::{Engines, Solver};
 use crate::answer::{Basis, Outcome, Valued, Verdict};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::World;
-use crate::limits::Allowance;
 use crate::program::GameId;
 use crate::sum::{Part, Sum};
 use crate::table::{Cells, Entry, Measure};
@@ -155,8 +154,8 @@ impl Trusting<'_> {
     }
 
     fn guessed_verdict(&mut self, position: &Sum) -> Result<Option<Verdict>> {
-        if position.len() == 1 && position.part(0).copies == 1 {
-            return self.trust.guesses.verdict(self.world, position.part(0), self.exact.misere);
+        if let Some(part) = position.lone() {
+            return self.trust.guesses.verdict(self.world, part, self.exact.misere);
         }
         if !self.values_xor() {
             return Ok(None);
@@ -195,7 +194,7 @@ impl Trusting<'_> {
         }
         let has_formula = parts.clone().any(|part| guesses.has_found(part.game));
         let steps = if has_formula { STEPS_BESIDE_A_FORMULA } else { STEPS };
-        let answer = briefly(self.world, steps, || work(self.exact, self.world))?;
+        let answer = self.world.budget().briefly(steps, || work(self.exact, self.world))?;
         // Halving keeps the failures few, in whatever order the questions come.
         if answer.is_none() && parts.len() == 1 {
             too_large.extend(
@@ -218,13 +217,5 @@ impl Trusting<'_> {
             ErrorKind::Limit => error.note("no formula was found to answer from"),
             _ => error,
         }
-    }
-}
-
-/// `None` if `work` runs out of steps or of memory.
-fn briefly<T>(world: &World, steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-    match world.budget().within(Allowance::Steps(steps), work) {
-        Err(error) if error.kind() == ErrorKind::Limit => world.budget().check().map(|()| None),
-        other => other,
     }
 }

@@ -11,7 +11,7 @@ use crate::explore::Explorer;
 use crate::grid::{LEAST_CREDIT, Turn};
 use crate::limits::Allowance;
 use crate::program::GameId;
-use crate::table::{for_each_point, len_of};
+use crate::ranges::{count_points, for_each_point, len_of};
 use crate::values::{Values, with_row};
 
 /// The explorer's first turn at a question.
@@ -106,8 +106,7 @@ impl Turns<'_> {
         ranges: &[RangeInclusive<i64>],
         span_of: Spans,
     ) -> Result<Values> {
-        let (world, budget, total) =
-            (self.world, self.world.budget(), super::tables::count_points(ranges));
+        let (world, budget, total) = (self.world, self.world.budget(), count_points(ranges));
         let mut values = Values::default();
         values.reserve_total(total, budget)?;
         let (along, rows) = ranges.split_last().expect("a box has an axis");

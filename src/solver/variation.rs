@@ -18,7 +18,8 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    /// Each param's name, and its value as the language writes it. Sets are written as lists.
+    /// Each param's name, and its value as the language writes it. Sets are written as lists,
+    /// and a thousand or more consecutive integers as a range.
     pub fn params(&self) -> impl Iterator<Item = (&str, String)> {
         self.values.iter().map(|(name, value)| (&**name, value.to_string()))
     }
@@ -50,11 +51,10 @@ struct Variation {
 impl Solver {
     /// Every assignment that variations such as `k in 1..9` and `S in subsets(1..k)` allow, with the
     /// last one changing fastest. A set may use the params before it, and the file's constants.
-    pub fn assignments(&self, variations: &[impl AsRef<str>]) -> Result<Assignments> {
+    pub fn assignments(&self, variations: &[&str]) -> Result<Assignments> {
         let mut parsed: Vec<Variation> = Vec::new();
         for text in variations {
-            let (name, set) =
-                parse_variation(&Source::new("<vary>", text.as_ref()), self.world.budget())?;
+            let (name, set) = parse_variation(&Source::new("<vary>", text), self.world.budget())?;
             let param = self.param(&name.text).map_err(|error| error.at(&name.span))?;
             if parsed.iter().any(|earlier| earlier.param == param) {
                 return Err(
@@ -72,7 +72,7 @@ impl Solver {
     }
 
     /// Gives the params of an assignment their values.
-    pub fn set_params(&mut self, assignment: &Assignment) -> Result<()> {
+    pub fn apply(&mut self, assignment: &Assignment) -> Result<()> {
         for (name, value) in &assignment.values {
             self.assign(self.param(name)?, value.clone());
         }

@@ -4,6 +4,7 @@ pub(crate) mod ast;
 mod clauses;
 mod data;
 mod declarations;
+mod essence;
 mod expressions;
 mod footprint;
 mod hints;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use pest::Parser;
 
+pub(crate) use essence::essence;
 use footprint::Footprint;
 pub(crate) use hints::with_comment_hints;
 pub use literals::parse_integer;

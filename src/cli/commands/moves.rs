@@ -30,6 +30,8 @@ impl Moves {
     pub fn run(&self, session: &mut Session) -> Result {
         let (_, mut solver) = session.open(&self.game)?;
         let position = self.position.read(&solver)?;
+        // A position that is out of reach is refused here, before its many moves are listed.
+        solver.solve(&position)?;
         let moves = solver.moves(&position, self.max_moves.saturating_add(1))?;
         let truncated = moves.len() > self.max_moves;
         let mut valued = Vec::new();
@@ -37,8 +39,6 @@ impl Moves {
             let after = position.after(&played).expect("the move is one of this position's");
             valued.push((played, solver.solve(&after)?));
         }
-        // Solving the position too lets the warnings cover the moves just listed.
-        solver.solve(&position)?;
         session.conclude(&mut solver);
         if self.format.is_json(&session.shared) {
             return print_json(session, &valued, truncated);

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use grundy::{Formula, Language, Measure, Pattern};
+use grundy::{Formula, Language, Pattern};
 
-use crate::args::{FormatArgs, GameArgs};
+use crate::args::{FormatArgs, GameArgs, Of};
 use crate::failure::{Failure, Result};
 use crate::output::{FAINT, STRONG};
 use crate::session::Session;
@@ -32,14 +32,6 @@ pub struct PatternCommand {
     format: FormatArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Of {
-    /// The Sprague-Grundy value
-    Sg,
-    /// Whether the player to move wins
-    Outcome,
-}
-
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Emit {
     /// Python 3.8 or later
@@ -53,7 +45,7 @@ enum Emit {
 impl PatternCommand {
     pub fn run(&self, session: &mut Session) -> Result {
         let (_, mut solver) = session.open(&self.game)?;
-        let measure = if self.of == Of::Sg { Measure::Value } else { Measure::Outcome };
+        let measure = self.of.measure();
         let variations: Vec<&str> = self.vary.iter().map(String::as_str).collect();
         let pattern = solver.pattern(measure, &variations)?;
         session.conclude(&mut solver);
@@ -96,7 +88,7 @@ impl PatternCommand {
         let describe = |formula: Option<&Formula>, of: Of| {
             serde_json::json!({
                 "status": formula.map_or("none", |formula| words::basis(formula.basis())),
-                "of": if of == Of::Sg { "sg" } else { "outcome" },
+                "of": of.name(),
                 "formula": formula.map(Formula::to_string),
                 "expect": formula.map(Formula::expectation),
                 "theorem": formula.and_then(Formula::theorem),

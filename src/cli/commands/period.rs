@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use grundy::{Measure, Period, Repetition, Search};
+use grundy::{Period, Repetition, Search};
 use serde_json::{Map, Value, json};
 
-use crate::args::{FormatArgs, GameArgs};
+use crate::args::{FormatArgs, GameArgs, Of};
 use crate::checkpoint::CheckpointArgs;
 use crate::failure::Result;
 use crate::output::{GOOD, STRONG};
@@ -41,30 +41,6 @@ pub struct SearchArgs {
 
 fn heap(text: &str) -> Result<i64, String> {
     numbers::natural(text).map(|heap| i64::try_from(heap).unwrap_or(i64::MAX))
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Of {
-    /// The Sprague-Grundy values
-    Sg,
-    /// Who wins
-    Outcome,
-}
-
-impl Of {
-    pub fn measure(self) -> Measure {
-        match self {
-            Self::Sg => Measure::Value,
-            Self::Outcome => Measure::Outcome,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sg => "sg",
-            Self::Outcome => "outcome",
-        }
-    }
 }
 
 impl PeriodCommand {

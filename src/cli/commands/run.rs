@@ -87,7 +87,7 @@ pub fn report(game: &Game, solver: &mut Solver, look: Look) -> Result<String> {
 fn period_in_words(found: Period) -> Option<String> {
     let grounds = match found.theorem {
         Some(theorem) => format!("proved by the {theorem}"),
-        None => format!("observed in {} values, not proved", found.computed),
+        None => "observed, not proved".to_owned(),
     };
     found.repetition.map(|repetition| format!("{} ({grounds})", period::in_words(repetition)))
 }

@@ -63,7 +63,7 @@ impl Sweep {
         session.limits =
             session.limits.clone().with_threads(NonZeroUsize::MIN).with_progress(|_| {});
         let family = Family::open(session, &self.game, &self.vary)?;
-        let settings = self.settings(&family.rules);
+        let settings = self.settings(family.fingerprint);
         let mut log = self.output.as_deref().map(|path| Log::open(path, &settings)).transpose()?;
         let done = log.as_mut().map(Log::take_done).unwrap_or_default();
         let (shard, search) = (self.shard, self.search);
@@ -86,13 +86,13 @@ impl Sweep {
     }
 
     /// The fields that all lines share, by which a file shows that it is of this sweep.
-    fn settings(&self, rules: &str) -> Map<String, Value> {
-        let setup = &self.game.setup;
-        let described = json!([rules, setup.params, setup.game, setup.misere]).to_string();
+    fn settings(&self, fingerprint: u32) -> Map<String, Value> {
+        let play = if self.game.setup.misere { "-misere" } else { "" };
         let fields = [
             ("of", json!(self.search.of.name())),
             ("max", json!(self.search.max)),
-            ("setup", json!(format!("{:08x}", crc32fast::hash(described.as_bytes())))),
+            ("setup", json!(format!("{fingerprint:08x}{play}"))),
+            ("format", json!(log::FORMAT)),
         ];
         fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
     }

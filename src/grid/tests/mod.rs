@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::eval::{Evaluator, World};
 use crate::explore::Reference;
 use crate::program::{GameId, Symbols};
-use crate::table::for_each_point;
+use crate::ranges::for_each_point;
 use crate::testing::solver;
 
 struct NoImports;

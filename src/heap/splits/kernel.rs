@@ -85,7 +85,7 @@ impl SplitKernel {
         } else {
             len.saturating_mul(3)
         };
-        if let Some(period) = with_row!(values, row => proved_period(row, &self.moves)) {
+        if let Some(period) = proved_period(values, &self.moves, budget)? {
             (self.method, self.stage_end) = (Method::Periodic(period), usize::MAX);
         } else if let Some(extent) = self.extent(values, budget) {
             let sliced = with_row!(values, row => Sliced::new(self.level, row, extent, &self.moves, budget))?;
@@ -152,12 +152,7 @@ impl Kernel for SplitKernel {
     }
 
     fn describe(&self) -> String {
-        match self.method {
-            Method::Periodic(period) => {
-                format!("splits into two, whose values provably repeat with period {period}")
-            }
-            _ => "splits into two by finitely many amounts, bit-sliced".to_owned(),
-        }
+        "splits into two by finitely many amounts, bit-sliced".to_owned()
     }
 }
 

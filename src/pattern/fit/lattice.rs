@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::operator::Relation;
 use crate::pattern::function::Op;
 use crate::pattern::term::Term;
-use crate::table::for_each_point;
+use crate::ranges::for_each_point;
 
 const MOST_AXES: usize = 4;
 const LONGEST_PERIOD: i64 = 32;

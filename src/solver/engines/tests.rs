@@ -11,7 +11,7 @@ const WHOLE_GAME: u64 = 1000;
 
 fn measure(solver: &mut Solver, position: &str, measure: Measure) -> Entry {
     let position = solver.position(position).unwrap();
-    solver.measure(&position, measure).unwrap()
+    solver.measure(&position, measure).unwrap().0
 }
 
 fn outcome(solver: &mut Solver, position: &str) -> Outcome {
@@ -227,7 +227,7 @@ fn only_whole_positions_that_grow_for_ever_are_refused() {
     assert_eq!(error.kind(), ErrorKind::Limit);
     // Large enough to be checked for growth, with cycles both above and below the split.
     let rules = "loopy\ngame g(n in 0..900) { move to n - 1; move to n + 1 if n != 400; move to 400 and 400 if n == 500 }";
-    assert_eq!(remoteness(rules, "900").unwrap().outcome(), Some(Outcome::Draw));
+    assert_eq!(remoteness(rules, "900").unwrap().0.outcome(), Some(Outcome::Draw));
 }
 
 #[test]

@@ -4,7 +4,8 @@ use super::Heaps;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::World;
 use crate::limits::Allowance;
-use crate::period::{Law, Row, Source, Theorem, index};
+use crate::period::{Law, Row, Source, Theorem};
+use crate::ranges::index;
 use crate::shape::HeapShape;
 use crate::table::Measure;
 

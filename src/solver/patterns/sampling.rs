@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Value};
 use crate::pattern::{CONFIRMATION_RATIO, Lists, Point, Sample, Space};
 use crate::program::{CoordinateType, Expr, Node};
-use crate::solver::tables::count_points;
+use crate::ranges::count_points;
 use crate::solver::{Assignment, Solver};
 use crate::table::{Entry, Measure, Table};
 
@@ -98,12 +98,12 @@ impl Solver {
         let mut drawn = Drawn::default();
         let (mut reached, mut used) = (Vec::<i64>::new(), Vec::new());
         for (index, &assignment) in cases.iter().enumerate() {
-            self.set_params(assignment)?;
+            self.apply(assignment)?;
             let space = self.space(plan, assignment)?;
             let constant = constants::largest(&self.world, self.selected);
             let wanted = usize::try_from(constant).unwrap_or(usize::MAX).saturating_mul(30);
             let quota = Quota {
-                points: wanted.min(MOST_POINTS).max(POINTS) / count,
+                points: wanted.clamp(POINTS, MOST_POINTS) / count,
                 steps: STEPS / count as u64,
                 time: share.saturating_sub(started.elapsed()) / (count - index).min(4) as u32,
             };

@@ -9,13 +9,13 @@ use crate::answer::{Basis, Outcome, Valued, Verdict};
 use crate::diagnostic::abridged;
 use crate::error::Result;
 use crate::eval::{Value, World};
-use crate::game::Game;
 use crate::pattern::{Formula, Point};
 use crate::program::{CoordinateType, GameId};
+use crate::ranges::for_each_point;
 use crate::solver::patterns::largest_constant;
 use crate::solver::{Assignment, Solver};
 use crate::sum::Part;
-use crate::table::{Measure, for_each_point};
+use crate::table::Measure;
 
 /// By the number of params: the largest value that each is tried with.
 const LARGEST_TRIED: [i64; 4] = [0, 12, 7, 6];
@@ -108,7 +108,7 @@ impl Guesses {
         if world.program().signature(game).coordinates().is_empty() {
             return Ok(None);
         }
-        let scratch = || scratch(world, game, misere);
+        let scratch = || Solver::beside(world, game, misere);
         // Params that have changed once will change again, and one search should serve them all.
         let is_changing = !self.searched.insert(game);
         if is_changing && let Some(guess) = self.general(scratch())? {
@@ -140,7 +140,7 @@ impl Guesses {
                 );
                 Ok(())
             })?;
-            scratch.set_params(&assignments[0])?;
+            scratch.apply(&assignments[0])?;
             // A number in the rules beyond those tried may be where a param starts to act otherwise.
             let formula = match largest_constant(&scratch.world, key.0) < largest {
                 true => best_formula(scratch, &assignments)?,
@@ -154,17 +154,6 @@ impl Guesses {
 
 fn ranking(values: &[i64]) -> Vec<Ordering> {
     values.iter().flat_map(|a| values.iter().map(move |b| a.cmp(b))).collect()
-}
-
-/// A solver of its own, so that the search changes no params and fills no tables.
-fn scratch(world: &World, game: GameId, misere: bool) -> Solver {
-    let rules = Game { program: Arc::clone(world.program()) };
-    let mut scratch = Solver::new(&rules, world.budget().limits().clone());
-    (scratch.world, scratch.selected) = (world.fork(), game);
-    if misere {
-        scratch.use_misere_play();
-    }
-    scratch
 }
 
 /// An error at a position or under params that nobody asked about only means that there is none.

@@ -1,7 +1,7 @@
 //! Winning moves of a position whose verdict is conjectured. Every move comes from the rules, so it
 //! is legal whatever becomes of the conjecture.
 
-use super::{Trusting, briefly};
+use super::Trusting;
 use crate::answer::{Basis, Outcome, Verdict};
 use crate::error::{Error, Result};
 use crate::eval::{BREAK, CONTINUE};
@@ -106,7 +106,7 @@ impl Trusting<'_> {
     ) -> Result<Option<Vec<Choice>>> {
         let world = self.world;
         let list = || world.for_each_move(part.game, part.state, &mut |_, _| CONTINUE);
-        if briefly(world, STEPS_TO_LIST, list)?.is_none() {
+        if world.budget().briefly(STEPS_TO_LIST, list)?.is_none() {
             return Ok(None);
         }
         let mut is_sure = true;
@@ -120,7 +120,7 @@ impl Trusting<'_> {
 
     fn some_choice(&mut self, part: Part, goal: Goal, main: GameId) -> Result<Option<Choice>> {
         let (world, mut seen, mut found) = (self.world, 0, None);
-        briefly(world, 2 * super::STEPS, || {
+        world.budget().briefly(2 * super::STEPS, || {
             world.for_each_move(part.game, part.state, &mut |option, origin| {
                 seen += 1;
                 if self.meets(option, goal)? == Some(true) {

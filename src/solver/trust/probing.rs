@@ -3,9 +3,9 @@
 //! A winning move is where two quantities meet: the value and the one wanted, or the sides of a
 //! comparison in the formula. So each such pair is bisected, and matched bit by bit.
 
+use super::Trusting;
 use super::moves::Goal;
 use super::preimages::{self, NEARBY};
-use super::{Trusting, briefly};
 use crate::error::Result;
 use crate::eval::{BREAK, CONTINUE, Loop, World};
 use crate::pattern::Term;
@@ -33,7 +33,7 @@ impl Trusting<'_> {
         let mut found = None;
         for clause in rules.flat_map(|rule| (0..rule.clauses.len()).rev().map(move |at| (rule, at)))
         {
-            briefly(world, STEPS_PER_CLAUSE, || {
+            world.budget().briefly(STEPS_PER_CLAUSE, || {
                 world.for_each_loop(clause, part.game, part.state, &mut |along| {
                     let mut probe =
                         Probe { trusting: self, along, goal, main, lane: 0, found: None };

@@ -92,7 +92,7 @@ fn a_table_from_a_formula_says_so() {
 }
 
 #[test]
-fn a_judge_may_set_params_far_beyond_any_sample() {
+fn a_judge_may_apply_far_beyond_any_sample() {
     let rules = "param k = 2
 take-from-set powers(k)
 judge { until eof { read n, k; print sg(n) } }";

@@ -25,7 +25,7 @@ impl Change {
         }
         let surplus = |sign: i128| {
             gains.values().filter_map(move |&(component, gain)| {
-                copies_of(component, u64::try_from(sign * gain).ok()?)
+                component.with_copies(u64::try_from(sign * gain).ok()?)
             })
         };
         Self { gone: surplus(-1).collect(), come: surplus(1).collect() }
@@ -34,12 +34,4 @@ impl Change {
     pub fn is_none(&self) -> bool {
         self.gone.is_empty() && self.come.components().is_empty()
     }
-}
-
-/// `None` for no copies. Sorting merges equal components, so any count can be made by doubling.
-fn copies_of(component: &Component, count: u64) -> Option<Component> {
-    let half = (count > 1).then(|| copies_of(component, count / 2)).flatten();
-    let odd = (count % 2 == 1).then(|| component.single());
-    let parts: Position = [half.clone(), half, odd].into_iter().flatten().collect();
-    parts.sorted().components().first().cloned()
 }

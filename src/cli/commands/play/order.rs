@@ -1,5 +1,6 @@
 //! What a line typed at the prompt asks for.
 
+use crate::lookup::half_width;
 use crate::numbers;
 
 const LISTED: usize = 20;
@@ -40,7 +41,7 @@ impl<'a> Order<'a> {
     /// A short form gives way to a vertex or a coordinate that is spelt the same.
     pub fn read(line: &'a str, is_position: impl Fn(&str) -> bool) -> Self {
         let line = line.trim();
-        let plain: String = line.chars().map(narrow).collect::<String>().to_lowercase();
+        let plain: String = line.chars().map(half_width).collect::<String>().to_lowercase();
         let words: Vec<&str> = plain.split_whitespace().collect();
         let take = |amount: &str, from: Option<&str>| {
             let from = from.map(numbers::natural).transpose().ok()?;
@@ -77,14 +78,6 @@ impl<'a> Order<'a> {
                 None => Written::Result(line),
             })
         })
-    }
-}
-
-/// The ASCII character that a full-width one stands for.
-fn narrow(c: char) -> char {
-    match c {
-        '！'..='～' => char::from((u32::from(c) - 0xfee0) as u8),
-        _ => c,
     }
 }
 

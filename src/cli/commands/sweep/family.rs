@@ -50,8 +50,8 @@ impl fmt::Display for Member {
 type Opener = dyn Fn(&Member) -> Result<Solver> + Send + Sync;
 
 pub struct Family {
-    /// The text that all members share. Codes share none.
-    pub rules: String,
+    /// That of the rules and params that all members share. Codes share none, and have 0.
+    pub fingerprint: u32,
     pub members: Box<dyn Iterator<Item = Result<Member>> + Send>,
     pub open: Box<Opener>,
 }
@@ -72,12 +72,13 @@ impl Family {
             None => lookup::game(&args.source, &session.limits)?,
         };
         let sample = session.solver(&game, &args.setup)?;
-        let assignments = sample.assignments(variations)?;
-        let (rules, members): (_, Box<dyn Iterator<Item = _> + Send>) = match codes {
-            Some(codes) => (String::new(), Box::new(codes.map(|code| Ok(Member::Code(code))))),
+        let assignments =
+            sample.assignments(&Vec::from_iter(variations.iter().map(String::as_str)))?;
+        let (fingerprint, members): (_, Box<dyn Iterator<Item = _> + Send>) = match codes {
+            Some(codes) => (0, Box::new(codes.map(|code| Ok(Member::Code(code))))),
             None => {
                 let members = assignments.map(|assignment| Ok(Member::Params(assignment?)));
-                (game.source().to_owned(), Box::new(members))
+                (sample.fingerprint()?, Box::new(members))
             }
         };
         let (sample, limits, setup) =
@@ -90,11 +91,11 @@ impl Family {
             }
             Member::Params(assignment) => {
                 let mut solver = sample.lock().unwrap_or_else(PoisonError::into_inner).fork();
-                solver.set_params(assignment)?;
+                solver.apply(assignment)?;
                 Ok(solver)
             }
         };
-        Ok(Self { rules, members, open: Box::new(open) })
+        Ok(Self { fingerprint, members, open: Box::new(open) })
     }
 }
 

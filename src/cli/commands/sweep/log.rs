@@ -12,6 +12,8 @@ use crate::files::cannot;
 use crate::watch::uninterrupted;
 use crate::words;
 
+/// The version of the format of a line.
+pub const FORMAT: u32 = 1;
 /// Far more than any line of ours, and little enough to read whatever the file is.
 const LONGEST_LINE: u64 = 64 << 20;
 const LINE_STARTS: [&[u8]; 2] = [br#"{"game":"#, br#"{"params":"#];
@@ -120,8 +122,9 @@ fn checked(text: &[u8], settings: &Map<String, Value>) -> Result<Map<String, Val
         serde_json::from_slice(text).ok().filter(is_ours).ok_or("is not a line of a sweep")?;
     let differs =
         |(name, value): &(&String, &Value)| line.get(*name).is_some_and(|old| old != *value);
-    match settings.iter().find(differs).map(|(name, _)| name.as_str()) {
+    match settings.iter().rfind(differs).map(|(name, _)| name.as_str()) {
         None => Ok(line),
+        Some("format") => Err(format!("is in format {}, from a later release", line["format"])),
         Some("setup") => Err("is from a sweep of other rules, params or play".to_owned()),
         Some(flag) if line[flag].is_null() => Err(format!("is from a sweep without `--{flag}`")),
         Some(flag) => {

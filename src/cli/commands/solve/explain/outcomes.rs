@@ -52,7 +52,7 @@ fn as_nim(
     let (mut are_nim_heaps, mut largest) = (true, 0);
     let rows = sum::rows(position, None, &mut |part| {
         let size = match solver.measure(part, Measure::Genus) {
-            Ok(Entry::Genus(genus)) => nim_heap_with(&genus),
+            Ok((Entry::Genus(genus), _)) => nim_heap_with(&genus),
             _ => None,
         };
         are_nim_heaps &= size.is_some();
@@ -125,7 +125,7 @@ fn list_moves(
     let mut rows = vec![["move".to_owned(), "leaves".to_owned(), "for the opponent".to_owned()]];
     for played in &moves {
         let after = position.after(played).expect("the move is one of this position's");
-        let prospect = match solver.measure(&after, Measure::Outcome)?.outcome() {
+        let prospect = match solver.measure(&after, Measure::Outcome)?.0.outcome() {
             Some(Outcome::Loss) => page.look.painter.paint(GOOD, "lost").to_string(),
             Some(Outcome::Win) => "won".to_owned(),
             _ => "drawn".to_owned(),
