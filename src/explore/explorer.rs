@@ -67,6 +67,8 @@ impl Memo {
     }
 }
 
+/// The work of storing a state and visiting it, besides that of its moves.
+const STEPS_PER_STATE: u64 = 8;
 const UNSEEN: u32 = u32::MAX;
 const ON_PATH: u32 = u32::MAX - 1;
 
@@ -190,6 +192,7 @@ impl Explorer {
         let store = &self.memos[node.game.index()].store;
         store.read(node.id, state, budget)?;
         budget.report("states", store.len() as u64, None);
+        budget.tick(STEPS_PER_STATE)?;
         let Some(rules) = world.program().rules(node.game) else {
             world.for_each_move(node.game, state, &mut |option, _| {
                 self.add_option(world, known, option, path).and(CONTINUE)
