@@ -1,12 +1,12 @@
 //! Answers for every state in a box of coordinates.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crate::answer::{Basis, Infinite, Nimber, Outcome};
 use crate::genus::Genus;
 use crate::limits::MeteredVec;
 use crate::ranges::len_of;
-use crate::values::Values;
+use crate::values::{Values, Width, with_row};
 
 /// What a table holds for each state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl Table {
 
     /// Its entries, in order. Skipping ahead takes constant time with [`Table::entry`].
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> + DoubleEndedIterator + Clone {
-        (0..self.len()).map(|index| self.cell(index))
+        Entries { table: self, indices: 0..self.len() }
     }
 
     /// The entry at an index into [`Table::entries`].
@@ -145,3 +145,41 @@ impl Table {
         }
     }
 }
+
+#[derive(Clone)]
+struct Entries<'a> {
+    table: &'a Table,
+    indices: Range<usize>,
+}
+
+impl Iterator for Entries<'_> {
+    type Item = Entry;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry> {
+        self.indices.next().map(|index| self.table.cell(index))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.indices.size_hint()
+    }
+
+    /// Looks once at how the table is stored, not once per entry.
+    #[inline]
+    fn fold<B, F: FnMut(B, Entry) -> B>(self, first: B, step: F) -> B {
+        match (&self.table.cells, self.table.measure) {
+            (Cells::Values(values), Measure::Value) => with_row!(values, row => {
+                row[self.indices].iter().map(|value| Entry::Value(value.wide().into())).fold(first, step)
+            }),
+            _ => self.indices.map(|index| self.table.cell(index)).fold(first, step),
+        }
+    }
+}
+
+impl DoubleEndedIterator for Entries<'_> {
+    fn next_back(&mut self) -> Option<Entry> {
+        self.indices.next_back().map(|index| self.table.cell(index))
+    }
+}
+
+impl ExactSizeIterator for Entries<'_> {}

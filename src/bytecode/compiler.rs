@@ -33,9 +33,9 @@ pub(super) struct Compiler<'w> {
     coordinates: Vec<Held>,
     /// By slot.
     variables: Vec<Option<Held>>,
-    code: Vec<Op>,
+    pub code: Vec<Op>,
     /// By label: its place in the code.
-    labels: Vec<usize>,
+    pub labels: Vec<usize>,
     calls: usize,
 }
 

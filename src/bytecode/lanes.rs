@@ -3,8 +3,8 @@
 //! Both arms of a choice are computed, so only operators that fail by overflow alone are allowed:
 //! an overflow in an arm that is not chosen merely sends the state to the evaluator.
 
+use fearless_simd::i64x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i64x8};
 
 use super::compiler::Compiler;
 use super::loops::Column;
@@ -122,47 +122,51 @@ fn loop_variable(cases: &Loop, slot: Slot) -> Option<Lanes> {
 }
 
 #[inline(always)]
-pub(super) fn run(level: Level, machine: &mut Machine, op: &LaneOp) -> Step {
+pub(super) fn run<S: Simd>(simd: S, machine: &mut Machine, op: &LaneOp) -> Step {
     let len = machine[op.len] as usize;
     machine[op.to].set_len(len);
+    let (zeros, ones) = (i64x8::splat(simd, 0), i64x8::splat(simd, -1));
+    // The operator is matched once, outside the loop.
+    macro_rules! each_vector {
+        (|$a:ident, $b:ident, $first:pat_param| $result:expr) => {{
+            let mut first = 0;
+            while first < len {
+                let $a = vector(simd, machine, op.left, first);
+                let $b = vector(simd, machine, op.right, first);
+                let $first = first;
+                let result = $result;
+                machine[op.to].set_vector(first, result);
+                first += LANES;
+            }
+        }};
+    }
     match op.operator {
-        LaneOperator::Arith(operator) => arithmetic(machine, op, operator, len),
-        _ => {
-            dispatch!(level, simd => without_failure(simd, machine, op, len));
-            Ok(())
+        LaneOperator::Arith(operator) => return arithmetic(machine, op, operator, len),
+        LaneOperator::Min => each_vector!(|a, b, _| a.min(b)),
+        LaneOperator::Max => each_vector!(|a, b, _| a.max(b)),
+        LaneOperator::Is(relation) => each_vector!(|a, b, _| {
+            let holds = match relation {
+                Relation::Equal => a.simd_eq(b),
+                Relation::Unequal => a.simd_ne(b),
+                Relation::Less => a.simd_lt(b),
+                Relation::AtMost => a.simd_le(b),
+                Relation::Greater => a.simd_gt(b),
+                Relation::AtLeast => a.simd_ge(b),
+            };
+            holds.select(ones, zeros)
+        }),
+        LaneOperator::Choose(truths) => {
+            each_vector!(|a, b, first| b ^ ((a ^ b) & machine[truths].vector(simd, first)))
         }
     }
+    Ok(())
 }
 
 #[inline(always)]
-fn without_failure<S: Simd>(simd: S, machine: &mut Machine, op: &LaneOp, len: usize) {
-    let (zeros, ones) = (i64x8::splat(simd, 0), i64x8::splat(simd, -1));
-    for index in 0..len.div_ceil(LANES) {
-        let (a, b) =
-            (vector(simd, machine, op.left, index), vector(simd, machine, op.right, index));
-        let result = match op.operator {
-            LaneOperator::Min => a.min(b),
-            LaneOperator::Max => a.max(b),
-            LaneOperator::Is(Relation::Equal) => a.simd_eq(b).select(ones, zeros),
-            LaneOperator::Is(Relation::Unequal) => a.simd_eq(b).select(zeros, ones),
-            LaneOperator::Is(Relation::Less) => a.simd_lt(b).select(ones, zeros),
-            LaneOperator::Is(Relation::AtLeast) => a.simd_lt(b).select(zeros, ones),
-            LaneOperator::Is(Relation::Greater) => b.simd_lt(a).select(ones, zeros),
-            LaneOperator::Is(Relation::AtMost) => b.simd_lt(a).select(zeros, ones),
-            LaneOperator::Choose(truths) => {
-                b ^ ((a ^ b) & vector(simd, machine, Lanes::Each(truths), index))
-            }
-            LaneOperator::Arith(_) => unreachable!("arithmetic can fail"),
-        };
-        result.store_slice(&mut machine[op.to].vectors_mut()[index]);
-    }
-}
-
-#[inline(always)]
-fn vector<S: Simd>(simd: S, machine: &Machine, operand: Lanes, index: usize) -> i64x8<S> {
+fn vector<S: Simd>(simd: S, machine: &Machine, operand: Lanes, first: usize) -> i64x8<S> {
     match operand {
         Lanes::Same(register) => i64x8::splat(simd, machine[register]),
-        Lanes::Each(register) => i64x8::from_slice(simd, &machine[register].vectors()[index]),
+        Lanes::Each(register) => machine[register].vector(simd, first),
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
-use fearless_simd::Level;
+use fearless_simd::Simd;
 
-use super::lanes;
+use super::{Options, lanes};
 use super::op::{Int, List, Op};
-use super::row::Row;
+use super::row::{Row, SmallWords};
 use crate::error::{Error, Result};
 use crate::eval::{Value, World};
 use crate::limits::Budget;
@@ -46,6 +46,7 @@ pub(super) struct Machine {
     pub ints: Vec<i64>,
     pub lists: Vec<Row>,
     option: Sum,
+    small_words: SmallWords,
     is_state_too_long: bool,
 }
 
@@ -99,16 +100,10 @@ impl Machine {
         }
     }
 
-    /// Not inlined, so that the caller's variables do not crowd out its own.
-    #[inline(never)]
-    pub fn run(
-        &mut self,
-        code: &[Op],
-        world: &World,
-        mut visit: impl FnMut(&Sum) -> Result<()>,
-    ) -> Step {
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, code: &[Op], world: &World, options: &mut impl Options) -> Step {
         require(!self.is_state_too_long)?;
-        let (level, budget, mut next) = (Level::new(), world.budget(), 0);
+        let (budget, mut next) = (world.budget(), 0);
         while let Some(op) = code.get(next) {
             next += 1;
             match *op {
@@ -145,7 +140,14 @@ impl Machine {
                     self[list][index] = item;
                 }
                 Op::Append(to, from) => self.append(to, from, 0..self[from].len())?,
-                Op::Lanes(ref op) => lanes::run(level, self, op)?,
+                Op::Lanes(ref op) => lanes::run(simd, self, op)?,
+                Op::OfferSmall { game, list, done } => {
+                    let list = &self.lists[usize::from(list.0)];
+                    if let Some(small) = list.as_small(simd, &mut self.small_words) {
+                        options.add_small_list(game, small)?;
+                        next = done.0.into();
+                    }
+                }
                 Op::Begin => self.option.clear(),
                 Op::WriteInt { value, bounds: [lowest, highest], stray } => {
                     match (self[lowest]..=self[highest]).contains(&self[value]) {
@@ -165,7 +167,7 @@ impl Machine {
                 Op::Close { game, copies } => {
                     self.option.close(game, self[copies] as u64, budget)?
                 }
-                Op::Offer => visit(&self.option)?,
+                Op::Offer => options.add(&self.option)?,
                 _ => self.rarer(op, world)?,
             }
         }
@@ -245,7 +247,9 @@ impl Machine {
             }
             Op::Sort { list, distinct } => {
                 self[list].sort_unstable();
-                self[list].retain(|last, item| !distinct || last != Some(item));
+                if distinct {
+                    self[list].retain(|last, item| last != Some(item));
+                }
             }
             Op::Reverse(list) => self[list].reverse(),
             Op::Except(list, excluded) => {

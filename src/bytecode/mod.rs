@@ -7,6 +7,7 @@
 mod compiler;
 mod conditions;
 mod integers;
+mod invariants;
 mod lanes;
 mod lists;
 mod loops;
@@ -18,16 +19,27 @@ mod targets;
 mod tests;
 
 use compiler::Compiler;
+use fearless_simd::{Level, dispatch};
 use machine::Machine;
 use op::Op;
+pub(crate) use row::SmallList;
 
 use crate::error::Result;
 use crate::eval::World;
 use crate::program::{GameId, RuleSet};
 use crate::sum::Sum;
 
+/// Where the options of a state go.
+pub(crate) trait Options {
+    fn add(&mut self, option: &Sum) -> Result<()>;
+
+    /// A faster form of an option that is one state of a game on one list or bag.
+    fn add_small_list(&mut self, game: GameId, list: SmallList) -> Result<()>;
+}
+
 /// One game's rules, compiled under the current params.
 pub(crate) struct CompiledRules {
+    level: Level,
     machine: Machine,
     /// By rule.
     code: Vec<Option<Vec<Op>>>,
@@ -39,7 +51,7 @@ impl CompiledRules {
         let code = rules.rules.iter().map(|rule| compiler.rule(rule)).collect();
         // The compiler treats a limit as a rule that it cannot compile, so the clock is read again.
         world.budget().tick(1)?;
-        Ok(Self { machine: compiler.machine, code })
+        Ok(Self { level: Level::new(), machine: compiler.machine, code })
     }
 
     pub fn is_complete(&self) -> bool {
@@ -52,17 +64,17 @@ impl CompiledRules {
         self.machine.load(world.fields(game, state));
     }
 
-    /// Visits the moves of the rule at this index, in its own order. If it gives `false`, those
-    /// visited may not be all.
+    /// Adds the moves of the rule at this index, in its own order. If it gives `false`, those
+    /// added may not be all.
     #[inline]
     pub fn run(
         &mut self,
         rule: usize,
         world: &World,
-        visit: impl FnMut(&Sum) -> Result<()>,
+        options: &mut impl Options,
     ) -> Result<bool> {
         let Some(code) = &self.code[rule] else { return Ok(false) };
-        match self.machine.run(code, world, visit) {
+        match dispatch!(self.level, simd => self.machine.run(simd, code, world, options)) {
             Ok(()) => Ok(true),
             Err(machine::Stop::Failed(error)) if !error.is_invalid() => Err(error),
             Err(_) => Ok(false),

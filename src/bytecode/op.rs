@@ -5,11 +5,11 @@ use crate::operator::{Arith, Relation};
 use crate::program::{Builtin, GameId};
 
 /// A register that holds an integer, or a truth as 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Int(pub u16);
 
 /// A register that holds a list of integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct List(pub u16);
 
 /// A place in the code.
@@ -45,6 +45,7 @@ pub(super) enum LaneOperator {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub(super) enum Op {
     Copy(Int, Int),
     Add(Int, Int, Int),
@@ -109,6 +110,12 @@ pub(super) enum Op {
 
     Lanes(LaneOp),
 
+    /// If the list is small, offers it as the whole of an option, and jumps.
+    OfferSmall {
+        game: GameId,
+        list: List,
+        done: Label,
+    },
     /// Starts an option.
     Begin,
     /// Add a coordinate to the component being written. If it is outside `bounds`, they jump to
@@ -134,7 +141,7 @@ pub(super) enum Op {
 impl Op {
     pub fn label_mut(&mut self) -> Option<&mut Label> {
         match self {
-            Self::Jump(label) | Self::JumpIf(.., label) | Self::Next { body: label, .. } => {
+            Self::Jump(label) | Self::JumpIf(.., label) | Self::Next { body: label, .. } | Self::OfferSmall { done: label, .. } => {
                 Some(label)
             }
             Self::WriteInt { stray, .. } | Self::WriteList { stray, .. } => stray.as_mut(),

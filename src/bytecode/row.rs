@@ -2,12 +2,18 @@
 
 use std::ops::{Deref, DerefMut};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{i64x8, u64x8};
+
 pub(super) const LANES: usize = 8;
+const VECTOR_BYTES: usize = LANES * size_of::<i64>();
 
 #[derive(Default)]
 pub(super) struct Row {
-    /// At least `len` items. Those past it mean nothing.
-    vectors: Vec<[i64; LANES]>,
+    /// From `start` on, whole vectors with at least `len` items. Those past it mean nothing.
+    storage: Vec<i64>,
+    /// Where a cache line starts. A vector that straddles two is slow to read back.
+    start: usize,
     len: usize,
 }
 
@@ -15,10 +21,20 @@ impl Row {
     /// Any items that this adds are to be overwritten.
     #[inline(always)]
     pub fn set_len(&mut self, len: usize) {
-        if len > self.vectors.len() * LANES {
-            self.vectors.resize(len.div_ceil(LANES), [0; LANES]);
+        if self.start + len > self.storage.len() {
+            self.reallocate(len);
         }
         self.len = len;
+    }
+
+    #[cold]
+    fn reallocate(&mut self, len: usize) {
+        let room = len.next_power_of_two().max(LANES);
+        let mut storage = vec![0; room + LANES];
+        let start = storage.as_ptr().align_offset(VECTOR_BYTES).min(LANES);
+        storage.truncate(start + room);
+        storage[start..][..self.len].copy_from_slice(self);
+        (self.storage, self.start) = (storage, start);
     }
 
     /// Adds `more` items, and gives them to be overwritten.
@@ -41,16 +57,47 @@ impl Row {
         self.len = kept;
     }
 
+    /// The items from `first` on, which is a multiple of [`LANES`].
     #[inline(always)]
-    pub fn vectors(&self) -> &[[i64; LANES]] {
-        &self.vectors
+    pub fn vector<S: Simd>(&self, simd: S, first: usize) -> i64x8<S> {
+        i64x8::from_slice(simd, &self.storage[self.start + first..self.start + first + LANES])
     }
 
     #[inline(always)]
-    pub fn vectors_mut(&mut self) -> &mut [[i64; LANES]] {
-        &mut self.vectors
+    pub fn set_vector<S: Simd>(&mut self, first: usize, vector: i64x8<S>) {
+        vector.store_slice(&mut self.storage[self.start + first..self.start + first + LANES]);
+    }
+
+    /// The list as bytes, written to `words`, if it and its items are small.
+    #[inline(always)]
+    pub fn as_small<'a, S: Simd>(&self, simd: S, words: &'a mut SmallWords) -> Option<SmallList<'a>> {
+        let len = u8::try_from(self.len).ok().filter(|&len| len < SmallList::BOUND - 1)?;
+        let words = &mut words[..self.len.div_ceil(LANES)];
+        let (places, zeros) = (u64x8::from_fn(simd, |lane| lane as u64), u64x8::splat(simd, 0));
+        let mut bits = zeros;
+        for (index, word) in words.iter_mut().enumerate() {
+            let is_item = places.simd_lt((self.len - index * LANES) as u64);
+            let items = is_item.select(self.vector(simd, index * LANES).bitcast(), zeros);
+            bits |= items;
+            *word = u64::from_le_bytes(items.to_array().map(|item| item as u8));
+        }
+        bits.simd_lt(u64::from(SmallList::BOUND)).all_true().then_some(SmallList { len, words })
     }
 }
+
+/// A list whose items, and whose length plus one, are from 0 to below [`SmallList::BOUND`].
+#[derive(Clone, Copy)]
+pub(crate) struct SmallList<'a> {
+    pub len: u8,
+    /// An item to a byte, lowest first, and then zeros.
+    pub words: &'a [u64],
+}
+
+impl SmallList<'_> {
+    pub const BOUND: u8 = 128;
+}
+
+pub(super) type SmallWords = [u64; SmallList::BOUND as usize / LANES];
 
 impl From<Vec<i64>> for Row {
     fn from(items: Vec<i64>) -> Self {
@@ -65,13 +112,13 @@ impl Deref for Row {
 
     #[inline(always)]
     fn deref(&self) -> &[i64] {
-        &self.vectors.as_flattened()[..self.len]
+        &self.storage[self.start..self.start + self.len]
     }
 }
 
 impl DerefMut for Row {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [i64] {
-        &mut self.vectors.as_flattened_mut()[..self.len]
+        &mut self.storage[self.start..self.start + self.len]
     }
 }

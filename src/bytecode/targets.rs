@@ -1,18 +1,47 @@
 //! Compiles the position that a move leads to.
 
-use super::compiler::Compiler;
-use super::op::{Int, Label, Op};
+use super::compiler::{Compiler, Held};
+use super::op::{Int, Label, List, Op};
 use crate::operator::{Arith, Relation};
 use crate::program::{CoordinateType, Expr, GameId, StateExpr, Stray, Target};
 
 impl Compiler<'_> {
     pub(super) fn option(&mut self, target: &Target, stray: Stray) -> Option<()> {
         let (no_move, one) = (self.label()?, self.number(1)?);
-        self.emit(Op::Begin)?;
-        self.target(target, one, stray, no_move)?;
+        match self.lone_list(target) {
+            Some((game, field, kind)) => {
+                let list = self.list(field)?;
+                let list = if kind == CoordinateType::Bag { self.ascending(list)? } else { list };
+                let stray = (stray != Stray::Refused).then_some(no_move);
+                self.emit(Op::OfferSmall { game, list, done: no_move })?;
+                self.emit(Op::Begin)?;
+                self.emit(Op::WriteList { list, is_bag: false, stray })?;
+                self.emit(Op::Close { game, copies: one })?;
+            }
+            None => {
+                self.emit(Op::Begin)?;
+                self.target(target, one, stray, no_move)?;
+            }
+        }
         self.emit(Op::Offer)?;
         self.place(no_move);
         Some(())
+    }
+
+    /// For a target that is one state of a game on one list or bag.
+    fn lone_list<'t>(&self, target: &'t Target) -> Option<(GameId, &'t Expr, CoordinateType)> {
+        let Target::State { game, state: StateExpr::Fields(fields), .. } = target else {
+            return None;
+        };
+        match *self.world.program().signature(*game).coordinates() {
+            [(_, kind)] if kind != CoordinateType::Int => Some((*game, &fields[0], kind)),
+            _ => None,
+        }
+    }
+
+    fn ascending(&mut self, list: List) -> Option<List> {
+        let copy = self.joined([Held::List(list)])?;
+        self.emit(Op::Sort { list: copy, distinct: false }).map(|()| copy)
     }
 
     fn target(&mut self, target: &Target, copies: Int, stray: Stray, no_move: Label) -> Option<()> {

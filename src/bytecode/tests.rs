@@ -3,9 +3,10 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::CompiledRules;
+use super::{CompiledRules, Options, SmallList};
+use crate::error::Result;
 use crate::eval::CONTINUE;
-use crate::program::Symbols;
+use crate::program::{GameId, Symbols};
 use crate::sum::Sum;
 use crate::testing::{self, reference, solver};
 
@@ -90,6 +91,10 @@ const TARGETS: &[&str] = &[
     "I copies of (I, xs, ys)",
     "each ((x, xs, ys) for x in L)",
     "((I, xs, L) if B else nothing)",
+    "row(L)",
+    "pile(L)",
+    "row(repeat(125 + k, 125 + a))",
+    "row([(x if i < k else max(x, j)) for i, x in enumerate(L + L)]) for k in 0..I for j in 0..2",
 ];
 
 fn expand(template: &str, depth: usize, choices: &mut impl Iterator<Item = usize>) -> String {
@@ -119,6 +124,19 @@ fn words(option: &Sum) -> Vec<(Vec<i64>, u64)> {
     option.parts().map(|part| (part.state.to_vec(), part.copies)).collect()
 }
 
+impl Options for Vec<Vec<(Vec<i64>, u64)>> {
+    fn add(&mut self, option: &Sum) -> Result<()> {
+        self.push(words(option));
+        Ok(())
+    }
+
+    fn add_small_list(&mut self, _: GameId, list: SmallList) -> Result<()> {
+        let items = list.words.iter().flat_map(|word| word.to_le_bytes()).take(list.len.into());
+        self.push(vec![([list.len].into_iter().chain(items).map(i64::from).collect(), 1)]);
+        Ok(())
+    }
+}
+
 proptest! {
     #![proptest_config(testing::cases(1500))]
 
@@ -126,11 +144,12 @@ proptest! {
     fn random_rules_list_the_same_moves(
         target in select(TARGETS),
         choices in prop::collection::vec(0..3000usize, 80),
+        level in select(testing::levels()),
         a in 0..5i64,
         xs in prop::collection::vec(0..5i64, 0..5),
     ) {
         let rule = expand(&format!("move to {target} for k in 0..2 if k == 0 or B"), 2, &mut choices.into_iter());
-        let text = format!("param K = 2\nlet ROWS = [[1, 2], [0, 3]]\nlet twice(x) = x + x\ngame g(a in 0..9, xs: list, ys: bag) {{ {rule} }}");
+        let text = format!("param K = 2\nlet ROWS = [[1, 2], [0, 3]]\nlet twice(x) = x + x\ngame g(a in 0..9, xs: list, ys: bag) {{ {rule} }}\ngame row(xs: list) {{}}\ngame pile(xs: bag) {{}}");
         let world = solver(&text).world;
         let state = [&[a, xs.len() as i64], &xs[..], &[2, 1, 4]].concat();
         let mut expected = Vec::new();
@@ -139,12 +158,10 @@ proptest! {
             CONTINUE
         });
         let mut compiled = CompiledRules::new(&world, Symbols::MAIN, world.program().rules(Symbols::MAIN).unwrap()).unwrap();
+        compiled.level = level;
         compiled.load(&world, Symbols::MAIN, &state);
         let mut found = Vec::new();
-        let finished = compiled.run(0, &world, |option| {
-            found.push(words(option));
-            Ok(())
-        });
+        let finished = compiled.run(0, &world, &mut found);
         if finished.unwrap() {
             prop_assert!(listed.is_ok(), "{rule}");
             prop_assert_eq!(found, expected, "{}", rule);
@@ -163,6 +180,8 @@ fn explored_games_agree_with_the_reference_in_values_and_errors() {
             "game g(xs: bag) { move to without(xs, i) + [k, xs[i] - k] for i in 0..<len(xs) for k in 1..<xs[i]; move to xs[1..] if len(xs) > 2 }",
             "[9, 6]",
         ),
+        (chomp, "[130, 3]"),
+        (chomp, "[2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]"),
         ("move to n / k for k in 2..6 if n > 0", "1e15"),
         (
             "game g(xs: list) { move to with(xs, i, xs[i] - 1 + 0 / (sum(xs) - 17 + xs[0])) for i in 0..<len(xs) }",

@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use super::store::{Chunk, Guess, StateId, Store, pack};
+use super::store::{Chunk, Guess, StateId, Store, pack, pack_small_list};
 use super::{Mex, cycle_error};
-use crate::bytecode::CompiledRules;
+use crate::bytecode::{CompiledRules, Options, SmallList};
 use crate::error::{Error, Result};
 use crate::eval::{CONTINUE, World};
 use crate::limits::{Budget, MeteredVec};
 use crate::program::{GameId, RuleSet};
 use crate::sum::Sum;
 
-/// Values that a better method supplies, so that the explorer need not go there.
+/// Values that a better method supplies, so that the explorer need not go there. No game
+/// with a list has any.
 pub(crate) trait Known {
     fn known_value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<u64>>;
 }
@@ -193,93 +194,32 @@ impl Explorer {
         store.read(node.id, state, budget)?;
         budget.report("states", store.len() as u64, None);
         budget.tick(STEPS_PER_STATE)?;
-        let Some(rules) = world.program().rules(node.game) else {
-            world.for_each_move(node.game, state, &mut |option, _| {
-                self.add_option(world, known, option, path).and(CONTINUE)
-            })?;
-            return self.look_up_batch(world, path);
+        let game = node.game;
+        let Some(rules) = world.program().rules(game) else {
+            let mut options = Gathering { memos: &mut self.memos, world, known, path, first_option };
+            world.for_each_move(game, state, &mut |option, _| options.add(option).and(CONTINUE))?;
+            return options.look_up_batch();
         };
-        let mut compiled = self.memos[node.game.index()].take_compiled(world, node.game, rules)?;
-        compiled.iter_mut().for_each(|compiled| compiled.load(world, node.game, state));
+        let mut compiled = self.memos[game.index()].take_compiled(world, game, rules)?;
+        compiled.iter_mut().for_each(|compiled| compiled.load(world, game, state));
+        let mut options = Gathering { memos: &mut self.memos, world, known, path, first_option };
         for (index, rule) in rules.rules.chunks(1).enumerate() {
-            let before = (path.options.len(), path.waiting.len());
-            if let Some(compiled) = &mut compiled
-                && compiled
-                    .run(index, world, |option| self.add_option(world, known, option, path))?
-            {
-                self.look_up_batch(world, path)?;
-                continue;
+            let before = (options.path.options.len(), options.path.waiting.len());
+            let is_listed = match &mut compiled {
+                Some(compiled) => compiled.run(index, world, &mut options)?,
+                None => false,
+            };
+            if !is_listed {
+                options.path.options.truncate(before.0);
+                options.path.waiting.truncate(before.1);
+                options.path.clear_batch();
+                world.for_each_move_by(rule, game, state, &mut |option, _| {
+                    options.add(option).and(CONTINUE)
+                })?;
             }
-            path.options.truncate(before.0);
-            path.waiting.truncate(before.1);
-            path.clear_batch();
-            world.for_each_move_by(rule, node.game, state, &mut |option, _| {
-                self.add_option(world, known, option, path).and(CONTINUE)
-            })?;
-            self.look_up_batch(world, path)?;
+            options.look_up_batch()?;
         }
-        self.memos[node.game.index()].compiled = compiled;
-        Ok(())
-    }
-
-    /// Adds an option to the last visit of the path.
-    #[inline]
-    fn add_option(
-        &mut self,
-        world: &World,
-        known: &mut dyn Known,
-        option: &Sum,
-        path: &mut Path,
-    ) -> Result<()> {
-        let index = path.options.len() - path.visits.last().map_or(0, |visit| visit.first_option);
-        if index >= ON_PATH as usize - 1 {
-            return Err(Error::limit("this position has too many moves"));
-        }
-        let mut sum = 0;
-        for part in option.parts() {
-            let option = (part.copies % 2 == 1).then_some(index as u32);
-            if let Some(value) = known.known_value(world, part.game, part.state)? {
-                sum ^= option.map_or(0, |_| value);
-                continue;
-            }
-            let key_start = path.batch_keys.len();
-            pack(part.state, &mut path.batch_keys, world.budget())?;
-            path.batch.push(
-                Unresolved {
-                    game: part.game,
-                    key: key_start..path.batch_keys.len(),
-                    guess: None,
-                    option,
-                },
-                world.budget(),
-            )?;
-        }
-        path.options.push(sum, world.budget())?;
-        if path.batch.len() >= BATCH { self.look_up_batch(world, path) } else { Ok(()) }
-    }
-
-    /// Each step of looking up is done for all the states in turn, so that cache misses overlap.
-    fn look_up_batch(&mut self, world: &World, path: &mut Path) -> Result<()> {
-        let (first_option, budget) =
-            (path.visits.last().map_or(0, |visit| visit.first_option), world.budget());
-        for Unresolved { game, key, guess, .. } in path.batch.iter_mut() {
-            *guess = self.memos[game.index()].store.likely(&path.batch_keys[key.clone()]);
-        }
-        for &Unresolved { game, ref key, option, guess } in path.batch.iter() {
-            let (memo, key) = (&mut self.memos[game.index()], &path.batch_keys[key.clone()]);
-            let confirmed = guess.and_then(|guess| memo.store.confirm(guess, key));
-            let id = confirmed.map_or_else(|| memo.intern(key, budget), Ok)?;
-            match (memo.values[id as usize], option) {
-                (UNSEEN | ON_PATH, _) => {
-                    path.waiting.push(Waiting { node: Node { game, id }, option }, budget)?
-                }
-                (value, Some(option)) => {
-                    path.options[first_option + option as usize] ^= u64::from(value)
-                }
-                (_, None) => {}
-            }
-        }
-        path.clear_batch();
+        self.memos[game.index()].compiled = compiled;
         Ok(())
     }
 
@@ -312,5 +252,85 @@ impl Explorer {
         let values = self.memos.get(game.index()).map_or(&[][..], |memo| &memo.values);
         let valued = (0..).zip(values).filter(|&(_, &value)| value < ON_PATH);
         valued.filter_map(move |(id, _)| self.words(world, Node { game, id }).ok())
+    }
+}
+
+/// Adds options to the last visit of the path.
+struct Gathering<'a> {
+    memos: &'a mut [Memo],
+    world: &'a World,
+    known: &'a mut dyn Known,
+    path: &'a mut Path,
+    first_option: usize,
+}
+
+impl Options for Gathering<'_> {
+    #[inline]
+    fn add(&mut self, option: &Sum) -> Result<()> {
+        let mut sum = 0;
+        for part in option.parts() {
+            let counts = part.copies % 2 == 1;
+            match self.known.known_value(self.world, part.game, part.state)? {
+                Some(value) => sum ^= if counts { value } else { 0 },
+                None => {
+                    let key_start = self.path.batch_keys.len();
+                    pack(part.state, &mut self.path.batch_keys, self.world.budget())?;
+                    self.defer(part.game, key_start, counts)?;
+                }
+            }
+        }
+        self.close_option(sum)
+    }
+
+    #[inline(always)]
+    fn add_small_list(&mut self, game: GameId, list: SmallList) -> Result<()> {
+        let key_start = self.path.batch_keys.len();
+        pack_small_list(list, &mut self.path.batch_keys, self.world.budget())?;
+        self.defer(game, key_start, true)?;
+        self.close_option(0)
+    }
+}
+
+impl Gathering<'_> {
+    /// Leaves the component whose key was packed last to be looked up with the batch.
+    #[inline(always)]
+    fn defer(&mut self, game: GameId, key_start: usize, counts: bool) -> Result<()> {
+        let option = counts.then_some((self.path.options.len() - self.first_option) as u32);
+        let key = key_start..self.path.batch_keys.len();
+        self.path.batch.push(Unresolved { game, key, guess: None, option }, self.world.budget())
+    }
+
+    #[inline(always)]
+    fn close_option(&mut self, known_sum: u64) -> Result<()> {
+        self.path.options.push(known_sum, self.world.budget())?;
+        if self.path.options.len() - self.first_option >= ON_PATH as usize {
+            return Err(Error::limit("this position has too many moves"));
+        }
+        if self.path.batch.len() >= BATCH { self.look_up_batch() } else { Ok(()) }
+    }
+
+    /// Each step of looking up is done for all the states in turn, so that cache misses overlap.
+    #[inline(never)]
+    fn look_up_batch(&mut self) -> Result<()> {
+        let (budget, memos) = (self.world.budget(), &mut *self.memos);
+        let Path { options, waiting, batch, batch_keys, .. } = &mut *self.path;
+        let (options, keys) = (&mut options[self.first_option..], &batch_keys[..]);
+        for Unresolved { game, key, guess, .. } in batch.iter_mut() {
+            *guess = memos[game.index()].store.likely(&keys[key.clone()]);
+        }
+        for &Unresolved { game, ref key, option, guess } in batch.iter() {
+            let (memo, key) = (&mut memos[game.index()], &keys[key.clone()]);
+            let confirmed = guess.and_then(|guess| memo.store.confirm(guess, key));
+            let id = confirmed.map_or_else(|| memo.intern(key, budget), Ok)?;
+            match (memo.values[id as usize], option) {
+                (UNSEEN | ON_PATH, _) => {
+                    waiting.push(Waiting { node: Node { game, id }, option }, budget)?
+                }
+                (value, Some(option)) => options[option as usize] ^= u64::from(value),
+                (_, None) => {}
+            }
+        }
+        self.path.clear_batch();
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
+use crate::bytecode::SmallList;
 use crate::error::{Error, Result};
 use crate::limits::{Budget, Lease, MeteredVec};
 
@@ -154,6 +155,20 @@ pub(super) fn pack(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budge
     pack_long_words(state, chunks, budget)
 }
 
+/// Like [`pack`], for a state that is one list.
+#[inline(always)]
+pub(super) fn pack_small_list(list: SmallList, chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
+    // The number of words and the list's length come before the items.
+    const HEADER_BITS: u32 = 2 * u8::BITS;
+    let mut carried = Chunk::from(list.len + 1) | Chunk::from(list.len) << u8::BITS;
+    for &word in list.words {
+        chunks.push(carried | word << HEADER_BITS, budget)?;
+        carried = word >> (Chunk::BITS - HEADER_BITS);
+    }
+    let spills = usize::from(list.len) + 2 > size_of_val(list.words);
+    if spills { chunks.push(carried, budget) } else { Ok(()) }
+}
+
 fn pack_long_words(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
     let (mut chunk, mut filled) = (0, 0);
     let mut put = |byte: u64| {
@@ -183,6 +198,20 @@ fn hash_of(packed: &[Chunk]) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_small_list_is_packed_as_any_state_is() {
+        for len in 0..SmallList::BOUND - 1 {
+            let mut bytes: Vec<u8> = (0..len).map(|at| 127 - at).collect();
+            let state: Vec<i64> = [len].iter().chain(&bytes).map(|&byte| byte.into()).collect();
+            bytes.resize(bytes.len().next_multiple_of(8), 0);
+            let words = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
+            let ([mut fast, mut usual], budget): ([MeteredVec<_>; 2], _) = Default::default();
+            pack_small_list(SmallList { len, words: &words }, &mut fast, &budget).unwrap();
+            pack(&state, &mut usual, &budget).unwrap();
+            assert_eq!(*fast, *usual);
+        }
+    }
 
     #[test]
     fn states_come_back_as_they_went_in() {

@@ -41,3 +41,11 @@ pub(crate) fn values(solver: &mut Solver, last: &[i64]) -> Result<Vec<Option<u64
         .map(|entry| if let Entry::Value(value) = entry { Some(value.into()) } else { None })
         .collect())
 }
+
+/// The vector instructions that this machine has, down to the portable ones.
+pub(crate) fn levels() -> Vec<fearless_simd::Level> {
+    let mut levels = vec![fearless_simd::Level::new(), fearless_simd::Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(fearless_simd::Level::new().as_avx2().map(fearless_simd::Level::Avx2));
+    levels
+}

@@ -4,7 +4,6 @@ mod catalogue;
 mod policy;
 mod random;
 
-use fearless_simd::Level;
 
 use super::{Grid, Imports, LEAST_CREDIT, Turn};
 use crate::error::Result;
@@ -26,13 +25,6 @@ impl Imports for NoImports {
     }
 }
 
-fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::new(), Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(Level::new().as_avx2().map(Level::Avx2));
-    levels
-}
-
 /// How a grid fared on a box.
 #[derive(Debug)]
 struct Coverage {
@@ -48,7 +40,7 @@ fn check(rules: &str, last: &[i64]) -> Coverage {
     let (world, mut reference) = (&solver.world, Reference::default());
     let ranges = super::layout::box_up_to(world, game, last).unwrap().unwrap();
     let mut coverage = Coverage { left: 0, method: String::new() };
-    for level in levels() {
+    for level in crate::testing::levels() {
         let mut grid =
             Grid { level, too_many_cells: 1 << 18, ..Grid::new(world.program(), game).unwrap() };
         let mut turns = 0;

@@ -29,13 +29,14 @@ impl Summary {
     pub fn of(table: &Table) -> Self {
         let (mut count, mut sum, mut zeros, mut infinite) = (0, 0, 0, 0);
         let (mut max, mut max_at, mut last_zero) = (None, None, None);
-        for (index, entry) in table.entries().enumerate() {
+        // `for_each` lets the table run a plain loop over its values.
+        table.entries().enumerate().for_each(|(index, entry)| {
             let value = match entry {
                 Entry::Value(value) => u64::from(value),
                 Entry::Remoteness { moves: Some(moves), .. } => moves,
                 other => {
                     infinite += u64::from(super::is_endless(&other));
-                    continue;
+                    return;
                 }
             };
             count += 1;
@@ -45,7 +46,7 @@ impl Summary {
             }
             zeros += u64::from(value == 0);
             last_zero = if value == 0 { Some(index) } else { last_zero };
-        }
+        });
         let state = |index: Option<usize>| {
             index.map_or(Value::Null, |index| json::state(&words::state_at(table, index)))
         };
