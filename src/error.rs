@@ -168,7 +168,9 @@ impl Error {
     #[cold]
     pub(crate) fn during(mut self, activity: &str) -> Self {
         const MOST_NOTES: usize = 3;
+        const MOST_VARIABLES: usize = 16;
         let mut variables = std::mem::take(&mut self.0.variables);
+        variables.truncate(MOST_VARIABLES);
         variables.reverse();
         // Of a deep chain of calls, the innermost and the outermost are enough.
         self.first().notes.truncate(MOST_NOTES - 1);

@@ -166,12 +166,15 @@ impl Iterator for Entries<'_> {
 
     /// Looks once at how the table is stored, not once per entry.
     #[inline]
-    fn fold<B, F: FnMut(B, Entry) -> B>(self, first: B, step: F) -> B {
+    fn fold<B, F: FnMut(B, Entry) -> B>(self, mut so_far: B, mut step: F) -> B {
         match (&self.table.cells, self.table.measure) {
             (Cells::Values(values), Measure::Value) => with_row!(values, row => {
-                row[self.indices].iter().map(|value| Entry::Value(value.wide().into())).fold(first, step)
+                for value in &row[self.indices] {
+                    so_far = step(so_far, Entry::Value(value.wide().into()));
+                }
+                so_far
             }),
-            _ => self.indices.map(|index| self.table.cell(index)).fold(first, step),
+            _ => self.indices.map(|index| self.table.cell(index)).fold(so_far, step),
         }
     }
 }

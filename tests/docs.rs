@@ -20,8 +20,7 @@ use crate::support::{ROOT, files_under, grundy_in};
 const ELISION: &str = "...";
 
 fn pages() -> Vec<PathBuf> {
-    let readme = Some(Path::new(ROOT).join("README.md")).filter(|path| path.exists());
-    readme.into_iter().chain(files_under("docs", "md")).collect()
+    [Path::new(ROOT).join("README.md")].into_iter().chain(files_under("docs", "md")).collect()
 }
 
 #[test]

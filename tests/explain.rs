@@ -27,7 +27,7 @@ fn each_kind_of_position_has_its_own_reason() {
         (&["lasker", "6000"], "too many to show"),
         (&["wythoff", "1 2"], "g(1, 2) = mex {1, 2} = 0"),
         (&["game a { take-any } game k { octal 0.77 }", "k(1e9)"], "For k, the Guy-Smith theorem"),
-        (&["nim", "1 1", "--misere"], "No value is above 1, so the misère value is 1"),
+        (&["nim", "1 1", "--misere"], "the last bit flips: the misère value is 1"),
         (&["nim", "1e18 1", "--misere"], "over 5000 moves in all"),
         (&["kayles", "4 5", "--misere"], "searched as wholes"),
         (&[loopy, "a b"], "∞{1}"),

@@ -171,7 +171,7 @@ fn a_sweep_in_the_first_format_is_still_resumed() {
     let folder = TempDir::new().unwrap();
     let line = r#"{"params":{"S":[1]},"status":"proved","preperiod":0,"period":2,"saltus":0,"computed":0,"theorem":"interval theorem","provable_at":null,"of":"sg","max":null,"setup":"4549a0a6","format":1}"#;
     fs::write(folder.path().join("lines"), format!("{line}\n")).unwrap();
-    run(&folder, "sweep set_nim --vary 'S in [[1], 1..1e12]' -o lines").ok();
+    run(&folder, "sweep set_nim --vary 'S in [[1], (1..1e12)]' -o lines").ok();
     let lines = fs::read_to_string(folder.path().join("lines")).unwrap();
     assert!(lines.starts_with(&format!("{line}\n{{\"params\":{{\"S\":\"1..1000000000000\"}}")));
     assert_eq!(lines.lines().count(), 2);

@@ -33,9 +33,9 @@ pub(super) struct Compiler<'w> {
     coordinates: Vec<Held>,
     /// By slot.
     variables: Vec<Option<Held>>,
-    pub code: Vec<Op>,
+    code: Vec<Op>,
     /// By label: its place in the code.
-    pub labels: Vec<usize>,
+    labels: Vec<usize>,
     calls: usize,
 }
 
@@ -76,6 +76,10 @@ impl<'w> Compiler<'w> {
             .filter_map(Op::label_mut)
             .for_each(|label| label.0 = self.labels[usize::from(label.0)] as u16);
         Some(code)
+    }
+
+    pub fn has_list_coordinate(&self) -> bool {
+        self.coordinates.iter().any(|held| matches!(held, Held::List(_)))
     }
 
     pub fn emit(&mut self, op: Op) -> Option<()> {

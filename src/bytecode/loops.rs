@@ -70,10 +70,8 @@ impl<'w> Compiler<'w> {
         let counter = self.computed(|to| Op::Copy(to, first))?;
         self.emit(Op::JumpIf(Relation::Greater, counter, last, end))?;
         self.place(top);
-        let body_start = self.code.len();
         body(self, counter)?;
         self.emit(Op::Next { counter, last, body: top })?;
-        self.hoist_invariants(body_start);
         self.place(end);
         Some(())
     }

@@ -4,9 +4,11 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::Simd;
 
+use super::editor::Editor;
+use super::op::{Int, List, Offering, Op};
+use super::row::Row;
+use super::small::SmallState;
 use super::{Options, lanes};
-use super::op::{Int, List, Op};
-use super::row::{Row, SmallWords};
 use crate::error::{Error, Result};
 use crate::eval::{Value, World};
 use crate::limits::Budget;
@@ -46,7 +48,8 @@ pub(super) struct Machine {
     pub ints: Vec<i64>,
     pub lists: Vec<Row>,
     option: Sum,
-    small_words: SmallWords,
+    editor: Editor,
+    small: SmallState,
     is_state_too_long: bool,
 }
 
@@ -95,14 +98,24 @@ impl Machine {
                 let len = words.len().min(LONGEST_LIST);
                 self.lists[lists].set_len(len);
                 self.lists[lists].copy_from_slice(&words[..len]);
+                if lists == 0 {
+                    self.editor.load(words);
+                }
                 lists += 1;
             }
         }
     }
 
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, code: &[Op], world: &World, options: &mut impl Options) -> Step {
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        code: &[Op],
+        world: &World,
+        options: &mut impl Options,
+    ) -> Step {
         require(!self.is_state_too_long)?;
+        self.editor.clear();
         let (budget, mut next) = (world.budget(), 0);
         while let Some(op) = code.get(next) {
             next += 1;
@@ -120,6 +133,7 @@ impl Machine {
                 Op::Jump(label) => next = label.0.into(),
                 Op::JumpIf(relation, a, b, label) => {
                     if relation.holds(self[a].cmp(&self[b])) {
+                        keep_the_branch();
                         next = label.0.into();
                     }
                 }
@@ -141,11 +155,21 @@ impl Machine {
                 }
                 Op::Append(to, from) => self.append(to, from, 0..self[from].len())?,
                 Op::Lanes(ref op) => lanes::run(simd, self, op)?,
-                Op::OfferSmall { game, list, done } => {
+                Op::OfferSmall(list, Offering { game, is_bag, done, .. }) => {
                     let list = &self.lists[usize::from(list.0)];
-                    if let Some(small) = list.as_small(simd, &mut self.small_words) {
-                        options.add_small_list(game, small)?;
+                    if self.small.set(simd, list) {
+                        options.add_small(game, self.small.finish(list.len(), is_bag))?;
                         next = done.0.into();
+                    }
+                }
+                Op::OfferEdit(ref edit, offering) => {
+                    let is_queued = self.editor.queue(simd, edit, &self.ints);
+                    if !is_queued || self.editor.is_full() {
+                        self.editor.flush(simd, edit, offering, options)?;
+                    }
+                    if is_queued {
+                        keep_the_branch();
+                        next = offering.done.0.into();
                     }
                 }
                 Op::Begin => self.option.clear(),
@@ -169,6 +193,12 @@ impl Machine {
                 }
                 Op::Offer => options.add(&self.option)?,
                 _ => self.rarer(op, world)?,
+            }
+        }
+        // A rule has at most one edit.
+        for op in code {
+            if let Op::OfferEdit(edit, offering) = op {
+                return self.editor.flush(simd, edit, *offering, options);
             }
         }
         Ok(())
@@ -291,6 +321,11 @@ impl Machine {
         Ok(())
     }
 }
+
+/// As a conditional move, a jump would make every later instruction wait for its condition.
+#[cold]
+#[inline]
+fn keep_the_branch() {}
 
 fn of_integer(function: Builtin, x: i64) -> Option<i64> {
     let natural = u64::try_from(x).ok();

@@ -6,14 +6,16 @@
 
 mod compiler;
 mod conditions;
+mod editor;
+mod edits;
 mod integers;
-mod invariants;
 mod lanes;
 mod lists;
 mod loops;
 mod machine;
 mod op;
 mod row;
+mod small;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -22,7 +24,6 @@ use compiler::Compiler;
 use fearless_simd::{Level, dispatch};
 use machine::Machine;
 use op::Op;
-pub(crate) use row::SmallList;
 
 use crate::error::Result;
 use crate::eval::World;
@@ -33,8 +34,9 @@ use crate::sum::Sum;
 pub(crate) trait Options {
     fn add(&mut self, option: &Sum) -> Result<()>;
 
-    /// A faster form of an option that is one state of a game on one list or bag.
-    fn add_small_list(&mut self, game: GameId, list: SmallList) -> Result<()>;
+    /// A faster form of an option that is one state of a game on one list or bag: the count of its
+    /// words and then those words, a byte each, lowest first. All are below 128.
+    fn add_small(&mut self, game: GameId, chunks: &[u64]) -> Result<()>;
 }
 
 /// One game's rules, compiled under the current params.
@@ -67,12 +69,7 @@ impl CompiledRules {
     /// Adds the moves of the rule at this index, in its own order. If it gives `false`, those
     /// added may not be all.
     #[inline]
-    pub fn run(
-        &mut self,
-        rule: usize,
-        world: &World,
-        options: &mut impl Options,
-    ) -> Result<bool> {
+    pub fn run(&mut self, rule: usize, world: &World, options: &mut impl Options) -> Result<bool> {
         let Some(code) = &self.code[rule] else { return Ok(false) };
         match dispatch!(self.level, simd => self.machine.run(simd, code, world, options)) {
             Ok(()) => Ok(true),

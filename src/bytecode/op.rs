@@ -1,15 +1,16 @@
 //! The machine's instructions. The register that an instruction writes comes first.
 
+use super::edits::Edit;
 use crate::eval::Value;
 use crate::operator::{Arith, Relation};
 use crate::program::{Builtin, GameId};
 
 /// A register that holds an integer, or a truth as 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Int(pub u16);
 
 /// A register that holds a list of integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct List(pub u16);
 
 /// A place in the code.
@@ -42,6 +43,17 @@ pub(super) enum LaneOperator {
     Is(Relation),
     /// The left operand where this list is true, and elsewhere the right.
     Choose(List),
+}
+
+/// How a small list becomes an option.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Offering {
+    pub game: GameId,
+    pub is_bag: bool,
+    /// Whether a negative item is an error, where otherwise it is no move.
+    pub refuses_strays: bool,
+    /// Past the general way to offer it.
+    pub done: Label,
 }
 
 #[derive(Debug)]
@@ -111,11 +123,9 @@ pub(super) enum Op {
     Lanes(LaneOp),
 
     /// If the list is small, offers it as the whole of an option, and jumps.
-    OfferSmall {
-        game: GameId,
-        list: List,
-        done: Label,
-    },
+    OfferSmall(List, Offering),
+    /// The same for the state's first list after an edit. The offer may be queued.
+    OfferEdit(Box<Edit>, Offering),
     /// Starts an option.
     Begin,
     /// Add a coordinate to the component being written. If it is outside `bounds`, they jump to
@@ -141,8 +151,11 @@ pub(super) enum Op {
 impl Op {
     pub fn label_mut(&mut self) -> Option<&mut Label> {
         match self {
-            Self::Jump(label) | Self::JumpIf(.., label) | Self::Next { body: label, .. } | Self::OfferSmall { done: label, .. } => {
+            Self::Jump(label) | Self::JumpIf(.., label) | Self::Next { body: label, .. } => {
                 Some(label)
+            }
+            Self::OfferSmall(_, offering) | Self::OfferEdit(_, offering) => {
+                Some(&mut offering.done)
             }
             Self::WriteInt { stray, .. } | Self::WriteList { stray, .. } => stray.as_mut(),
             _ => None,

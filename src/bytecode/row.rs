@@ -2,8 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use fearless_simd::i64x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{i64x8, u64x8};
 
 pub(super) const LANES: usize = 8;
 const VECTOR_BYTES: usize = LANES * size_of::<i64>();
@@ -67,37 +67,7 @@ impl Row {
     pub fn set_vector<S: Simd>(&mut self, first: usize, vector: i64x8<S>) {
         vector.store_slice(&mut self.storage[self.start + first..self.start + first + LANES]);
     }
-
-    /// The list as bytes, written to `words`, if it and its items are small.
-    #[inline(always)]
-    pub fn as_small<'a, S: Simd>(&self, simd: S, words: &'a mut SmallWords) -> Option<SmallList<'a>> {
-        let len = u8::try_from(self.len).ok().filter(|&len| len < SmallList::BOUND - 1)?;
-        let words = &mut words[..self.len.div_ceil(LANES)];
-        let (places, zeros) = (u64x8::from_fn(simd, |lane| lane as u64), u64x8::splat(simd, 0));
-        let mut bits = zeros;
-        for (index, word) in words.iter_mut().enumerate() {
-            let is_item = places.simd_lt((self.len - index * LANES) as u64);
-            let items = is_item.select(self.vector(simd, index * LANES).bitcast(), zeros);
-            bits |= items;
-            *word = u64::from_le_bytes(items.to_array().map(|item| item as u8));
-        }
-        bits.simd_lt(u64::from(SmallList::BOUND)).all_true().then_some(SmallList { len, words })
-    }
 }
-
-/// A list whose items, and whose length plus one, are from 0 to below [`SmallList::BOUND`].
-#[derive(Clone, Copy)]
-pub(crate) struct SmallList<'a> {
-    pub len: u8,
-    /// An item to a byte, lowest first, and then zeros.
-    pub words: &'a [u64],
-}
-
-impl SmallList<'_> {
-    pub const BOUND: u8 = 128;
-}
-
-pub(super) type SmallWords = [u64; SmallList::BOUND as usize / LANES];
 
 impl From<Vec<i64>> for Row {
     fn from(items: Vec<i64>) -> Self {

@@ -1,7 +1,7 @@
 //! Compiles the position that a move leads to.
 
-use super::compiler::{Compiler, Held};
-use super::op::{Int, Label, List, Op};
+use super::compiler::Compiler;
+use super::op::{Int, Label, Offering, Op};
 use crate::operator::{Arith, Relation};
 use crate::program::{CoordinateType, Expr, GameId, StateExpr, Stray, Target};
 
@@ -10,12 +10,16 @@ impl Compiler<'_> {
         let (no_move, one) = (self.label()?, self.number(1)?);
         match self.lone_list(target) {
             Some((game, field, kind)) => {
-                let list = self.list(field)?;
-                let list = if kind == CoordinateType::Bag { self.ascending(list)? } else { list };
-                let stray = (stray != Stray::Refused).then_some(no_move);
-                self.emit(Op::OfferSmall { game, list, done: no_move })?;
+                let (is_bag, refuses_strays) =
+                    (kind == CoordinateType::Bag, stray == Stray::Refused);
+                let offering = Offering { game, is_bag, refuses_strays, done: no_move };
+                if let Some(edit) = self.attempt(|compiler| compiler.edit(field)) {
+                    self.emit(Op::OfferEdit(Box::new(edit), offering))?;
+                }
+                let (list, stray) = (self.list(field)?, (!refuses_strays).then_some(no_move));
+                self.emit(Op::OfferSmall(list, offering))?;
                 self.emit(Op::Begin)?;
-                self.emit(Op::WriteList { list, is_bag: false, stray })?;
+                self.emit(Op::WriteList { list, is_bag, stray })?;
                 self.emit(Op::Close { game, copies: one })?;
             }
             None => {
@@ -37,11 +41,6 @@ impl Compiler<'_> {
             [(_, kind)] if kind != CoordinateType::Int => Some((*game, &fields[0], kind)),
             _ => None,
         }
-    }
-
-    fn ascending(&mut self, list: List) -> Option<List> {
-        let copy = self.joined([Held::List(list)])?;
-        self.emit(Op::Sort { list: copy, distinct: false }).map(|()| copy)
     }
 
     fn target(&mut self, target: &Target, copies: Int, stray: Stray, no_move: Label) -> Option<()> {

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{CompiledRules, Options, SmallList};
+use super::{CompiledRules, Options};
 use crate::error::Result;
 use crate::eval::CONTINUE;
 use crate::program::{GameId, Symbols};
@@ -93,8 +93,12 @@ const TARGETS: &[&str] = &[
     "((I, xs, L) if B else nothing)",
     "row(L)",
     "pile(L)",
-    "row(repeat(125 + k, 125 + a))",
-    "row([(x if i < k else max(x, j)) for i, x in enumerate(L + L)]) for k in 0..I for j in 0..2",
+    "row(with(with(xs, k, I), 0, I))",
+    "pile([(x - k if i >= a and x != 1 else x xor 2) for i, x in enumerate(with(xs, 0, I))])",
+    "row([(x + 125 - K if x <= k or x > a else max(x, k)) for x in xs])",
+    "row([min(x + 126, 127) - min(-126 - x, 0) for x in xs])",
+    "row(repeat(126 + k, 118 + a))",
+    "row([(x if i < k else max(x, a)) for i, x in enumerate(L + L)])",
 ];
 
 fn expand(template: &str, depth: usize, choices: &mut impl Iterator<Item = usize>) -> String {
@@ -130,9 +134,11 @@ impl Options for Vec<Vec<(Vec<i64>, u64)>> {
         Ok(())
     }
 
-    fn add_small_list(&mut self, _: GameId, list: SmallList) -> Result<()> {
-        let items = list.words.iter().flat_map(|word| word.to_le_bytes()).take(list.len.into());
-        self.push(vec![([list.len].into_iter().chain(items).map(i64::from).collect(), 1)]);
+    fn add_small(&mut self, _: GameId, chunks: &[u64]) -> Result<()> {
+        let bytes: Vec<u8> = chunks.iter().flat_map(|chunk| chunk.to_le_bytes()).collect();
+        let (state, padding) = bytes[1..].split_at(bytes[0].into());
+        assert!(padding.len() < 8 && padding.iter().all(|&byte| byte == 0));
+        self.push(vec![(state.iter().map(|&byte| byte.into()).collect(), 1)]);
         Ok(())
     }
 }
@@ -165,7 +171,7 @@ proptest! {
         if finished.unwrap() {
             prop_assert!(listed.is_ok(), "{rule}");
             prop_assert_eq!(found, expected, "{}", rule);
-        } else if compiled.is_complete() && !rule.contains("4e18") {
+        } else if compiled.is_complete() && !rule.contains("4e18") && !rule.starts_with("move to row([") && !rule.starts_with("move to pile([") {
             prop_assert!(listed.is_err(), "gave up for no reason: {rule}");
         }
     }

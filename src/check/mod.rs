@@ -47,6 +47,12 @@ pub(crate) fn mismatch(wanted: Type, found: Type, place: &Span) -> Error {
     let error = Error::invalid(format!("expected {wanted}, found {found}")).at(place);
     let written = crate::diagnostic::abridged(place.text());
     match (wanted, found) {
+        (Type::Bool, Type::Int) if written.contains('|') => error
+            .help("`|` joins bits; `d` divides `n` when `n % d == 0`")
+            .help(format!("or compare it: `{written} != 0`")),
+        (Type::Int, Type::List) if written.contains("..") => {
+            error.help("a range stands for many numbers; to read `n` of them, write `read xs[n]`")
+        }
         (Type::Bool, Type::Int) => error.help(format!("compare it: `{written} != 0`")),
         (Type::Bool, Type::List) => error.help(format!("test its length: `len({written}) > 0`")),
         (Type::Int, Type::Bool) => {

@@ -172,6 +172,19 @@ impl<'a> Scope<'a> {
         clauses.iter().map(|clause| self.clause(clause, false)).collect()
     }
 
+    /// In a question, such a variable looks as if it changed the rules.
+    fn warn_if_param(&mut self, name: &ast::Name) {
+        if let Some(&Symbol::Global(id)) = self.symbols.names.get(&name.text)
+            && self.may_ask
+            && self.symbols.globals[id.index()].is_param
+        {
+            let message = "this variable hides a param, and the rules still use the param";
+            let help =
+                "rename it; to vary the param, use `-p`, `--vary` or a `for` statement in `judge`";
+            self.findings.warn(Diagnostic::warning(message, &name.span, help));
+        }
+    }
+
     pub fn clause(&mut self, clause: &ast::Clause, may_be_endless: bool) -> Result<Clause> {
         Ok(match clause {
             ast::Clause::If(condition) => Clause::If(self.typed(condition, Type::Bool)?),
@@ -188,6 +201,7 @@ impl<'a> Scope<'a> {
                     return Err(endless_loop(&source.span));
                 }
                 distinct(names)?;
+                names.iter().for_each(|name| self.warn_if_param(name));
                 match names.as_slice() {
                     [only] => Clause::For {
                         variable: self.bind(&only.text, element_type(&source)),

@@ -58,7 +58,7 @@ impl Scope<'_> {
         if !coordinates.is_empty() {
             let state = abridged(&coordinates.join(", "));
             format!(
-                "the state here is `{state}`; bring in other names with `for`, `where`, `let` or `param`"
+                "the state here is `{state}`; bring in other names with `for`, `where` or `let`, or as a `param`, which `judge` may read"
             )
         } else if self.may_ask {
             "give it values first: with a `for` clause in `expect`, or `read` or `let` in `judge`"

@@ -166,6 +166,10 @@ impl Checkpoint {
     }
 
     fn cannot_write(&self, cause: &io::Error) -> Error {
+        let cause = match cause.kind() {
+            io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+            _ => cause.to_string(),
+        };
         Error::invalid(format!("cannot save the checkpoint {}: {cause}", self.name.display()))
     }
 }

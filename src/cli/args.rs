@@ -36,7 +36,7 @@ pub struct Shared {
     /// Give up after this long, with exit code 3
     #[arg(long, global = true, value_name = "SECONDS", value_parser = numbers::seconds)]
     pub timeout: Option<Duration>,
-    /// The most threads to use [default: one per core]
+    /// How many games `sweep` searches at once [default: one per core]
     #[arg(long, global = true, value_name = "N", value_parser = numbers::positive)]
     pub threads: Option<NonZeroUsize>,
     /// When to use colour
@@ -149,6 +149,18 @@ enum Format {
 impl FormatArgs {
     pub fn is_json(&self, shared: &Shared) -> bool {
         shared.json || self.format == Format::Json
+    }
+}
+
+/// Refuses a flag whose dashes a web page or a Chinese keyboard has changed.
+pub fn refuse_typeset_dashes() {
+    for arg in std::env::args_os().map(|arg| arg.to_string_lossy().into_owned()) {
+        let name = arg.trim_start_matches(['—', '–', '−', '－']);
+        if name.len() < arg.len() && name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            let dashes = if name.len() == 1 { "-" } else { "--" };
+            let message = format!("`{arg}` starts with a typeset dash: write `{dashes}{name}`\n");
+            clap::Error::raw(clap::error::ErrorKind::InvalidValue, message).exit();
+        }
     }
 }
 

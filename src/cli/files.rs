@@ -36,7 +36,10 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result {
         draft.as_file().sync_all()?;
         draft.persist(path).map(drop).map_err(|failure| failure.error)
     };
-    uninterrupted(write).map_err(|cause| cannot("write", path, cause))
+    uninterrupted(write).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => cannot("write", path, "its folder does not exist"),
+        _ => cannot("write", path, cause),
+    })
 }
 
 /// The paths themselves, with each folder replaced by the `.game` files under it, in order.

@@ -28,6 +28,7 @@ use args::Cli;
 use session::Session;
 
 fn main() -> ExitCode {
+    args::refuse_typeset_dashes();
     args::refuse_expanded_braces();
     let Cli { command, shared } = Cli::parse();
     let mut session = Session::new(shared);

@@ -1,7 +1,9 @@
 //! Loops over the cases of `for`, `if` and `where`.
 
+use std::sync::Arc;
+
 use super::partitions::Partitions;
-use super::{BREAK, CONTINUE, Evaluator, Flow, List, Value};
+use super::{BREAK, CONTINUE, Endless, Evaluator, Flow, List, Value};
 use crate::diagnostic::counted;
 use crate::error::{Error, Result};
 use crate::program::{Binder, Builtin, Clause, Expr, Node};
@@ -38,6 +40,9 @@ impl<'a> Evaluator<'a> {
                 self.for_each_binding(variable, range.map(Value::Int), rest, body)
             }
             Clause::For { variable, source } => {
+                if let Some((set, most)) = self.far_amounts(source)? {
+                    return self.for_each_amount(variable, &set, most, rest, body);
+                }
                 let list = self.list(source)?;
                 self.for_each_binding(variable, list.iter(), rest, body)
             }
@@ -60,6 +65,42 @@ impl<'a> Evaluator<'a> {
                 CONTINUE
             }
         }
+    }
+
+    /// An endless set of amounts and the greatest of them, if they may be too many to list.
+    fn far_amounts(&mut self, source: &Expr) -> Result<Option<(Arc<Endless>, i64)>> {
+        const FAR: i64 = 1 << 24;
+        let Node::Builtin(Builtin::Amounts, arguments) = &source.node else { return Ok(None) };
+        let Some(set) = Some(&arguments[0]).filter(|set| set.is_constant()) else {
+            return Ok(None);
+        };
+        let (Value::Endless(set), most) = (self.value(set)?, self.int(&arguments[1])?) else {
+            return Ok(None);
+        };
+        // A negative amount is left for the usual way to report.
+        let is_far = most > FAR && set.least_in(i64::MIN, -1, self.world)?.is_none();
+        Ok(is_far.then_some((set, most)))
+    }
+
+    fn for_each_amount(
+        &mut self,
+        variable: &Binder,
+        set: &Endless,
+        most: i64,
+        rest: &[Clause],
+        body: Body<'a, '_>,
+    ) -> Result<Flow> {
+        let mut taken = 0;
+        while taken < most
+            && let Some(amount) = set.least_in(taken + 1, most, self.world)?
+        {
+            let once = std::iter::once(Value::Int(amount));
+            if self.for_each_binding(variable, once, rest, body)?.is_break() {
+                return BREAK;
+            }
+            taken = amount;
+        }
+        CONTINUE
     }
 
     pub(super) fn for_each_binding(

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::store::{Chunk, Guess, StateId, Store, pack, pack_small_list};
+use super::store::{Chunk, StateId, Store, hash_of, pack};
 use super::{Mex, cycle_error};
-use crate::bytecode::{CompiledRules, Options, SmallList};
-use crate::error::{Error, Result};
+use crate::bytecode::{CompiledRules, Options};
+use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{CONTINUE, World};
 use crate::limits::{Budget, MeteredVec};
 use crate::program::{GameId, RuleSet};
@@ -23,6 +23,8 @@ pub(crate) struct Explorer {
     memos: Vec<Memo>,
     mex: Mex,
     key: MeteredVec<Chunk>,
+    /// How many states it has valued.
+    finished: u64,
 }
 
 #[derive(Default)]
@@ -95,6 +97,19 @@ struct Path {
 const BATCH: usize = 128;
 
 impl Path {
+    fn explain(&self, error: Error) -> Error {
+        const DEEP: usize = 1 << 12;
+        match self.visits.len() {
+            depth @ DEEP.. if error.kind() == ErrorKind::Limit => {
+                let depth = 10usize.pow(depth.ilog10());
+                error.note(format!(
+                    "one line of play had gone on for over {depth} moves: does every game end?"
+                ))
+            }
+            _ => error,
+        }
+    }
+
     fn clear_batch(&mut self) {
         self.batch.clear();
         self.batch_keys.clear();
@@ -104,7 +119,11 @@ impl Path {
 struct Unresolved {
     game: GameId,
     key: Range<usize>,
-    guess: Option<Guess>,
+    hash: u64,
+    guess: Option<StateId>,
+    /// Those of the guess.
+    first_chunk: Chunk,
+    value: u32,
     option: Option<u32>,
 }
 
@@ -140,7 +159,7 @@ impl Explorer {
             let result = self.explore(world, known, root, &mut path);
             // After an error, what was finished is kept for the next question.
             path.visits.iter().for_each(|visit| *self.slot(visit.node) = UNSEEN);
-            result?;
+            result.map_err(|error| path.explain(error))?;
         }
         Ok((*self.slot(root)).into())
     }
@@ -160,6 +179,7 @@ impl Explorer {
                 *self.slot(visit.node) = value as u32;
                 path.options.truncate(visit.first_option);
                 path.visits.pop();
+                self.finished += 1;
                 continue;
             };
             match *self.slot(node) {
@@ -196,7 +216,8 @@ impl Explorer {
         budget.tick(STEPS_PER_STATE)?;
         let game = node.game;
         let Some(rules) = world.program().rules(game) else {
-            let mut options = Gathering { memos: &mut self.memos, world, known, path, first_option };
+            let mut options =
+                Gathering { memos: &mut self.memos, world, known, path, first_option };
             world.for_each_move(game, state, &mut |option, _| options.add(option).and(CONTINUE))?;
             return options.look_up_batch();
         };
@@ -241,6 +262,10 @@ impl Explorer {
         Ok(state.into_vec())
     }
 
+    pub fn finished(&self) -> u64 {
+        self.finished
+    }
+
     pub fn forget(&mut self, game: GameId) {
         if let Some(memo) = self.memos.get_mut(game.index()) {
             *memo = Memo::default();
@@ -279,15 +304,31 @@ impl Options for Gathering<'_> {
                 }
             }
         }
-        self.close_option(sum)
+        self.push_option(sum)?;
+        if self.path.batch.len() >= BATCH { self.look_up_batch() } else { Ok(()) }
     }
 
+    /// These come in such quick succession that their cache misses overlap with no batch.
     #[inline(always)]
-    fn add_small_list(&mut self, game: GameId, list: SmallList) -> Result<()> {
-        let key_start = self.path.batch_keys.len();
-        pack_small_list(list, &mut self.path.batch_keys, self.world.budget())?;
-        self.defer(game, key_start, true)?;
-        self.close_option(0)
+    fn add_small(&mut self, game: GameId, chunks: &[Chunk]) -> Result<()> {
+        if !self.path.batch.is_empty() {
+            self.look_up_batch()?;
+        }
+        let (memo, budget) = (&mut self.memos[game.index()], self.world.budget());
+        // The commonest sizes get code with no loop.
+        let found = match *chunks {
+            [only] => memo.store.find(&[only]),
+            [low, high] => memo.store.find(&[low, high]),
+            _ => memo.store.find(chunks),
+        };
+        let id = found.map_or_else(|| memo.intern(chunks, budget), Ok)?;
+        let value = memo.values[id as usize];
+        if value >= ON_PATH {
+            let option = Some((self.path.options.len() - self.first_option) as u32);
+            self.path.waiting.push(Waiting { node: Node { game, id }, option }, budget)?;
+            return self.push_option(0);
+        }
+        self.push_option(value.into())
     }
 }
 
@@ -297,16 +338,20 @@ impl Gathering<'_> {
     fn defer(&mut self, game: GameId, key_start: usize, counts: bool) -> Result<()> {
         let option = counts.then_some((self.path.options.len() - self.first_option) as u32);
         let key = key_start..self.path.batch_keys.len();
-        self.path.batch.push(Unresolved { game, key, guess: None, option }, self.world.budget())
+        let hash = hash_of(&self.path.batch_keys[key_start..]);
+        self.path.batch.push(
+            Unresolved { game, key, hash, guess: None, first_chunk: 0, value: UNSEEN, option },
+            self.world.budget(),
+        )
     }
 
     #[inline(always)]
-    fn close_option(&mut self, known_sum: u64) -> Result<()> {
+    fn push_option(&mut self, known_sum: u64) -> Result<()> {
         self.path.options.push(known_sum, self.world.budget())?;
         if self.path.options.len() - self.first_option >= ON_PATH as usize {
             return Err(Error::limit("this position has too many moves"));
         }
-        if self.path.batch.len() >= BATCH { self.look_up_batch() } else { Ok(()) }
+        Ok(())
     }
 
     /// Each step of looking up is done for all the states in turn, so that cache misses overlap.
@@ -315,14 +360,22 @@ impl Gathering<'_> {
         let (budget, memos) = (self.world.budget(), &mut *self.memos);
         let Path { options, waiting, batch, batch_keys, .. } = &mut *self.path;
         let (options, keys) = (&mut options[self.first_option..], &batch_keys[..]);
-        for Unresolved { game, key, guess, .. } in batch.iter_mut() {
-            *guess = memos[game.index()].store.likely(&keys[key.clone()]);
+        for Unresolved { game, hash, guess, .. } in batch.iter_mut() {
+            *guess = memos[game.index()].store.guess(*hash);
         }
-        for &Unresolved { game, ref key, option, guess } in batch.iter() {
+        for Unresolved { game, guess, first_chunk, value, .. } in batch.iter_mut() {
+            if let Some(id) = *guess {
+                let memo = &memos[game.index()];
+                (*first_chunk, *value) = (memo.store.first_chunk(id), memo.values[id as usize]);
+            }
+        }
+        for &Unresolved { game, ref key, option, guess, first_chunk, value, .. } in batch.iter() {
             let (memo, key) = (&mut memos[game.index()], &keys[key.clone()]);
-            let confirmed = guess.and_then(|guess| memo.store.confirm(guess, key));
-            let id = confirmed.map_or_else(|| memo.intern(key, budget), Ok)?;
-            match (memo.values[id as usize], option) {
+            let (id, value) = match guess {
+                Some(id) if first_chunk == key[0] && memo.store.has_rest(id, key) => (id, value),
+                _ => memo.intern(key, budget).map(|id| (id, memo.values[id as usize]))?,
+            };
+            match (value, option) {
                 (UNSEEN | ON_PATH, _) => {
                     waiting.push(Waiting { node: Node { game, id }, option }, budget)?
                 }

@@ -41,7 +41,12 @@ fn cycle_error(world: &World, path: &[(GameId, Vec<i64>)]) -> Error {
         _ => show(path),
     };
     steps.push(steps[0].clone());
-    let error = Error::invalid(format!("play can go round a cycle: {}", steps.join(" -> "))).help(
+    let mut error = Error::invalid(format!("play can go round a cycle: {}", steps.join(" -> ")));
+    if path.len() == 1 {
+        error =
+            error.help("this move changes nothing: rule it out with an `if`, or a narrower range");
+    }
+    let error = error.help(
         "if positions are meant to repeat, declare the game `loopy`: endless play is then a draw",
     );
     // The move that closes the cycle is found again, to point at its rule.

@@ -5,7 +5,6 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use crate::bytecode::SmallList;
 use crate::error::{Error, Result};
 use crate::limits::{Budget, Lease, MeteredVec};
 
@@ -22,26 +21,63 @@ const MORE: u8 = 0x80;
 pub(crate) struct Store {
     /// Each state as its number of words and then the words, so none begins another.
     chunks: MeteredVec<Chunk>,
-    /// By id: where the state's chunks start.
-    starts: MeteredVec<u32>,
-    entries: HashTable<Entry>,
-    entries_lease: Lease,
+    places: Places,
+    ids: HashTable<StateId>,
+    ids_lease: Lease,
     key: MeteredVec<Chunk>,
 }
 
-/// The start is kept here too, which saves a cache miss on every look-up.
-#[derive(Clone, Copy)]
-struct Entry {
-    start: u32,
-    id: StateId,
+/// Where each state's chunks are.
+enum Places {
+    /// While all states have one size, as in most games, that saves memory and a cache miss.
+    Even { size: usize, count: usize },
+    /// By id, where they start.
+    Listed(MeteredVec<u32>),
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Guess(Entry);
+impl Default for Places {
+    fn default() -> Self {
+        Self::Even { size: 0, count: 0 }
+    }
+}
+
+impl Places {
+    #[inline]
+    fn len(&self) -> usize {
+        match self {
+            Self::Even { count, .. } => *count,
+            Self::Listed(starts) => starts.len(),
+        }
+    }
+
+    #[inline]
+    fn start(&self, id: StateId) -> usize {
+        match self {
+            Self::Even { size, .. } => id as usize * size,
+            Self::Listed(starts) => starts[id as usize] as usize,
+        }
+    }
+
+    /// Adds a state of `chunks` chunks, from `start` on.
+    fn push(&mut self, start: u32, chunks: usize, budget: &Budget) -> Result<()> {
+        match self {
+            Self::Even { size, count } if *count == 0 || *size == chunks => {
+                (*size, *count) = (chunks, *count + 1)
+            }
+            Self::Even { size, count } => {
+                let mut starts = MeteredVec::filled(*count + 1, 0, budget)?;
+                starts.iter_mut().zip(0..).for_each(|(start, id)| *start = id * *size as u32);
+                *self = Self::Listed(starts);
+            }
+            Self::Listed(starts) => starts.push(start, budget)?,
+        }
+        Ok(())
+    }
+}
 
 impl Store {
     pub fn len(&self) -> usize {
-        self.starts.len()
+        self.places.len()
     }
 
     /// The state's id, which is new if it equals the length before the call.
@@ -53,66 +89,77 @@ impl Store {
         id
     }
 
-    /// The id that a state from [`pack`] probably has, found without reading any stored state.
+    /// The first of three steps that look up a key: the id that it probably has.
     #[inline]
-    pub fn likely(&self, key: &[Chunk]) -> Option<Guess> {
-        self.entries.find(hash_of(key), |_| true).copied().map(Guess)
+    pub fn guess(&self, hash: u64) -> Option<StateId> {
+        self.ids.find(hash, |_| true).copied()
     }
 
+    /// The second step, which brings the guessed state into the cache.
     #[inline]
-    pub fn confirm(&self, Guess(entry): Guess, key: &[Chunk]) -> Option<StateId> {
-        self.has_key(&entry, key).then_some(entry.id)
+    pub fn first_chunk(&self, id: StateId) -> Chunk {
+        self.chunks[self.places.start(id)]
     }
 
+    /// The last step: whether the state, whose first chunk is that of `key`, has the rest too.
     #[inline]
-    fn has_key(&self, entry: &Entry, key: &[Chunk]) -> bool {
-        let stored = self.chunks[entry.start as usize..].iter();
-        stored.zip(key).all(|(stored, wanted)| stored == wanted)
+    pub fn has_rest(&self, id: StateId, key: &[Chunk]) -> bool {
+        let stored = self.chunks[self.places.start(id) + 1..].iter();
+        stored.zip(&key[1..]).all(|(stored, wanted)| stored == wanted)
     }
 
     /// Like [`Store::intern`], for a state from [`pack`].
     #[inline]
     pub fn intern_packed(&mut self, key: &[Chunk], budget: &Budget) -> Result<StateId> {
+        self.find(key).map_or_else(|| self.insert(key, hash_of(key), budget), Ok)
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: &[Chunk]) -> Option<StateId> {
+        let has_key = |&id: &StateId| {
+            let start = self.places.start(id);
+            let stored = self.chunks.get(start..start + key.len());
+            stored.is_some_and(|stored| {
+                stored.iter().zip(key).all(|(stored, wanted)| stored == wanted)
+            })
+        };
+        // The first guess is nearly always right, and its code is small enough to be inlined.
         let hash = hash_of(key);
-        match self.entries.find(hash, |entry| self.has_key(entry, key)) {
-            Some(entry) => Ok(entry.id),
-            None => self.insert(key, hash, budget),
-        }
+        self.guess(hash).filter(has_key).or_else(|| self.ids.find(hash, has_key).copied())
     }
 
     fn insert(&mut self, key: &[Chunk], hash: u64, budget: &Budget) -> Result<StateId> {
         let start = u32::try_from(self.chunks.len())
             .map_err(|_| Error::limit("this game has too many states"))?;
-        if self.entries.len() == self.entries.capacity() {
+        if self.ids.len() == self.ids.capacity() {
             self.grow(budget)?;
         }
         let id = self.len() as StateId;
-        self.starts.reserve(1, budget)?;
+        self.chunks.reserve(key.len(), budget)?;
+        self.places.push(start, key.len(), budget)?;
         self.chunks.extend_from_slice(key, budget)?;
-        self.starts.push(start, budget)?;
-        self.entries.insert_unique(hash, Entry { start, id }, |_| unreachable!("there is room"));
+        self.ids.insert_unique(hash, id, |_| unreachable!("there is room"));
         Ok(id)
     }
 
     /// Doubles the table. The old one is freed first, as the states are enough to fill the new.
     #[cold]
     fn grow(&mut self, budget: &Budget) -> Result<()> {
-        self.entries_lease.resize(2 * self.entries.allocation_size(), budget)?;
-        let capacity = 2 * self.entries.capacity().max(4);
-        self.entries = HashTable::new();
-        let mut entries = HashTable::with_capacity(capacity);
-        for (id, &start) in (0..).zip(self.starts.iter()) {
-            entries.insert_unique(hash_of(self.packed(id)), Entry { start, id }, |_| {
-                unreachable!("there is room")
-            });
+        self.ids_lease.resize(2 * self.ids.allocation_size(), budget)?;
+        let capacity = 2 * self.ids.capacity().max(4);
+        self.ids = HashTable::new();
+        let mut ids = HashTable::with_capacity(capacity);
+        for id in 0..self.len() as StateId {
+            ids.insert_unique(hash_of(self.packed(id)), id, |_| unreachable!("there is room"));
         }
-        self.entries = entries;
+        self.ids = ids;
         Ok(())
     }
 
     fn packed(&self, id: StateId) -> &[Chunk] {
-        let end = self.starts.get(id as usize + 1).map_or(self.chunks.len(), |&next| next as usize);
-        &self.chunks[self.starts[id as usize] as usize..end]
+        let is_last = id as usize + 1 == self.len();
+        let end = if is_last { self.chunks.len() } else { self.places.start(id + 1) };
+        &self.chunks[self.places.start(id)..end]
     }
 
     /// Replaces `state` with the words of the state that has this id.
@@ -155,20 +202,6 @@ pub(super) fn pack(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budge
     pack_long_words(state, chunks, budget)
 }
 
-/// Like [`pack`], for a state that is one list.
-#[inline(always)]
-pub(super) fn pack_small_list(list: SmallList, chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
-    // The number of words and the list's length come before the items.
-    const HEADER_BITS: u32 = 2 * u8::BITS;
-    let mut carried = Chunk::from(list.len + 1) | Chunk::from(list.len) << u8::BITS;
-    for &word in list.words {
-        chunks.push(carried | word << HEADER_BITS, budget)?;
-        carried = word >> (Chunk::BITS - HEADER_BITS);
-    }
-    let spills = usize::from(list.len) + 2 > size_of_val(list.words);
-    if spills { chunks.push(carried, budget) } else { Ok(()) }
-}
-
 fn pack_long_words(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
     let (mut chunk, mut filled) = (0, 0);
     let mut put = |byte: u64| {
@@ -189,9 +222,13 @@ fn pack_long_words(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budge
 }
 
 #[inline]
-fn hash_of(packed: &[Chunk]) -> u64 {
+pub(super) fn hash_of(packed: &[Chunk]) -> u64 {
+    let (pairs, odd) = packed.as_chunks::<2>();
     let mut hasher = FixedState::default().build_hasher();
-    packed.iter().for_each(|&chunk| hasher.write_u64(chunk));
+    for &[low, high] in pairs {
+        hasher.write_u128(u128::from(low) | u128::from(high) << Chunk::BITS);
+    }
+    odd.iter().for_each(|&chunk| hasher.write_u64(chunk));
     hasher.finish()
 }
 
@@ -200,17 +237,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_small_list_is_packed_as_any_state_is() {
-        for len in 0..SmallList::BOUND - 1 {
-            let mut bytes: Vec<u8> = (0..len).map(|at| 127 - at).collect();
-            let state: Vec<i64> = [len].iter().chain(&bytes).map(|&byte| byte.into()).collect();
-            bytes.resize(bytes.len().next_multiple_of(8), 0);
-            let words = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
-            let ([mut fast, mut usual], budget): ([MeteredVec<_>; 2], _) = Default::default();
-            pack_small_list(SmallList { len, words: &words }, &mut fast, &budget).unwrap();
-            pack(&state, &mut usual, &budget).unwrap();
-            assert_eq!(*fast, *usual);
-        }
+    fn small_words_take_a_byte_each_as_compiled_rules_expect() {
+        let mut chunks = MeteredVec::default();
+        pack(&[7, 1, 2, 3, 4, 5, 6, 127], &mut chunks, &Budget::default()).unwrap();
+        assert_eq!(*chunks, [0x0605_0403_0201_0708, 127]);
     }
 
     #[test]

@@ -1,10 +1,9 @@
-//! What a computation may use: memory, time and threads, and how it is watched and stopped.
+//! What a computation may use: memory and time, and how it is watched and stopped.
 
 mod budget;
 mod memory;
 
 use std::fmt;
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -46,15 +45,14 @@ type Observer = dyn Fn(&Progress) + Send + Sync;
 pub struct Limits {
     meter: Arc<Meter>,
     timeout: Option<(Duration, Instant)>,
-    threads: Option<NonZeroUsize>,
     cancel: Option<Arc<AtomicBool>>,
     observer: Option<Arc<Observer>>,
 }
 
 impl Default for Limits {
-    /// 4 GiB or half the machine's memory, whichever is less; no timeout; every core.
+    /// 4 GiB or half the machine's memory, whichever is less, and no timeout.
     fn default() -> Self {
-        Self { meter: Meter::new(None), timeout: None, threads: None, cancel: None, observer: None }
+        Self { meter: Meter::new(None), timeout: None, cancel: None, observer: None }
     }
 }
 
@@ -71,12 +69,6 @@ impl Limits {
         Self { timeout: Instant::now().checked_add(timeout).map(|end| (timeout, end)), ..self }
     }
 
-    /// Uses at most this many threads.
-    #[must_use]
-    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads: Some(threads), ..self }
-    }
-
     /// Stops soon after `flag` becomes true.
     #[must_use]
     pub fn with_cancel_flag(self, flag: Arc<AtomicBool>) -> Self {
@@ -88,12 +80,6 @@ impl Limits {
     pub fn with_progress(self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         Self { observer: Some(Arc::new(observer)), ..self }
     }
-
-    /// How many threads may be used.
-    pub fn threads(&self) -> NonZeroUsize {
-        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        self.threads.unwrap_or_else(cores)
-    }
 }
 
 impl fmt::Debug for Limits {
@@ -101,7 +87,6 @@ impl fmt::Debug for Limits {
         f.debug_struct("Limits")
             .field("memory", &self.meter.limit())
             .field("timeout", &self.timeout.map(|(timeout, _)| timeout))
-            .field("threads", &self.threads)
             .finish_non_exhaustive()
     }
 }

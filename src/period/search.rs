@@ -53,11 +53,17 @@ impl Subject {
     }
 
     fn search_up_to(&self, source: &mut dyn Source, heap: i64, world: &World) -> Result<Period> {
-        let end = self.len_through(heap);
+        let (end, mut searched) = (self.len_through(heap), 0);
         for len in self.lengths(source.values().len(), end, 4) {
-            source.extend(len, world)?;
-            if let Some(proved) = self.prove(source.values(), len, world.budget())? {
-                return Ok(proved);
+            let proof = (source.extend(len, world))
+                .and_then(|()| self.prove(source.values(), len, world.budget()));
+            match proof {
+                Ok(Some(proved)) => return Ok(proved),
+                Ok(None) => searched = len.saturating_sub(self.first()),
+                Err(error) if error.kind() == ErrorKind::Limit && searched > 0 => {
+                    return Err(error.note(format!("the first {searched} values gave no proof")));
+                }
+                Err(error) => return Err(error),
             }
         }
         self.observe(source.values(), end, world.budget())
@@ -153,7 +159,9 @@ impl Subject {
 
     fn observe(&self, values: &Values, len: usize, budget: &Budget) -> Result<Period> {
         let is_of_values = self.measure == Measure::Value;
-        let cycle = self.row(values, len).observe(is_of_values, budget)?;
+        // With finitely many amounts and no split, the values are bounded.
+        let may_rise = is_of_values && !self.theorem.is_some_and(Theorem::is_local);
+        let cycle = self.row(values, len).observe(may_rise, budget)?;
         let needed = self.theorem.zip(cycle).and_then(|(theorem, cycle)| {
             let applies = theorem.allows(cycle) && (is_of_values || theorem.is_local());
             applies.then(|| theorem.needs(cycle.start, cycle.period)).filter(|&needed| needed > len)

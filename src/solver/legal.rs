@@ -40,7 +40,13 @@ impl Solver {
         Ok(line.map(|line| Move { index: 0, from, to, line }))
     }
 
-    fn count_options(&self, part: Part, most: usize) -> Result<usize> {
+    fn count_options(&mut self, part: Part, most: usize) -> Result<usize> {
+        if let Some(heaps) = self.engines.normal.heaps(&self.world, part.game)?
+            && let Some(first) =
+                heaps.choices(&self.world, part.state[0], None, self.selected, most)?
+        {
+            return Ok(first.len());
+        }
         let (mut options, mut lease, mut largest) = (HashSet::default(), Lease::default(), 0);
         self.world.for_each_move(part.game, part.state, &mut |option, _| {
             largest = moves::footprint(option).max(largest);
@@ -153,6 +159,14 @@ mod tests {
                     assert_eq!(found.as_ref(), expected, "{rules}: {from} -> {to}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn the_moves_of_a_huge_heap_are_counted_without_a_list_of_its_amounts() {
+        for rules in ["octal 0.1[3]", "take-from-set (1..) except {2}", "take-from-set odds"] {
+            let mut solver = solver(rules);
+            assert_eq!(solver.count_moves(&solver.position("1e18").unwrap(), 50).unwrap(), 50);
         }
     }
 

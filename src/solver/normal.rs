@@ -8,15 +8,26 @@ use super::moves::{self, Choice};
 use super::shortcuts::Shortcuts;
 use super::turns::Turns;
 use crate::answer::{Basis, Valued};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Value, World};
 use crate::explore::{Explorer, Reference};
-use crate::limits::MeteredVec;
+use crate::limits::{Allowance, MeteredVec};
 use crate::program::{GameId, Symbols};
 use crate::ranges::{count_points, for_each_point, len_of};
 use crate::sum::{Part, Sum};
 use crate::table::Cells;
 use crate::values::Values;
+
+/// A number in a state that is beyond any table.
+const HUGE: u64 = 1 << 36;
+/// A search that values fewer states than this in all its time has found no end to play.
+const FEWEST_FINISHED: u64 = 1 << 6;
+
+fn out_of_reach(error: Error) -> Error {
+    error
+        .note("no theorem applies, so its moves were followed one by one, and they go too far")
+        .help("`grundy pattern` looks for a formula, which `--trust-pattern` lets `solve` use")
+}
 
 pub(crate) struct Normal {
     pub(super) shortcuts: Shortcuts,
@@ -69,6 +80,22 @@ impl Normal {
     #[inline(never)]
     fn search(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<u64> {
         self.shortcuts.want_only(world, game, state)?;
+        if state.iter().any(|word| word.unsigned_abs() >= HUGE) {
+            // No table reaches so far, so all rests on whether play ends soon. That is a search.
+            let (budget, before) = (world.budget(), self.explorer.finished());
+            let search = || self.turns(world).value(game, state);
+            match budget.within(Allowance::Time(budget.search_time()), search) {
+                Ok(Some(value)) => return Ok(value),
+                Ok(None) if self.explorer.finished() - before >= FEWEST_FINISHED => {}
+                Ok(None) => {
+                    let position = world.describe(game, state);
+                    let error = Error::limit(format!("{position} is too large to compute"));
+                    return Err(out_of_reach(error.help("search for longer with `--timeout`")));
+                }
+                Err(error) if error.is_out_of_memory() => return Err(out_of_reach(error)),
+                Err(error) => return Err(error),
+            }
+        }
         self.turns(world).value(game, state)
     }
 

@@ -92,7 +92,8 @@ impl Solver {
                 "a table of `{}` needs {wanted}, not {}",
                 signature.heading(),
                 ranges.len()
-            )));
+            ))
+            .help("give one `LO..HI` for each coordinate, as in `0..20`"));
         }
         for (index, (axis, range)) in axes.iter_mut().zip(ranges).enumerate() {
             let is_bounded = self
@@ -116,11 +117,8 @@ impl Solver {
                     range.end(),
                     axis.name
                 ))
-                .note(format!(
-                    "`{}` is in {}..{end}",
-                    axis.name,
-                    axis.range.start()
-                )));
+                .note(format!("`{}` is in {}..{end}", axis.name, axis.range.start()))
+                .help("a range is written `LO..HI`"));
             }
             axis.range = range.clone();
         }

@@ -166,6 +166,7 @@ impl Slip<'_> {
                 "`where x = EXPR` names one value; a loop is `for x in SET`"
             }
             "=" if self.wants(Rule::kw_in) && !self.after_value() => LOOP_CLAUSE,
+            _ if is_number && self.before.ends_with("for") => LOOP_CLAUSE,
             "=" if self.before.ends_with("start") => "`start` takes no `=`",
             _ if self.wants(Rule::assign) => {
                 "a declaration is `param NAME = EXPR`, `let NAME = EXPR` or `let NAME(x) = EXPR`"
@@ -192,6 +193,9 @@ impl Slip<'_> {
                 "write a range, as in `{1..9}`, or a comprehension, as in `{2 * k for k in 1..9}`"
             }
             ".." => "a range needs its start, as in `0..9`",
+            "." if !self.rest[1..].starts_with(char::is_alphanumeric) => {
+                "a rule needs no full stop"
+            }
             "." if after_value => {
                 "there are no methods: write `len(xs)`, `without(xs, i)` and the like"
             }
@@ -215,7 +219,7 @@ impl Slip<'_> {
             "'" => "text takes double quotes; `'X'` is the code of one character",
             "/" | "*" if self.rest.starts_with("/*") || self.before.ends_with('/') => COMMENT,
             "-" if self.rest.starts_with("--") => COMMENT,
-            ":" if self.wants(Rule::close_square) => {
+            ":" if self.wants(Rule::close_square) || self.before.ends_with('[') => {
                 "a slice is `xs[i..j]`, with both ends, or `xs[i..]`"
             }
             ":" if self.wants(Rule::close_curly) => COMPREHENSION,

@@ -12,7 +12,9 @@ pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
         encoding.decode_without_bom_handling(&bytes[mark..]).0
     } else if let Some(encoding) = unmarked_utf16(bytes) {
         encoding.decode_without_bom_handling(bytes).0
-    } else if let Ok(text) = str::from_utf8(bytes) {
+    } else if let Ok(text) = str::from_utf8(bytes)
+        && !is_disguised_chinese(text)
+    {
         Cow::Borrowed(text)
     } else {
         legacy_encoding(bytes).decode_without_bom_handling(bytes).0
@@ -22,6 +24,15 @@ pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
             .help("save it as plain text, in UTF-8"));
     }
     Ok(text)
+}
+
+/// A few characters of GBK can happen to be valid UTF-8. They then read as rare letters and marks,
+/// with no ASCII letter beside them.
+fn is_disguised_chinese(text: &str) -> bool {
+    let could_be_gbk = |c: char| c.len_utf8() == 2 && u32::from(c) % 64 > 32;
+    let is_rare = |c: char| matches!(c, '\u{180}'..='\u{36F}' | '\u{460}'..='\u{52F}');
+    let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
+    words.all(|word| word.is_ascii() || word.chars().all(could_be_gbk)) && text.contains(is_rare)
 }
 
 /// In UTF-16, each ASCII character has a zero byte, always on the same side.
@@ -66,5 +77,14 @@ mod tests {
             assert_eq!(decode("f", &bytes).unwrap(), text);
         }
         assert_eq!(decode("f", b"# mis\xE8re").unwrap(), "# misère");
+    }
+
+    #[test]
+    fn short_chinese_text_is_not_taken_for_rare_letters() {
+        let chinese = r#"print "胜" if wins(1) else "平""#;
+        assert_eq!(decode("f", &GB18030.encode(chinese).0).unwrap(), chinese);
+        for text in ["# misère", "# α ≥ 0", "# игра", "# nǐ hǎo", "# é"] {
+            assert_eq!(decode("f", text.as_bytes()).unwrap(), text);
+        }
     }
 }

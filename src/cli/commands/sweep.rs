@@ -58,18 +58,17 @@ struct Finished {
 
 impl Sweep {
     pub fn run(&self, session: &mut Session) -> Result {
-        let (threads, started) = (session.limits.threads(), Instant::now());
-        // Each game gets one thread, and the progress of one would say little.
-        session.limits =
-            session.limits.clone().with_threads(NonZeroUsize::MIN).with_progress(|_| {});
-        let family = Family::open(session, &self.game, &self.vary)?;
+        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let (threads, started) = (session.shared.threads.unwrap_or_else(cores), Instant::now());
+        // The progress of one game would say little.
+        session.limits = session.limits.clone().with_progress(|_| {});
+        let family = Family::open(session, &self.game, &self.vary, self.shard)?;
         let settings = self.settings(family.fingerprint);
         let mut log = self.output.as_deref().map(|path| Log::open(path, &settings)).transpose()?;
         let done = log.as_mut().map(Log::take_done).unwrap_or_default();
-        let (shard, search) = (self.shard, self.search);
-        let members = family.members.enumerate().filter_map(move |(index, member)| match member {
-            Ok(member) if !shard.has(index) || done.contains(&log::key(&member.label())) => None,
-            wanted => Some(wanted),
+        let search = self.search;
+        let members = family.members.filter(move |member| {
+            !member.as_ref().is_ok_and(|member| done.contains(&log::key(&member.label())))
         });
         let open = family.open;
         let results = workers::spawn(members, threads, move |member: Result<Member>| {

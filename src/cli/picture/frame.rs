@@ -88,7 +88,9 @@ impl Area {
         let mut steps = format!("M{}h{}", at(self.left, y), self.width);
         for tick in ticks {
             steps += &format!("M{}v5", at(tick.place, y));
-            svg.text(at(tick.place, y + 16.0), Anchor::Middle, Font::SMALL, &tick.label);
+            // A long label at the left end would run off the picture.
+            let middle = tick.place.max(Font::SMALL.width(&tick.label) / 2.0 + 4.0);
+            svg.text(at(middle, y + 16.0), Anchor::Middle, Font::SMALL, &tick.label);
         }
         svg.path(&steps, &stroke(SOFT_INK, 1.0));
         let middle = at(self.left + self.width / 2.0, y + 38.0);

@@ -1,6 +1,8 @@
 //! Values against one coordinate. A few states get a marker each. Many are counted into small
 //! cells, which are darker where more fall.
 
+use std::collections::HashSet;
+
 use grundy::{Axis, Measure, Outcome, Period, Table};
 
 use super::frame::{self, Area, FOOTER, HEADER, Key, MARGIN};
@@ -172,7 +174,17 @@ impl Scatter<'_> {
         let thickness = (self.y.step().abs() / CELL / 2.0).floor().clamp(1.0, 4.0);
         raster(winning.iter().map(shade).collect()).draw(svg, &inks, thickness);
         let tall = if measure == Measure::Value { thickness.max(4.0) } else { thickness };
+        let is_rare = others.iter().flatten().count() < columns / 16;
         raster(others).draw(svg, &[LOSING, DRAWN].map(String::from), tall);
+        if is_rare {
+            // So few cells would be lost against the axis.
+            for outcome in [Outcome::Draw, Outcome::Loss] {
+                let points = self.points().filter(|(_, mark)| mark.outcome == outcome);
+                let mut shown = HashSet::new();
+                let is_new = |point: &Point| shown.insert([point.x, point.y].map(|at| at as i64));
+                draw_markers(svg, outcome, points.map(|(point, _)| point).filter(is_new), 4.0);
+            }
+        }
     }
 }
 

@@ -4,7 +4,6 @@ mod catalogue;
 mod policy;
 mod random;
 
-
 use super::{Grid, Imports, LEAST_CREDIT, Turn};
 use crate::error::Result;
 use crate::eval::{Evaluator, World};

@@ -64,7 +64,8 @@ impl SplitKernel {
     }
 
     fn largest(&mut self, values: &Values) -> u64 {
-        let newest = with_row!(values, row => row[self.surveyed..].iter().max().map(|v| v.wide()));
+        let newest =
+            with_row!(values, row => row[self.surveyed..].iter().copied().max().map(Width::wide));
         (self.largest, self.surveyed) = (self.largest.max(newest.unwrap_or(0)), values.len());
         self.largest
     }

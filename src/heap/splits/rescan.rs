@@ -5,75 +5,92 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u16x32};
+use fearless_simd::u16x32;
 
 use crate::error::Result;
 use crate::limits::{Budget, MeteredVec};
 use crate::values::Width;
 
-/// How many values are worked out before they are searched, while they are still in the cache.
-const STEP: usize = 2048;
+const LANES: usize = 32;
+/// How many splits are worked out, or searched, at a time.
+pub(super) const CHUNK: usize = 8 * LANES;
 
 /// The values of the splits of one total, which must fit in 16 bits.
 #[derive(Default)]
 pub(super) struct SplitValues {
     total: usize,
-    /// By smaller part. Those below the least part mean nothing.
-    values: MeteredVec<u16>,
-    /// How many of `values` are for `total`.
+    /// The smaller part of the first split.
+    first: usize,
+    /// With room to start at a cache line.
+    storage: MeteredVec<u16>,
+    /// How many chunks have been worked out.
     known: usize,
 }
 
 impl SplitValues {
-    /// One of `parts` that has the value `target` together with the rest of `total`.
-    pub fn find_part<T: Width>(
+    /// Turns to the splits of `total` whose smaller part is in `parts`.
+    #[inline]
+    pub fn select(&mut self, total: usize, parts: &Range<usize>, budget: &Budget) -> Result<()> {
+        if (total, parts.start) != (self.total, self.first) {
+            (self.total, self.first, self.known) = (total, parts.start, 0);
+            let needed = parts.len() + CHUNK + LANES;
+            self.storage.resize(needed.max(self.storage.len()), 0, budget)?;
+        }
+        Ok(())
+    }
+
+    /// The least of `parts` that has the value `target` together with the rest of the total. The
+    /// ranges that are asked about leave no gaps, and half of the total is at least a chunk.
+    #[inline(always)]
+    pub fn find_part<S: Simd, T: Width>(
         &mut self,
-        level: Level,
+        simd: S,
         row: &[T],
-        total: usize,
         parts: Range<usize>,
-        target: usize,
-        budget: &Budget,
-    ) -> Result<Option<usize>> {
-        if total != self.total {
-            // The whole of `total` is not in the row yet, so there is no split with the part 0.
-            (self.total, self.known) = (total, 1);
-        }
-        if parts.end > self.values.len() {
-            self.values.resize(parts.end, 0, budget)?;
-        }
-        let values = &mut self.values[..];
-        for start in parts.clone().step_by(STEP) {
-            let end = parts.end.min(start + STEP);
-            let (from, to) = (self.known, self.known.max(end));
-            self.known = to;
-            let found = dispatch!(level, simd => {
-                let splits = row[from..to].iter().zip(row[total + 1 - to..=total - from].iter().rev());
-                for (value, (smaller, larger)) in values[from..to].iter_mut().zip(splits) {
-                    *value = (smaller.wide() ^ larger.wide()) as u16;
-                }
-                position(simd, &values[start..end], target as u16)
-            });
-            if let Some(index) = found {
-                return Ok(Some(start + index));
+        target: u16,
+    ) -> Option<usize> {
+        let skipped = self.storage.as_ptr().align_offset(size_of::<[u16; LANES]>()).min(LANES);
+        let (chunks, _) = self.storage[skipped..].as_chunks_mut::<CHUNK>();
+        let wanted = (parts.start - self.first) / CHUNK..(parts.end - self.first).div_ceil(CHUNK);
+        for (index, chunk) in wanted.clone().zip(&mut chunks[wanted]) {
+            let part = self.first + index * CHUNK;
+            if index == self.known {
+                let sides = row[part..].first_chunk().zip(row[..=self.total - part].last_chunk());
+                let (rising, falling) = sides.expect("half of the total is at least a chunk");
+                work_out(chunk, rising, falling);
+                self.known += 1;
+            }
+            if let Some(lane) = position(simd, chunk, target) {
+                // The last chunk runs on past the middle.
+                return Some(part + lane).filter(|&found| 2 * found < self.total);
             }
         }
-        Ok(None)
+        None
     }
 }
 
 #[inline(always)]
-fn position<S: Simd>(simd: S, values: &[u16], target: u16) -> Option<usize> {
-    let mut passed = 0;
-    for chunk in values.chunks_exact(128) {
-        let mut least = u16x32::splat(simd, 1);
-        for vector in chunk.chunks_exact(32) {
-            least = least.min(u16x32::from_slice(simd, vector) ^ target);
-        }
-        if least.simd_eq(0).any_true() {
-            break;
-        }
-        passed += 128;
+fn work_out<T: Width>(values: &mut [u16; CHUNK], rising: &[T; CHUNK], falling: &[T; CHUNK]) {
+    for (index, value) in values.iter_mut().enumerate() {
+        *value = (rising[index].wide() ^ falling[CHUNK - 1 - index].wide()) as u16;
     }
-    values[passed..].iter().position(|&value| value == target).map(|index| passed + index)
+}
+
+#[inline(always)]
+fn position<S: Simd>(simd: S, values: &[u16; CHUNK], target: u16) -> Option<usize> {
+    let mut least = u16x32::splat(simd, 1);
+    for vector in values.chunks_exact(LANES) {
+        least = least.min(u16x32::from_slice(simd, vector) ^ target);
+    }
+    if !least.simd_eq(0).any_true() {
+        return None;
+    }
+    // With no branch, as where the value lies cannot be predicted.
+    let mut first = u16x32::splat(simd, u16::MAX);
+    let lanes = u16x32::from_fn(simd, |lane| lane as u16);
+    for (index, vector) in values.chunks_exact(LANES).enumerate().rev() {
+        let is_target = u16x32::from_slice(simd, vector).simd_eq(target);
+        first = is_target.select(lanes + (index * LANES) as u16, first);
+    }
+    Some(first.reduce_min().into())
 }

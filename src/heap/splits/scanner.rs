@@ -1,9 +1,9 @@
 //! Settles a candidate by looking at the splits that the windows may have missed.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::moves::Moves;
-use super::rescan::SplitValues;
+use super::rescan::{CHUNK, SplitValues};
 use super::scan::{Lane, find_part};
 use crate::error::Result;
 use crate::limits::Budget;
@@ -21,8 +21,6 @@ pub(super) struct Scanner {
     level: Level,
     /// By amount.
     split_values: Vec<SplitValues>,
-    /// The heap of the last scan.
-    last_heap: usize,
     /// About how many vectors the scans have read.
     pub work: u64,
 }
@@ -30,7 +28,7 @@ pub(super) struct Scanner {
 impl Scanner {
     pub fn new(level: Level, moves: &Moves) -> Self {
         let split_values = moves.amounts.iter().map(|_| SplitValues::default()).collect();
-        Self { level, split_values, last_heap: 0, work: 0 }
+        Self { level, split_values, work: 0 }
     }
 
     /// Whether a split of the heap `row.len()` with a part from `start` on has the value `target`.
@@ -61,24 +59,36 @@ impl Scanner {
         moves: &Moves,
         budget: &Budget,
     ) -> Result<Option<Witness>> {
-        // Two rows of bytes are read as fast as one of split values.
-        let is_rescan =
-            std::mem::replace(&mut self.last_heap, row.len()) == row.len() && size_of::<T>() > 1;
+        dispatch!(self.level, simd => self.scan(simd, row, start, target, moves, budget))
+    }
+
+    #[inline(always)]
+    fn scan<S: Simd, T: Lane>(
+        &mut self,
+        simd: S,
+        row: &[T],
+        start: usize,
+        target: usize,
+        moves: &Moves,
+        budget: &Budget,
+    ) -> Result<Option<Witness>> {
         // The amounts take turns, since one may have no such split where another has many.
-        let mut stretch = 0..FIRST_STRETCH;
+        let mut stretch = 0..if moves.amounts.len() > 1 { FIRST_STRETCH } else { row.len() };
         while stretch.start < row.len().div_ceil(2) {
             for (total, split_values) in moves.totals(row.len()).zip(&mut self.split_values) {
                 let all = moves.smaller_parts(total);
-                let first = all.start.max((total + 1).saturating_sub(start)).max(stretch.start);
-                let end = all.end.min(stretch.end);
+                let all = all.start.max((total + 1).saturating_sub(start))..all.end;
+                let (first, end) = (all.start.max(stretch.start), all.end.min(stretch.end));
+                // Two rows of bytes are read as fast as one of split values.
                 let found = if first >= end {
                     continue;
-                } else if is_rescan {
-                    split_values.find_part(self.level, row, total, first..end, target, budget)?
+                } else if size_of::<T>() > 1 && total > 2 * CHUNK {
+                    split_values.select(total, &all, budget)?;
+                    split_values.find_part(simd, row, first..end, target as u16)
                 } else {
-                    dispatch!(self.level, simd => find_part(simd, row, total, first..all.end, end, target as u64))
+                    find_part(simd, row, total, first..all.end, end, target as u64)
                 };
-                let work = ((found.unwrap_or(end) - first) / 64 + 8) as u64;
+                let work = (found.unwrap_or(end).saturating_sub(first) / 64 + 8) as u64;
                 self.work += work;
                 budget.tick(work)?;
                 if let Some(smaller) = found {
@@ -87,6 +97,7 @@ impl Scanner {
             }
             stretch = stretch.end..2 * stretch.end;
         }
+
         Ok(None)
     }
 }

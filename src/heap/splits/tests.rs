@@ -7,6 +7,7 @@ use super::moves::Moves;
 use super::options::option_values;
 use super::sliced::Sliced;
 use super::testing::{amounts, check_option_values, for_each_option, prefix, row_of, world};
+use crate::limits::Budget;
 use crate::shape::{Amounts, Family, HeapShape, Kind};
 use crate::testing::{self, cases};
 use crate::values::{Values, with_row};
@@ -144,9 +145,15 @@ fn values_widen_past_sixteen_bits() {
 fn a_period_is_used_once_it_is_proved() {
     let amounts = || Amounts::Runs((1..=2).into());
     let kayles = [Kind::Take { amounts: amounts(), least: 0 }, split(amounts(), 1, false)];
-    let method =
-        check_kernel(Level::new(), &shape(&kayles, 1), &by_every_move(&kayles, &[0], 2000), 1);
-    assert!(method.ends_with("period 12"), "{method}");
+    let (shape, expected) = (shape(&kayles, 1), by_every_move(&kayles, &[0], 2000));
+    check_kernel(Level::new(), &shape, &expected, 1);
+    let (moves, budget) = (Moves::of(&shape).unwrap(), Budget::default());
+    let proved = |len: usize| {
+        let mut values = Values::default();
+        expected[..len].iter().for_each(|&value| values.push(value, &budget).unwrap());
+        super::period::proved_period(&values, &moves, &budget).unwrap()
+    };
+    assert_eq!([proved(150), proved(2000)], [None, Some(12)]);
 }
 
 #[test]

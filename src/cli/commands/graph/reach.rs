@@ -24,7 +24,7 @@ impl Room {
 
     pub fn refusal(self, excess: &str) -> Failure {
         let failure = Failure::limit(format!("this graph is too large to draw: it has {excess}"))
-            .help("start from a smaller position, or show only the first moves with `--depth 1`")
+            .help("start from a smaller position, or show fewer moves with `--depth`")
             .help("`grundy plot` and `grundy table` show the values of many positions");
         match self == Self::PICTURE {
             true => failure.help(format!(

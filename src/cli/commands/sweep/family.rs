@@ -57,7 +57,12 @@ pub struct Family {
 }
 
 impl Family {
-    pub fn open(session: &Session, args: &GameArgs, variations: &[String]) -> Result<Self> {
+    pub fn open(
+        session: &Session,
+        args: &GameArgs,
+        variations: &[String],
+        shard: Shard,
+    ) -> Result<Self> {
         let pattern = args.source.replace('？', "?");
         let is_pattern = pattern.contains('?') && lookup::is_code(&pattern.replace('?', "0"));
         if !is_pattern && variations.is_empty() {
@@ -65,11 +70,11 @@ impl Family {
                 .help("give a code with wildcards, as in '0.???', or `--vary 'NAME in SET'`")
                 .help("for one game, use `grundy period`"));
         }
-        let codes = is_pattern.then(|| codes(pattern)).transpose()?;
+        let codes = is_pattern.then(|| codes(pattern.clone(), shard)).transpose()?;
         // A sample member shows up any mistake in the code or the flags, before a file is touched.
-        let game = match codes.clone().and_then(|mut codes| codes.next()) {
-            Some(first) => of_code(&first)?,
-            None => lookup::game(&args.source, &session.limits)?,
+        let game = match is_pattern {
+            true => of_code(&pattern.replace('?', "0"))?,
+            false => lookup::game(&args.source, &session.limits)?,
         };
         let sample = session.solver(&game, &args.setup)?;
         let assignments =
@@ -77,7 +82,10 @@ impl Family {
         let (fingerprint, members): (_, Box<dyn Iterator<Item = _> + Send>) = match codes {
             Some(codes) => (0, Box::new(codes.map(|code| Ok(Member::Code(code))))),
             None => {
-                let members = assignments.map(|assignment| Ok(Member::Params(assignment?)));
+                let own = (0..)
+                    .zip(assignments)
+                    .filter(move |(index, assignment)| assignment.is_err() || shard.has(*index));
+                let members = own.map(|(_, assignment)| Ok(Member::Params(assignment?)));
                 (sample.fingerprint()?, Box::new(members))
             }
         };
@@ -103,15 +111,16 @@ fn of_code(code: &str) -> Result<Game> {
     Ok(Game::parse(code, &format!("octal {code}"))?)
 }
 
-/// The codes that fit a pattern, ascending. Before the point, only 0 and 4 are octal digits.
-fn codes(pattern: String) -> Result<impl Iterator<Item = String> + Clone> {
+/// A shard's codes among those that fit a pattern, ascending. Before the point, only 0 and 4 are octal digits.
+fn codes(pattern: String, shard: Shard) -> Result<impl Iterator<Item = String>> {
     let digits_at = |place: usize| if place == 0 { &b"04"[..] } else { &b"01234567"[..] };
     let places: Vec<usize> = pattern.match_indices('?').map(|(place, _)| place).collect();
     if places.len() > MOST_WILDCARDS {
         return Err(Failure::limit(format!("a code may have at most {MOST_WILDCARDS} wildcards")));
     }
     let count: u64 = places.iter().map(|&place| digits_at(place).len() as u64).product();
-    Ok((0..count).map(move |mut number| {
+    let numbers = (0..count.div_ceil(shard.count)).map(move |round| shard.member_in(round));
+    Ok(numbers.filter(move |&number| number < count).map(move |mut number| {
         let mut code = pattern.clone().into_bytes();
         for &place in places.iter().rev() {
             let digits = digits_at(place);
@@ -134,10 +143,13 @@ impl Shard {
     /// Each run of `count` members is dealt out from a different shard. Dealing always from the
     /// first would give one shard all codes that end in 7, say, which take far longer than others.
     /// Files on other machines depend on this deal, so it must never change.
-    pub fn has(self, index: usize) -> bool {
-        let (round, seat) = (index as u64 / self.count, index as u64 % self.count);
-        let first = round.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        (first + seat) % self.count == self.part
+    fn member_in(self, round: u64) -> u64 {
+        let first = (round.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) % self.count;
+        round * self.count + (self.part + self.count - first) % self.count
+    }
+
+    fn has(self, index: u64) -> bool {
+        self.member_in(index / self.count) == index
     }
 }
 
@@ -162,8 +174,8 @@ mod tests {
         for (size, count) in [(64, 4), (64, 8), (35, 6), (3, 7)] {
             let shard =
                 |part| (0..size).filter(|&index| Shard { part, count }.has(index)).collect();
-            let shards: Vec<Vec<usize>> = (0..count).map(shard).collect();
-            assert!(shards.iter().all(|shard| shard.len().abs_diff(size / count as usize) <= 1));
+            let shards: Vec<Vec<u64>> = (0..count).map(shard).collect();
+            assert!(shards.iter().all(|shard| (shard.len() as u64).abs_diff(size / count) <= 1));
             let mut all = shards.concat();
             all.sort_unstable();
             assert!(all.into_iter().eq(0..size));
@@ -171,8 +183,16 @@ mod tests {
     }
 
     #[test]
+    fn a_shard_of_a_vast_family_is_found_at_once() {
+        let shard = Shard { part: 6, count: 10_000_000_000 };
+        let own: Vec<String> = codes("0.????????????".to_owned(), shard).unwrap().collect();
+        assert_eq!((own.len(), &*own[0]), (7, "0.000000000006"));
+    }
+
+    #[test]
     fn a_wildcard_before_the_point_is_0_or_4() {
-        let all: Vec<String> = codes("?.?0".to_owned()).unwrap().collect();
+        let all: Vec<String> =
+            codes("?.?0".to_owned(), Shard { part: 0, count: 1 }).unwrap().collect();
         assert_eq!((all.len(), &*all[1], &*all[15]), (16, "0.10", "4.70"));
     }
 }

@@ -1,5 +1,6 @@
 //! `table --summary`: a few figures in place of the entries.
 
+use std::hint::select_unpredictable;
 use std::io::Write;
 
 use grundy::{Entry, Table};
@@ -25,28 +26,47 @@ pub struct Summary {
     basis: &'static str,
 }
 
+#[derive(Default)]
+struct Tally {
+    /// That of the next entry.
+    index: usize,
+    count: u64,
+    sum: u128,
+    zeros: u64,
+    infinite: u64,
+    max: Option<u64>,
+    max_at: Option<usize>,
+    last_zero: usize,
+}
+
+impl Tally {
+    #[inline(always)]
+    fn with(mut self, entry: Entry) -> Self {
+        match entry {
+            Entry::Value(value) => self.add(value.into()),
+            Entry::Remoteness { moves: Some(moves), .. } => self.add(moves),
+            other => self.infinite += u64::from(super::is_endless(&other)),
+        }
+        Self { index: self.index + 1, ..self }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, value: u64) {
+        self.count += 1;
+        self.sum += u128::from(value);
+        if Some(value) > self.max {
+            (self.max, self.max_at) = (Some(value), Some(self.index));
+        }
+        self.zeros += u64::from(value == 0);
+        self.last_zero = select_unpredictable(value == 0, self.index, self.last_zero);
+    }
+}
+
 impl Summary {
     pub fn of(table: &Table) -> Self {
-        let (mut count, mut sum, mut zeros, mut infinite) = (0, 0, 0, 0);
-        let (mut max, mut max_at, mut last_zero) = (None, None, None);
-        // `for_each` lets the table run a plain loop over its values.
-        table.entries().enumerate().for_each(|(index, entry)| {
-            let value = match entry {
-                Entry::Value(value) => u64::from(value),
-                Entry::Remoteness { moves: Some(moves), .. } => moves,
-                other => {
-                    infinite += u64::from(super::is_endless(&other));
-                    return;
-                }
-            };
-            count += 1;
-            sum += u128::from(value);
-            if Some(value) > max {
-                (max, max_at) = (Some(value), Some(index));
-            }
-            zeros += u64::from(value == 0);
-            last_zero = if value == 0 { Some(index) } else { last_zero };
-        });
+        // `fold` lets the table run a plain loop over its values.
+        let Tally { count, sum, zeros, infinite, max, max_at, last_zero, .. } =
+            table.entries().fold(Tally::default(), Tally::with);
         let state = |index: Option<usize>| {
             index.map_or(Value::Null, |index| json::state(&words::state_at(table, index)))
         };
@@ -56,7 +76,7 @@ impl Summary {
             max,
             max_at: state(max_at),
             zeros,
-            last_zero: state(last_zero),
+            last_zero: state((zeros > 0).then_some(last_zero)),
             infinite: (infinite > 0).then_some(infinite),
             basis: words::basis(table.basis()),
         }

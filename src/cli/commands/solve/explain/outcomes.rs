@@ -69,8 +69,12 @@ fn as_nim(
          bit if none is above 1.",
     );
     Columns::fitting(&[&rows]).write(page, &rows);
-    let rule = if largest <= 1 { "No value is above 1" } else { "Some value is above 1" };
-    page.paragraph(&format!("{rule}, so the misère value is {value}. Only 0 is lost."));
+    let rule = if largest <= 1 {
+        "No value is above 1, so the last bit flips"
+    } else {
+        "Some value is above 1, so the xor stands"
+    };
+    page.paragraph(&format!("{rule}: the misère value is {value}. Only 0 is lost."));
     Ok(true)
 }
 
