@@ -29,6 +29,7 @@ impl Term {
                 (Op::Beatty, a, _) => 1.7 * a,
                 (Op::NimProduct, ..) => u64::MAX as f64,
             },
+            Self::Leap(_, far) => far.bound(),
             Self::If(_, then, otherwise) => then.bound().max(otherwise.bound()),
             Self::Table(entries, _) => {
                 entries.iter().map(|entry| entry.unsigned_abs()).max().unwrap_or(0) as f64

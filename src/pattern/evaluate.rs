@@ -110,6 +110,7 @@ impl<'a> Scope<'a> {
                     Self { first, depth: self.depth + 1, ..*self }.result(self.formula)?
                 }
             },
+            Term::Leap(_, far) => self.value(far)?,
             Term::Len => self.point.list.len() as i128,
             Term::At(index) => self.entry(self.point.list, index)?,
             Term::Counter(over) => self.counters[*over as usize].into(),

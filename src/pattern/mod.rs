@@ -8,6 +8,7 @@ mod evaluate;
 mod fit;
 mod formula;
 mod function;
+mod leaps;
 mod lists;
 mod progression;
 mod sample;

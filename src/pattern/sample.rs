@@ -62,6 +62,8 @@ impl Points {
 pub(crate) struct Space {
     /// The values that each integer coordinate can have, as far as they are constant.
     pub coordinates: Vec<RangeInclusive<i64>>,
+    /// The integer coordinates that no move seems to change, if there are others.
+    pub steady: Vec<usize>,
     pub params: usize,
     pub has_list: bool,
     /// Whether the values are 1 for a win and 0 otherwise.

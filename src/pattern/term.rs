@@ -1,5 +1,7 @@
 //! The one representation of a formula, which is evaluated and written in every language.
 
+use std::cmp::Ordering;
+
 use super::function::{Function, Op};
 use super::progression::Progression;
 use crate::operator::Relation;
@@ -28,6 +30,9 @@ pub(crate) enum Term {
     Rank(Progression, Box<Term>),
     /// The whole formula, with a smaller first argument.
     Recur(Box<Term>),
+    /// Where a call goes: the first as people read it, and the second, several such calls on, as it
+    /// is computed.
+    Leap(Box<Term>, Box<Term>),
     /// The length of the list coordinate.
     Len,
     /// An element of the list coordinate.
@@ -109,7 +114,19 @@ impl Term {
     }
 
     pub fn is(self, relation: Relation, other: impl Into<Self>) -> Self {
-        Self::Compare(relation, self.into(), other.into().into())
+        use Relation::{Equal, Unequal};
+        match (relation, self, other.into()) {
+            (
+                Equal | Unequal,
+                Self::Binary(Op::Subtract | Op::Distance | Op::Xor, a, b),
+                Self::Int(0),
+            ) => Self::Compare(relation, a, b),
+            (Equal | Unequal, Self::Unary(Function::LowestBit, x), Self::Int(1))
+            | (Equal | Unequal, Self::Unary(Function::TrailingZeros, x), Self::Int(0)) => {
+                x.with(Op::Remainder, 2).is(relation.opposite(), 0)
+            }
+            (_, a, b) => Self::Compare(relation, a.into(), b.into()),
+        }
     }
 
     pub fn equals(self, other: impl Into<Self>) -> Self {
@@ -129,7 +146,7 @@ impl Term {
         match (self, other) {
             (Self::Bool(true), only) | (only, Self::Bool(true)) => only,
             (Self::Bool(false), _) | (_, Self::Bool(false)) => Self::Bool(false),
-            (a, b) => Self::Both(a.into(), b.into()),
+            (a, b) => merged(&a, &b, bool::min).unwrap_or_else(|| Self::Both(a.into(), b.into())),
         }
     }
 
@@ -137,7 +154,7 @@ impl Term {
         match (self, other) {
             (Self::Bool(false), only) | (only, Self::Bool(false)) => only,
             (Self::Bool(true), _) | (_, Self::Bool(true)) => Self::Bool(true),
-            (a, b) => Self::Either(a.into(), b.into()),
+            (a, b) => merged(&a, &b, bool::max).unwrap_or_else(|| Self::Either(a.into(), b.into())),
         }
     }
 
@@ -196,6 +213,23 @@ impl Term {
     }
 }
 
+/// One comparison that says what `join` makes of two, if they have the same sides.
+fn merged(first: &Term, second: &Term, join: fn(bool, bool) -> bool) -> Option<Term> {
+    use Relation::*;
+    let (Term::Compare(one, a, b), Term::Compare(other, c, d)) = (first, second) else {
+        return None;
+    };
+    let is_turned = (a, b) == (d, c);
+    let joined = |order: Ordering| {
+        join(one.holds(order), other.holds(if is_turned { order.reverse() } else { order }))
+    };
+    let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+    let relation = [Equal, Unequal, Less, AtMost, Greater, AtLeast]
+        .into_iter()
+        .find(|relation| orders.iter().all(|&order| relation.holds(order) == joined(order)))?;
+    (is_turned || (a, b) == (c, d)).then(|| Term::Compare(relation, a.clone(), b.clone()))
+}
+
 /// The same arms serve shared and exclusive references.
 macro_rules! children {
     ($term:expr) => {{
@@ -207,6 +241,7 @@ macro_rules! children {
             Binary(_, a, b) | Compare(_, a, b) | Both(a, b) | Either(a, b) | Fold(_, _, a, b) => {
                 vec![a, b]
             }
+            Leap(a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],
         }
     }};
@@ -224,6 +259,11 @@ impl Term {
 
     pub fn recurs(&self) -> bool {
         self.parts().iter().any(|part| matches!(part, Self::Recur(_)))
+    }
+
+    /// Whether it needs no function and no recurrence.
+    pub fn is_plain(&self) -> bool {
+        !self.parts().iter().any(|part| matches!(part, Self::Unary(..) | Self::Recur(_)))
     }
 
     /// With each argument replaced.

@@ -1,9 +1,11 @@
 //! Looks for a formula: by a theorem if one applies, and otherwise by fitting computed values.
 
 mod constants;
+mod far;
 mod lists;
 mod proofs;
 mod sampling;
+mod states;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +13,7 @@ use std::time::Instant;
 
 pub(super) use constants::largest as largest_constant;
 use sampling::{Drawn, Plan};
+pub(super) use states::with_point;
 
 use super::{Assignment, Solver};
 use crate::error::{Error, Result};
@@ -54,14 +57,17 @@ impl Solver {
         let assignments = self.assignments(variations)?.take(MOST_ASSIGNMENTS + 1);
         let assignments = assignments.collect::<Result<Vec<_>>>()?;
         check_assignments(&assignments)?;
-        with_stack(|| self.fork().find_pattern(measure, &assignments))
+        let has_formula = |found: &Pattern| found.formula.is_some();
+        with_stack(|| self.fork().find_pattern(measure, &assignments, has_formula))
     }
 
-    /// There is at least one assignment, and all its values are integers. They are left set.
+    /// There is at least one assignment, and all its values are integers. One is left set.
+    /// Narrower kinds of list are tried until what is found `is_enough`.
     pub(super) fn find_pattern(
         &mut self,
         measure: Measure,
         assignments: &[Assignment],
+        is_enough: fn(&Pattern) -> bool,
     ) -> Result<Pattern> {
         let deadline = Instant::now().checked_add(self.world.budget().search_time());
         let deadline =
@@ -83,7 +89,7 @@ impl Solver {
             return Ok(found);
         }
         for lists in self.lists_that_play_keeps(whole)? {
-            if found.formula.is_some() {
+            if is_enough(&found) {
                 break;
             }
             let narrower = self.search(&Plan { lists, ..plan })?;
@@ -177,7 +183,7 @@ impl Solver {
     }
 
     fn fit(
-        &self,
+        &mut self,
         sample: &Sample,
         plan: &Plan,
         obstacle: &mut Option<String>,
@@ -191,7 +197,14 @@ impl Solver {
                 "the search ran out of time; `--timeout` allows more".to_owned()
             });
         }
-        Ok(search.best)
+        let Some(term) = search.best.map(Term::with_leaps) else { return Ok(None) };
+        if self.holds_far(&term, &sample.space, plan)? {
+            return Ok(Some(term));
+        }
+        if sample.space.is_outcome == (plan.measure == Measure::Outcome) {
+            *obstacle = Some("the shortest that fits them fails at larger ones".to_owned());
+        }
+        Ok(None)
     }
 
     fn setting(&self, plan: &Plan, drawn: &Drawn) -> Result<Setting> {

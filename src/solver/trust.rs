@@ -3,6 +3,7 @@
 //! This layer stands above the engines, which never see a conjecture: while it works it is taken
 //! out of them, and they answer exactly.
 
+mod ends;
 mod guesses;
 mod moves;
 mod preimages;

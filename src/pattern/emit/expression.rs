@@ -169,6 +169,8 @@ impl<'a> Writer<'a> {
                 let index = self.text(index, Level::Bits);
                 (self.call(Some(index)), Level::Atom)
             }
+            Term::Leap(near, _) if self.dialect == Dialect::Rules => self.written(near),
+            Term::Leap(_, far) => self.written(far),
             Term::Len if is_cpp => (format!("(long long){}.size()", self.list()), Level::Cast),
             Term::Len => (format!("{}({})", self.word("len"), self.list()), Level::Atom),
             Term::At(index) => {

@@ -73,17 +73,24 @@ fn opening(formula: &Formula) -> Vec<String> {
     let is_for_all = setting.lists == Lists::ALL || setting.lists == Lists::BAGS && is_bag(formula);
     let factorises =
         parts.iter().any(|it| matches!(it, Term::Unary(function, _) if function.factorises()));
+    let leaps = formula.term.leaping_step().is_some();
     let remarks = [
         (!is_for_all).then(|| format!("It is only for {}.", setting.lists.describe())),
         (setting.misere && !formula.is_outcome).then(|| {
             "It is for one component alone: the values of a sum's parts do not xor.".to_owned()
         }),
         factorises.then(|| "It factorises by trial division, in square-root time.".to_owned()),
-        (formula.term.recurs() && !setting.varied.is_empty())
+        leaps.then(|| "It takes equal steps together, in square-root time at worst.".to_owned()),
+        (has_varying_base(formula) && !leaps)
             .then(|| "The number of steps that it takes may grow with the params.".to_owned()),
     ];
     lines.extend(remarks.into_iter().flatten());
     lines
+}
+
+/// Whether it is a recurrence whose steps may depend on another argument.
+fn has_varying_base(formula: &Formula) -> bool {
+    formula.term.recurs() && formula.setting.arguments().count() > 1
 }
 
 fn is_bag(formula: &Formula) -> bool {
@@ -119,9 +126,7 @@ impl Writer<'_> {
             false => format!("{list} = sorted({list})"),
         }));
         // Only with params can calls nest deeper than Python allows.
-        let loops = !formula.setting.varied.is_empty()
-            && formula.term.recurs()
-            && only_ends_in_calls(&formula.term);
+        let loops = has_varying_base(formula) && only_ends_in_calls(&formula.term);
         let cases = self.cases(&formula.term, loops);
         lines.append(&mut self.statements);
         if loops {

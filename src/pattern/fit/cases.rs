@@ -12,7 +12,7 @@ use crate::operator::Relation;
 use crate::pattern::term::Term;
 
 /// A formula no longer than this is not worth trying to beat.
-pub(super) const SHORTEST: usize = 14;
+const SHORTEST: usize = 14;
 const WORDS: usize = 4;
 const LANES: usize = 64 * WORDS;
 /// Each round after the first puts in the points that misled the one before.
@@ -88,6 +88,9 @@ struct Pieces<'a> {
 }
 
 pub(super) fn search(search: &mut Search) -> Result<()> {
+    if search.best_cost() <= SHORTEST {
+        return Ok(());
+    }
     let (sample, budget) = (search.sample, search.budget);
     let leaves = leaves(sample, budget)?;
     let mut lanes = pick_lanes(sample, LANES);

@@ -13,6 +13,8 @@ const MOST_IN_A_ROW: usize = 64;
 const MOST_ELSEWHERE: usize = 8;
 /// With several arguments, exceptions are at most this far from the least position.
 pub(super) const NEAR_ORIGIN: i64 = 3;
+/// Keeps a lone exception after a few tiny ones from looking like the start of a tower of powers.
+const STEEPEST_POWER: f64 = 4.0;
 
 pub(super) fn mend(sample: &Sample, term: Term, budget: &Budget) -> Result<Result<Term, Fate>> {
     let (space, row) = (&sample.space, sample.row());
@@ -52,7 +54,7 @@ pub(super) fn mend(sample: &Sample, term: Term, budget: &Budget) -> Result<Resul
         })));
     };
     let places: Vec<i64> = wrong.iter().map(|(point, _)| point.ints[0]).collect();
-    Ok(match may_go_on(&places, row.first + sample.len() as i64) {
+    Ok(match may_go_on(&row, &places, row.first + sample.len() as i64) {
         true => Err(Fate::Dropped),
         false => Ok(patched(term, &Term::Argument(0), &row, &places, space.is_outcome)),
     })
@@ -80,14 +82,25 @@ fn by_value<T>(items: impl Iterator<Item = (T, i64)>) -> Vec<(i64, Vec<T>)> {
 }
 
 /// Whether exceptions at these places are thinning out so fast that the next could lie beyond
-/// `end`, as it does for 2, 4, 16, 256.
-pub(super) fn may_go_on(places: &[i64], end: i64) -> bool {
-    let runs = places.chunk_by(|a, b| a + 1 == *b);
-    let mut edges: Vec<i64> = runs.flat_map(|run| [run[0], run[run.len() - 1]]).collect();
+/// `end`, as it does for 2, 4, 16, 256. A run of them with one value counts by its ends.
+pub(super) fn may_go_on(row: &Row, places: &[i64], end: i64) -> bool {
+    let runs_by = |is_level: &dyn Fn(i64, i64) -> bool| {
+        let runs = places.chunk_by(|&a, &b| a + 1 == b && is_level(a, b));
+        thins_out(runs.flat_map(|run| [run[0], run[run.len() - 1] + 1]).collect(), end)
+    };
+    runs_by(&|_, _| true) || runs_by(&|a, b| row.at(a) == row.at(b))
+}
+
+fn thins_out(mut edges: Vec<i64>, end: i64) -> bool {
+    edges.dedup();
+    // The two ends of a single exception are one event.
     edges.dedup_by(|next, kept| *next <= *kept + 1);
-    let [_, .., before, last] = edges[..] else { return false };
-    let ratio = last as f64 / before.max(1) as f64;
-    last as f64 * ratio * ratio * 1.5 >= end as f64
+    let [.., third, before, last] = edges[..] else { return false };
+    let [third, before, last] = [third, before, last].map(|edge| edge.max(2) as f64);
+    // The next may come from a growing ratio, as factorials do, or from a recent power again.
+    let by_ratio = last * (last / before).powi(2);
+    let by_power = last.powf(last.log(before).max(before.log(third)).min(STEEPEST_POWER));
+    1.5 * by_ratio.max(by_power) >= end as f64
 }
 
 /// `term`, but with the values of `row` where `x` is one of `places`, which are ascending.
@@ -108,13 +121,27 @@ pub(super) fn patched(term: Term, x: &Term, row: &Row, places: &[i64], is_outcom
 
 #[cfg(test)]
 mod tests {
-    use super::may_go_on;
+    use super::*;
 
     #[test]
     fn exceptions_that_thin_out_are_not_taken_to_have_ended() {
+        let may_go_on = |places, end| may_go_on(&Row { first: 0, values: vec![] }, places, end);
         assert!(may_go_on(&[2, 4, 16, 256], 60_000));
+        assert!(may_go_on(&[0, 2, 8, 512], 10_000_000));
         assert!(may_go_on(&[1, 2, 6, 24, 120, 720], 4_000));
         assert!(!may_go_on(&[0, 1, 2, 4, 7, 10, 20, 23, 26, 50], 500));
         assert!(!may_go_on(&[100], 1_000));
+    }
+
+    #[test]
+    fn nor_are_runs_whose_ends_thin_out() {
+        let step = |x| [1, 2, 4, 16, 256].partition_point(|&start| start <= x) as i64;
+        let places: Vec<i64> = (0..256).collect();
+        assert!(may_go_on(
+            &Row { first: 0, values: (0..999).map(step).collect() },
+            &places,
+            60_000
+        ));
+        assert!(!may_go_on(&Row { first: 0, values: (0..999).collect() }, &places, 60_000));
     }
 }

@@ -22,6 +22,7 @@ pub(super) fn leaves(sample: &Sample, budget: &Budget) -> Result<Vec<Leaf>> {
         let starts_at_one = space.coordinates.get(index).is_some_and(|range| *range.start() == 1);
         add(if starts_at_one { 1 } else { 2 }, x.clone().with(Op::Subtract, 1));
         add(2, x.clone().with(Op::Add, 1));
+        add(2, x.clone().with(Op::Remainder, 2));
         for y in (0..index).map(Term::Argument) {
             for op in [Op::Add, Op::Min, Op::Max, Op::Distance, Op::Xor] {
                 add(2, y.clone().with(op, x.clone()));

@@ -4,15 +4,19 @@
 mod bank;
 mod beatty;
 mod cases;
+mod evidence;
 mod exceptions;
 mod expressions;
 mod lattice;
 mod leaves;
 mod recurrence;
 mod residues;
+mod saltus;
 mod slices;
 mod sparse;
+mod steady;
 
+use evidence::Evidence;
 pub(crate) use residues::periodic;
 
 use super::sample::{Point, Sample};
@@ -24,15 +28,16 @@ use crate::limits::Budget;
 const FEWEST_POINTS: usize = 40;
 /// The longest conjecture. One with a long table is rarely wanted, and cannot be submitted.
 const LONGEST: usize = 4000;
+/// How much shorter a formula must be to replace one of plain arithmetic. A function of the bits or
+/// the factors can often spell `n % 2` and an exception at once, but nobody wants to read that.
+const WORTH_A_FUNCTION: usize = 8;
 
 pub(crate) struct Search<'a> {
     sample: &'a Sample,
     budget: &'a Budget,
     /// It stands even if the search is cut short.
     pub best: Option<Term>,
-    /// How often the fitting points, and the others, give a formula the chance to be wrong: by a
-    /// change of value along one coordinate, and otherwise by any value but the commonest.
-    surprises: [usize; 2],
+    evidence: Evidence,
 }
 
 /// What became of a proposal.
@@ -46,21 +51,7 @@ enum Fate {
 
 impl<'a> Search<'a> {
     pub fn new(sample: &'a Sample, budget: &'a Budget) -> Self {
-        let mut counts = foldhash::HashMap::<i64, usize>::default();
-        sample.iter().for_each(|(_, value)| *counts.entry(value).or_default() += 1);
-        let commonest = counts.into_iter().max_by_key(|&(value, count)| (count, value));
-        let is_row = sample.row().is_some();
-        let surprises = [&sample.fitting, &sample.held_out].map(|points| {
-            if is_row {
-                return points
-                    .iter()
-                    .zip(points.iter().skip(1))
-                    .filter(|(a, b)| a.1 != b.1)
-                    .count();
-            }
-            points.iter().filter(|&(_, value)| Some(value) != commonest.map(|(it, _)| it)).count()
-        });
-        Self { sample, budget, best: None, surprises }
+        Self { sample, budget, best: None, evidence: Evidence::of(sample) }
     }
 
     pub fn run(&mut self) -> Result<()> {
@@ -68,12 +59,12 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         self.structured()?;
+        steady::search(self)?;
         expressions::search(self)?;
+        saltus::search(self)?;
         slices::search(self)?;
-        if self.best_cost() > cases::SHORTEST {
-            cases::search(self)?;
-        }
-        Ok(())
+        cases::search(self)?;
+        slices::by_parity(self)
     }
 
     /// The families that are solved for, which is quick.
@@ -94,13 +85,14 @@ impl<'a> Search<'a> {
     /// Proposes a term that was picked from very many. The longer it is, the more must have been
     /// at stake.
     fn offer_guess(&mut self, term: Term) -> Result<Fate> {
-        let [fitted, held_out] = self.surprises;
-        self.offer_up_to(term, if held_out < 2 { 0 } else { fitted + held_out })
+        let [fitted, held_out] = self.evidence.surprises;
+        let is_borne_out = held_out >= 2 && term.cost() <= self.evidence.longest_guess;
+        self.offer_up_to(term, if is_borne_out { fitted + held_out } else { 0 })
     }
 
     /// Proposes a term for something rare, which must have come again in the held-out part.
     fn offer_sparse(&mut self, term: Term) -> Result<Fate> {
-        let [fitted, held_out] = self.surprises;
+        let [fitted, held_out] = self.evidence.surprises;
         let is_borne_out = held_out > 0 && fitted + held_out >= 6;
         self.offer_up_to(term, if is_borne_out { 5 * (fitted + held_out) } else { 0 })
     }
@@ -113,7 +105,9 @@ impl<'a> Search<'a> {
     /// The term may be wrong at a few of the smallest positions. With those put right, its cost must
     /// be within `longest`.
     fn offer_up_to(&mut self, term: Term, longest: usize) -> Result<Fate> {
-        let longest = longest.min(self.best_cost().saturating_sub(1));
+        let is_fancier = !term.is_plain() && self.best.as_ref().is_some_and(Term::is_plain);
+        let saving = if is_fancier { WORTH_A_FUNCTION } else { 1 };
+        let longest = longest.min(self.best_cost().saturating_sub(saving));
         let term = if self.sample.space.is_outcome { term.truth() } else { term };
         if term.cost() > longest || !term.is_safe() {
             return Ok(Fate::Dropped);
@@ -140,10 +134,22 @@ fn agrees(term: &Term, point: Point, value: i64) -> bool {
 
 /// The best formula for a part of a sample. It is not split any further.
 fn formula_for(sample: &Sample, budget: &Budget) -> Result<Option<Term>> {
-    let mut search = Search::new(sample, budget);
-    if sample.len() >= FEWEST_POINTS {
-        search.structured()?;
-        expressions::search(&mut search)?;
-    }
+    Ok(search_part(sample, budget)?.and_then(|search| search.best))
+}
+
+/// The same, but it may have cases.
+fn formula_with_cases_for(sample: &Sample, budget: &Budget) -> Result<Option<Term>> {
+    let Some(mut search) = search_part(sample, budget)? else { return Ok(None) };
+    cases::search(&mut search)?;
     Ok(search.best)
+}
+
+fn search_part<'a>(sample: &'a Sample, budget: &'a Budget) -> Result<Option<Search<'a>>> {
+    if sample.len() < FEWEST_POINTS {
+        return Ok(None);
+    }
+    let mut search = Search::new(sample, budget);
+    search.structured()?;
+    expressions::search(&mut search)?;
+    Ok(Some(search))
 }

@@ -16,7 +16,7 @@ pub(super) struct Lines {
 
 pub(super) fn search(search: &mut Search, row: &Row) -> Result<()> {
     let Some(lines) = Lines::fit(row, search.budget)? else { return Ok(()) };
-    if !exceptions::may_go_on(&lines.exceptions(row), row.first + search.sample.len() as i64) {
+    if !exceptions::may_go_on(row, &lines.exceptions(row), row.first + search.sample.len() as i64) {
         search.offer(lines.term(&Term::Argument(0), row, search.sample.space.is_outcome))?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! A formula of its own for each value of the coordinates that have only a few, or for each residue
-//! of a param that matters in no other way.
+//! of a param.
 
-use super::{Search, formula_for, residues};
+use super::{Search, formula_for, formula_with_cases_for, residues};
 use crate::error::Result;
 use crate::pattern::function::Op;
 use crate::pattern::sample::{Sample, Space};
@@ -38,6 +38,36 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
     Ok(())
 }
 
+/// A formula for the even values of a param and one for the odd, in which the param may appear
+/// again. It doubles the work, so it is the last resort.
+pub(super) fn by_parity(search: &mut Search) -> Result<()> {
+    let space = &search.sample.space;
+    for param in space.coordinates.len()..space.arity() {
+        if search.best.is_some() {
+            break;
+        }
+        let key = Term::Argument(param).with(Op::Remainder, 2);
+        if let Some(even) = for_class(search, &key, 0)?
+            && let Some(odd) = for_class(search, &key, 1)?
+        {
+            search.offer(residues::by_key(&key, vec![(0, even), (1, odd)]))?;
+        }
+    }
+    Ok(())
+}
+
+/// The formula for the points where `key` is `class`, unless they are all the points.
+fn for_class(search: &Search, key: &Term, class: i128) -> Result<Option<Term>> {
+    let part =
+        search.sample.derived(search.sample.space.clone(), search.budget, |point, value| {
+            (key.at(point) == Some(class)).then(|| (point.ints.to_vec(), value))
+        })?;
+    match part.len() < search.sample.len() && part.fitting.len() > 0 {
+        true => formula_with_cases_for(&part, search.budget),
+        false => Ok(None),
+    }
+}
+
 /// Splits by `key`, which is below `count`, into samples without the `dropped` arguments.
 fn split(search: &mut Search, key: &Term, count: i64, dropped: &[usize]) -> Result<()> {
     let mut slices = Vec::new();
@@ -66,7 +96,8 @@ fn slice(search: &Search, key: &Term, wanted: i64, kept: &[usize]) -> Result<Opt
     let whole = &search.sample.space;
     let ranges = kept.iter().filter_map(|&index| whole.coordinates.get(index).cloned());
     let coordinates: Vec<_> = ranges.collect();
-    let space = Space { params: kept.len() - coordinates.len(), coordinates, ..whole.clone() };
+    let params = kept.len() - coordinates.len();
+    let space = Space { params, coordinates, steady: Vec::new(), ..whole.clone() };
     let mut is_borne_out = space.params == whole.params;
     let _lease = search.budget.lease(search.sample.len() * 128)?;
     let (mut seen, mut is_settled) = (foldhash::HashMap::default(), true);

@@ -1,6 +1,7 @@
 //! Samples of a game with a list in its state: for each length, the lists with the least sums.
 
 use super::sampling::{Case, Drawn, Plan, Quota, ends_sample};
+use super::states::state_of;
 use crate::error::Result;
 use crate::eval::{BREAK, CONTINUE, Evaluator};
 use crate::limits::{Allowance, MeteredVec};
@@ -154,17 +155,6 @@ impl Solver {
         }
         Ok(is_kept)
     }
-}
-
-fn state_of<T>(point: Point, coordinates: &[(T, CoordinateType)]) -> Vec<i64> {
-    let (mut state, mut ints) = (Vec::new(), point.ints.iter());
-    for (_, kind) in coordinates {
-        match kind {
-            CoordinateType::Int => state.extend(ints.next()),
-            _ => state.extend([point.list.len() as i64].iter().chain(point.list)),
-        }
-    }
-    state
 }
 
 /// Visits each way to go on from `chosen` to `count` numbers, with the further ones adding up to

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use super::constants;
+use super::states::steady_coordinates;
 use crate::answer::Outcome;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Value};
@@ -137,7 +138,11 @@ impl Solver {
                 ));
             }
             if index == 0 {
-                drawn.sample.space = space;
+                let steady = match space.has_list {
+                    true => Vec::new(),
+                    false => steady_coordinates(&self.world, self.selected, &space.coordinates)?,
+                };
+                drawn.sample.space = Space { steady, ..space };
             }
         }
         drawn.sample.sort();
@@ -161,6 +166,7 @@ impl Solver {
         Ok(Space {
             has_list: coordinates.len() < kinds.len(),
             coordinates,
+            steady: Vec::new(),
             params: assignment.values.len(),
             is_outcome: plan.measure == Measure::Outcome,
         })
@@ -287,7 +293,7 @@ impl Case {
     }
 }
 
-fn integers(assignment: &Assignment) -> Vec<i64> {
+pub(super) fn integers(assignment: &Assignment) -> Vec<i64> {
     let values = assignment.values.iter();
     values
         .filter_map(|(_, value)| if let Value::Int(value) = value { Some(*value) } else { None })

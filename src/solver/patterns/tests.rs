@@ -18,6 +18,12 @@ const WINS: Measure = Measure::Outcome;
 /// The 85th to 87th Fibonacci numbers.
 const FIBONACCI: [i64; 3] = [259695496911122585, 420196140727489673, 679891637638612258];
 
+/// Take from a pile, and share out any of the rest of it among the piles that are not empty.
+const SHARING: &str = "let shares(most, xs) = [[]] if len(xs) == 0 else
+    [[xs[0] + m] + rest for m in 0..(most if xs[0] > 0 else 0) for rest in shares(most - m, xs[1..])]
+game piles(xs: bag) {
+    move to [k] + others for i, x in enumerate(xs) for k in 0..<x for others in shares(x - k - 1, xs[0..<i] + xs[i + 1..]) }";
+
 #[rustfmt::skip]
 const CASES: &[Case] = &[
     ("octal 0.77", SG, &[], &[(&[70], 6), (&[E18], 1)]),
@@ -61,7 +67,12 @@ const CASES: &[Case] = &[
         SG, &[], &[(&[1 << 32, 1 << 32], 3 << 31)]),
     ("param L = 1; param R = 2; take-from-set L..R", SG, &["L in 1..4", "R in L..6"], &[(&[E18, 5, 12], (E18 % 17 / 5) as u64)]),
     ("param k = 2; take-from-set powers(k)", SG, &["k in 2..11"], &[(&[1001 * 77 + 1000, 1000], 2), (&[E18, 999], 0)]),
-    ("param k = 2; take-from-set 1..n / k", SG, &["k in 2..8"], &[(&[E18, 1000], E18 as u64 / 1000), (&[E18 - 1, 2], 1907348632812)]),
+    ("param k = 2; take-from-set {1, k}", SG, &["k in 2..13"], &[(&[1001 * 77 + 1000, 1000], 2), (&[E18 + 1, 999], 1)]),
+    ("param k = 2; take-from-set 1.. except {k}", SG, &["k in 1..10"], &[(&[E18 + 1007, 1000], E18 as u64 / 2 + 7)]),
+    ("param k = 2; take-from-set 1..n / k", SG, &["k in 2..8"], &[(&[E18, 1000], E18 as u64 / 1000), (&[E18 - 1, 2], 1907348632812),
+        (&[999_999_937, 100_000], 7079), (&[999_999_999, 500_000_000], 0)]),
+    ("game pile(a, k in 1..) { move to (a - x, k) for x in 1..a / k }", SG, &[], &[(&[999_999_937, 100_000], 7079)]),
+    ("game pile(k in 1.., a) { move to (k, a - x) for x in 1..a if x != k }", SG, &[], &[(&[1000, E18 + 1007], E18 as u64 / 2 + 7)]),
     ("param k = 1; take-from-set {1}; move to k copies of n / 2 if n % 2 == 0 and n > 0",
         SG, &["k in 1..8"], &[(&[E18 + 1, 99], 0), (&[3 << 40, 99], 1), (&[3 << 41, 99], 2), (&[E18, 100], 1)]),
     ("game stairs(i: list) { move to with(with(i, j, i[j] - k), j - 1, i[j - 1] + k) for j in 1..<len(i) for k in 1..i[j] }",
@@ -74,6 +85,7 @@ const CASES: &[Case] = &[
         move to with(xs, i, p) for i in 0..<len(xs) for p in 0..<xs[i]
         move to with(with(xs, i, p), j, q) for i in 0..<len(xs) for j in 0..<i for p in 0..<xs[i] for q in 0..<xs[j] }",
         WINS, &[], &[(&[E18; 3], 0), (&[E18; 4], 1)]),
+    (SHARING, WINS, &[], &[(&[0, 5, 5, E18, E18], 0), (&[1, 2, 3, 4, 5], 1), (&[5, 5, 5], 1)]),
 ];
 
 /// With so much time that only the steps decide.
@@ -201,6 +213,9 @@ fn what_only_looks_regular_gets_no_formula() {
         "octal 0.6",
         // It changes at 2, 4, 16, 256 and 65536.
         "move to isqrt(n) if n > 1",
+        "move to k for k in 0..<n if k * k <= n",
+        "move to k for k in 0..<n if k * k * k <= n",
+        "move to k for k in isqrt(isqrt(n))..isqrt(n) if k < n",
         // These look simple as far as any sample goes.
         "take-from-set 1..min(n / 2, 1e9)",
         "let far(n) = n > 10 ** 7\nmove to n - 1\nmove to n - 2 if far(n)",
@@ -208,6 +223,42 @@ fn what_only_looks_regular_gets_no_formula() {
     for rules in rules {
         let found = pattern(rules, SG, &[]);
         assert!(found.formula.is_none(), "{rules}: {found:?}");
+    }
+}
+
+#[test]
+fn nor_does_who_wins_in_such_games() {
+    let rules = [
+        // It is lost again from 2^32.
+        "move to k for k in isqrt(isqrt(n))..isqrt(n) if k < n",
+        // A few cases cover all the counts that a sample shows.
+        "move to len(prime_factors(n)) if n > 1",
+        "move to popcount(n) if n > 1",
+        // The same, with too many cases of the loop to try a far position.
+        "move to k for k in 0..<n if k == popcount(n)",
+        // These change only far beyond any sample, with no large number to say so.
+        "move to n - 1; move to n - 2 if bit_length(n) > 40",
+        "game g(a, b) { move to (a - 1, b); move to (a, b - 1); move to (a - 1, b - 1) if bit_length(a) > 20 }",
+    ];
+    for rules in rules {
+        let found = pattern(rules, WINS, &[]);
+        assert!(found.formula.is_none(), "{rules}: {found:?}");
+    }
+}
+
+#[test]
+fn a_formula_is_written_plainly() {
+    let written = |rules, measure, variations| {
+        pattern(rules, measure, variations).formula.map(|it| it.to_string()).unwrap_or_default()
+    };
+    let rising = "game g(n, last) { move to (n - k, k) for k in last + 1..n }";
+    assert_eq!(written(rising, WINS, &[]), "n > last");
+    let all_but = "param K = 2; take-from-set 1.. except {K}";
+    assert_eq!(written(all_but, WINS, &["K in 1..10"]), "n != 0 and n != K");
+    let halving = "param k = 1; move to n - 1; move to k copies of n / 2 if n % 2 == 0 and n > 0";
+    for measure in [SG, WINS] {
+        let formula = written(halving, measure, &["k in 1..8"]);
+        assert!(formula.contains("n % 2") && !formula.contains(['&', '_']), "{formula}");
     }
 }
 

@@ -9,16 +9,18 @@ use crate::answer::{Basis, Outcome, Valued, Verdict};
 use crate::diagnostic::abridged;
 use crate::error::Result;
 use crate::eval::{Value, World};
-use crate::pattern::{Formula, Point};
-use crate::program::{CoordinateType, GameId};
+use crate::pattern::{Formula, Pattern, Point};
+use crate::program::GameId;
 use crate::ranges::for_each_point;
-use crate::solver::patterns::largest_constant;
+use crate::solver::patterns::{largest_constant, with_point};
 use crate::solver::{Assignment, Solver};
 use crate::sum::Part;
 use crate::table::Measure;
 
 /// By the number of params: the largest value that each is tried with.
 const LARGEST_TRIED: [i64; 4] = [0, 12, 7, 6];
+/// With a larger param a sample is slow to search, and shows few rounds of what the param does.
+const LARGEST_FITTED_FIRST: i64 = 3000;
 
 #[derive(Clone)]
 pub(super) struct Guess {
@@ -30,15 +32,7 @@ pub(super) struct Guess {
 impl Guess {
     /// Runs `work` on a state as the formula takes it.
     pub fn with_point<T>(&self, world: &World, part: Part, work: impl FnOnce(Point) -> T) -> T {
-        let (mut ints, mut list) = (Vec::new(), &[][..]);
-        for (kind, words) in world.fields(part.game, part.state) {
-            match kind {
-                CoordinateType::Int => ints.extend(words),
-                _ => list = words,
-            }
-        }
-        ints.extend(&self.params);
-        work(Point { ints: &ints, list })
+        with_point(world, part, &self.params, work)
     }
 }
 
@@ -111,7 +105,10 @@ impl Guesses {
         let scratch = || Solver::beside(world, game, misere);
         // Params that have changed once will change again, and one search should serve them all.
         let is_changing = !self.searched.insert(game);
-        if is_changing && let Some(guess) = self.general(scratch())? {
+        let is_large = largest_constant(world, game) > LARGEST_FITTED_FIRST;
+        if (is_changing || is_large)
+            && let Some(guess) = self.general(scratch())?
+        {
             return Ok(Some(guess));
         }
         match best_formula(scratch(), &[Assignment { values: Vec::new() }])? {
@@ -158,7 +155,9 @@ fn ranking(values: &[i64]) -> Vec<Ordering> {
 
 /// An error at a position or under params that nobody asked about only means that there is none.
 fn best_formula(mut scratch: Solver, assignments: &[Assignment]) -> Result<Option<Arc<Formula>>> {
-    match scratch.find_pattern(Measure::Value, assignments) {
+    // Who wins on many lists answers more questions than the values on a few.
+    let has_either = |found: &Pattern| found.formula.is_some() || found.outcome_formula.is_some();
+    match scratch.find_pattern(Measure::Value, assignments, has_either) {
         Ok(found) => Ok(found.formula.or(found.outcome_formula).map(Arc::new)),
         Err(_) => scratch.world.budget().check().map(|()| None),
     }

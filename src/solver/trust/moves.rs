@@ -4,7 +4,7 @@
 use super::Trusting;
 use crate::answer::{Basis, Outcome, Verdict};
 use crate::error::{Error, Result};
-use crate::eval::{BREAK, CONTINUE};
+use crate::eval::CONTINUE;
 use crate::position::Move;
 use crate::program::{GameId, Symbols};
 use crate::solver::moves::{self, Choice};
@@ -12,8 +12,6 @@ use crate::sum::{Part, Sum};
 
 /// A component's moves are all looked at if listing them takes no more than this.
 const STEPS_TO_LIST: u64 = 1 << 19;
-/// Otherwise these many of the first are, before its long loops are searched.
-const FIRST_MOVES: usize = 1 << 12;
 
 /// What a component must be turned into.
 #[derive(Clone, Copy)]
@@ -22,6 +20,12 @@ pub(super) enum Goal {
     Value { wanted: u64, now: u64 },
     /// The component is the whole position.
     Loss,
+}
+
+impl Goal {
+    pub fn value(self) -> u64 {
+        if let Self::Value { wanted, .. } = self { wanted } else { 0 }
+    }
 }
 
 impl Trusting<'_> {
@@ -40,6 +44,14 @@ impl Trusting<'_> {
         let mut is_complete = true;
         let found = moves::by_component(self.world, position, main, most, |part, _| {
             let goal = self.goal(&verdict, part)?;
+            if most == 1 && self.is_slow_to_judge(part)? {
+                is_complete = false;
+                match (self.climbed_choice(part, goal, main)?, goal) {
+                    (Some(choice), _) => return Ok(vec![choice]),
+                    (None, Goal::Value { wanted, now }) if wanted > now => return Ok(Vec::new()),
+                    (None, _) => {}
+                }
+            }
             match self.listed_choices(part, goal, main, most)? {
                 Some(choices) => return Ok(choices),
                 None if most > 1 => return Err(too_many()),
@@ -118,18 +130,30 @@ impl Trusting<'_> {
         Ok(is_sure.then_some(choices))
     }
 
-    fn some_choice(&mut self, part: Part, goal: Goal, main: GameId) -> Result<Option<Choice>> {
-        let (world, mut seen, mut found) = (self.world, 0, None);
-        world.budget().briefly(2 * super::STEPS, || {
-            world.for_each_move(part.game, part.state, &mut |option, origin| {
-                seen += 1;
-                if self.meets(option, goal)? == Some(true) {
-                    found = Some(super::probing::choice(world, option, origin.line, main));
-                }
-                if found.is_some() || seen == FIRST_MOVES { BREAK } else { CONTINUE }
+    /// Whether the formula may take square-root time for each option.
+    fn is_slow_to_judge(&mut self, part: Part) -> Result<bool> {
+        let guess = self.trust.guesses.of(self.world, part.game, self.exact.misere)?;
+        Ok(guess.is_some_and(|guess| guess.formula.term.leaping_step().is_some()))
+    }
+
+    /// Works out which option meets the goal, and then looks for a move to it.
+    fn climbed_choice(&mut self, part: Part, goal: Goal, main: GameId) -> Result<Option<Choice>> {
+        let Some(heap) = self.climbed_heap(part, goal)? else { return Ok(None) };
+        let world = self.world;
+        let found = world.budget().briefly(super::STEPS, || {
+            moves::choices(world, part, main, 1, |option| {
+                let is_there = option.lone().is_some_and(|it| it.state[0] == heap);
+                Ok(is_there && self.meets(option, goal)? == Some(true))
             })
         })?;
-        if found.is_some() { Ok(found) } else { self.probe(part, goal, main) }
+        Ok(found.and_then(|mut choices| choices.pop()))
+    }
+
+    fn some_choice(&mut self, part: Part, goal: Goal, main: GameId) -> Result<Option<Choice>> {
+        match self.choice_near_an_end(part, goal, main)? {
+            None => self.probe(part, goal, main),
+            found => Ok(found),
+        }
     }
 }
 

@@ -8,13 +8,14 @@ use super::moves::Goal;
 use super::preimages::{self, NEARBY};
 use crate::error::Result;
 use crate::eval::{BREAK, CONTINUE, Loop, World};
-use crate::pattern::Term;
+use crate::pattern::{Point, Term};
 use crate::position::Position;
 use crate::program::GameId;
 use crate::solver::moves::Choice;
 use crate::sum::{Part, Sum};
 
 const STEPS_PER_CLAUSE: u64 = 1 << 24;
+const STEPS_TO_CLIMB: u64 = 1 << 24;
 /// At each step of the loop, only so many moves of the loops inside it are looked at.
 const LANES: usize = 2;
 const MOST_HEAPS: usize = 64;
@@ -55,20 +56,32 @@ impl Trusting<'_> {
         else {
             return Ok(Vec::new());
         };
-        let wanted = if let Goal::Value { wanted, .. } = goal { wanted } else { 0 };
+        if let Some(heap) = self.climbed_heap(part, goal)? {
+            return Ok(vec![heap]);
+        }
         Ok(guess.with_point(self.world, part, |from| {
-            preimages::heaps(&guess.formula.term, from, wanted)
+            preimages::heaps(&guess.formula.term, from, goal.value())
         }))
+    }
+
+    /// The first coordinate of an option that meets the goal, if the formula leaps.
+    pub(super) fn climbed_heap(&mut self, part: Part, goal: Goal) -> Result<Option<i64>> {
+        let guess = self.trust.guesses.of(self.world, part.game, self.exact.misere)?;
+        let Some(guess) = guess.filter(|it| it.formula.term.leaping_step().is_some()) else {
+            return Ok(None);
+        };
+        let (formula, budget) = (&guess.formula.term, self.world.budget());
+        let climb = |from: Point| preimages::climb(formula, from, goal.value(), budget);
+        Ok(budget.briefly(STEPS_TO_CLIMB, || guess.with_point(self.world, part, climb))?.flatten())
     }
 
     /// The first is the last number of the option, with no mark. The second is its value.
     fn pairs(&mut self, option: &Sum, goal: Goal) -> Result<Vec<Pair>> {
         let Some(last) = option.parts().last() else { return Ok(Vec::new()) };
         let value = self.quick_verdict(option)?.and_then(|verdict| verdict.value).map(u64::from);
-        let wanted = if let Goal::Value { wanted, .. } = goal { wanted } else { 0 };
         let mut pairs = vec![
             last.state.last().map(|&word| (word.into(), 0)),
-            value.map(|value| (value.into(), wanted.into())),
+            value.map(|value| (value.into(), goal.value().into())),
         ];
         if let Some(guess) = self.trust.guesses.of(self.world, last.game, self.exact.misere)? {
             let formula = &guess.formula.term;

@@ -30,7 +30,7 @@ fn a_cheap_or_proved_answer_is_still_exact() {
 fn a_huge_position_gets_a_move_to_a_lost_one() {
     let stairs = "game s(b: list) {
         move to with(with(b, i, b[i] - k), i - 1, b[i - 1] + k) for i in 1..<len(b) for k in 1..b[i] }";
-    let cases: [(&str, &[&str]); 7] = [
+    let cases: &[(&str, &[&str])] = &[
         (HALVES, &["1e18", "123456789012345678 and 98765432109", "1e18 and 999999999999999999"]),
         ("take-from-set 1..n / 3", &["999999999999999999", "900000000000000000 and 3000000021"]),
         ("take-any; split-into-two", &["1e18 and 777777777777777 and 5"]),
@@ -41,8 +41,13 @@ fn a_huge_position_gets_a_move_to_a_lost_one() {
             &["(2 ** 50, 2 ** 40) and (2 ** 30, 1)"],
         ),
         (stairs, &["[5, 123456789012345, 7, 987654321098, 1e15, 55555555555]"]),
+        ("take-from-set {k for k in 1.. if digits(k) == reversed(digits(k))}", &["1e18 - 6"]),
+        ("take-from-set evens except {0}; move to 0 if n % 2 == 1", &["1e18 - 6", "1e18 - 7"]),
+        ("move to each j..<n for j in 1..n", &["1e18 - 6"]),
+        ("param K = 100000; take-from-set 1..n / K", &["999999937", "999999937 and 123456789"]),
+        ("param K = 1000; take-from-set 1..n / K", &["1e18"]),
     ];
-    for (rules, positions) in cases {
+    for &(rules, positions) in cases {
         let mut solver = trusting(rules);
         for text in positions {
             let position = solver.position(text).unwrap();
@@ -81,6 +86,15 @@ fn a_formula_is_not_stretched_to_sums_that_it_says_nothing_of() {
 }
 
 #[test]
+fn who_wins_on_many_lists_is_preferred_to_the_values_on_few() {
+    let mut solver = trusting(
+        "game g(xs: list) { move to ([k] + xs[1..] if k > 0 else xs[1..]) if len(xs) > 0 for k in 0..<xs[0] }",
+    );
+    let verdict = solver.solve(&solver.position("[1, 1e9, 1, 2]").unwrap()).unwrap();
+    assert_eq!((verdict.outcome, verdict.basis), (Outcome::Loss, Basis::Conjectured));
+}
+
+#[test]
 fn a_table_from_a_formula_says_so() {
     let far = 1 << 50;
     let table = trusting(HALVES).table(&[far - 1..=far + 1], Measure::Value).unwrap();
@@ -92,7 +106,7 @@ fn a_table_from_a_formula_says_so() {
 }
 
 #[test]
-fn a_judge_may_apply_far_beyond_any_sample() {
+fn a_judge_may_set_params_far_beyond_any_sample() {
     let rules = "param k = 2
 take-from-set powers(k)
 judge { until eof { read n, k; print sg(n) } }";
