@@ -163,6 +163,13 @@ impl<'a> Bank<'a> {
         Ok(first..self.len())
     }
 
+    /// The cheapest functions of the largest expressions, which are what the next size starts with.
+    pub fn next_functions(&self) -> impl Iterator<Item = (Function, usize)> {
+        let operands = self.level(self.depth()).filter(|&id| self.nodes[id].1 == Spread::Many);
+        let cheap = || FUNCTIONS.into_iter().filter(|function| function.cost() == 1);
+        operands.flat_map(move |id| cheap().map(move |function| (function, id)))
+    }
+
     fn leaves_and_functions(&self, size: usize) -> Vec<Node> {
         let leaves = (0..self.leaves.len()).filter(|&index| self.leaves[index].size == size);
         let functions = FUNCTIONS.into_iter().flat_map(|function| {

@@ -44,6 +44,7 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
                 last_size = last_size.min((bank.depth() + 1).min(4));
             }
         }
+        round.try_functions(&bank)?;
         let mut misleading = round.misleading;
         misleading.retain(|index| !lanes.contains(index));
         if search.best.is_some() || misleading.is_empty() {
@@ -178,6 +179,18 @@ impl<'s, 'a> Round<'s, 'a> {
         };
         self.trials += 1;
         whole.map_or(Ok(()), |whole| self.offer(base.with(Op::Add, whole)))
+    }
+
+    /// Tries a function of each largest expression, for which the bank may have had no room.
+    fn try_functions(&mut self, bank: &Bank) -> Result<()> {
+        for (function, id) in bank.next_functions() {
+            self.search.budget.tick(1)?;
+            let mut pairs = bank.vector(id).iter().zip(&self.targets[0].rest);
+            if pairs.all(|(&x, &value)| narrow(function.apply(x.into())) == value) {
+                self.offer(bank.term(id).apply(function))?;
+            }
+        }
+        Ok(())
     }
 
     /// Tries two expressions under one more operator, which reaches sizes that the bank cannot hold.

@@ -1,6 +1,7 @@
 //! Finds and keeps the formula to answer from, for each game under its present params.
 
 use std::cmp::Ordering;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -36,12 +37,20 @@ impl Guess {
     }
 }
 
+/// The values of a game's params that one formula is for.
+#[derive(PartialEq, Eq, Hash)]
+struct Family {
+    game: GameId,
+    /// How they compare with one another.
+    ranking: Vec<Ordering>,
+    least: i64,
+}
+
 #[derive(Default)]
 pub(super) struct Guesses {
     present: HashMap<GameId, Option<Guess>>,
-    /// Formulas that take the params, which outlast a judge's setting them. Each is for params that
-    /// compare with one another in one way.
-    general: HashMap<(GameId, Vec<Ordering>), Option<Arc<Formula>>>,
+    /// Formulas that take the params, which outlast a judge's setting them.
+    general: HashMap<Family, Option<Arc<Formula>>>,
     /// The games that have been searched under any params.
     searched: HashSet<GameId>,
     used: Vec<Arc<Formula>>,
@@ -55,7 +64,7 @@ impl Guesses {
     /// Whether a formula is likely to be had with no search.
     pub fn has_found(&self, game: GameId) -> bool {
         let is_general =
-            |((other, _), formula): (&(GameId, _), &Option<_>)| *other == game && formula.is_some();
+            |(family, formula): (&Family, &Option<_>)| family.game == game && formula.is_some();
         self.present.get(&game).map_or_else(|| self.general.iter().any(is_general), Option::is_some)
     }
 
@@ -118,34 +127,47 @@ impl Guesses {
     }
 
     /// A formula in the game's params, fitted to small values of them.
-    fn general(&mut self, mut scratch: Solver) -> Result<Option<Guess>> {
+    fn general(&mut self, scratch: Solver) -> Result<Option<Guess>> {
         let (mut names, mut params) = (Vec::new(), Vec::new());
         for param in scratch.params_in_play() {
             let Ok(&Value::Int(value @ 1..)) = scratch.world.global(param) else { return Ok(None) };
             names.push(Arc::clone(&scratch.world.program().symbols.globals[param.index()].name));
             params.push(value);
         }
-        let Some(&largest @ 1..) = LARGEST_TRIED.get(params.len()) else { return Ok(None) };
-        let key = (scratch.selected, ranking(&params));
-        if !self.general.contains_key(&key) {
-            let mut assignments = Vec::new();
-            for_each_point(&vec![1..=largest; params.len()], |values| -> Result<()> {
-                let named =
-                    names.iter().cloned().zip(values.iter().map(|&value| Value::Int(value)));
-                assignments.extend(
-                    (ranking(values) == key.1).then(|| Assignment { values: named.collect() }),
-                );
-                Ok(())
-            })?;
-            scratch.apply(&assignments[0])?;
-            // A number in the rules beyond those tried may be where a param starts to act otherwise.
-            let formula = match largest_constant(&scratch.world, key.0) < largest {
-                true => best_formula(scratch, &assignments)?,
-                false => None,
+        // Many rules refuse a param of 1, or are a different game with it.
+        for least in (1..=2).filter(|least| params.iter().all(|value| value >= least)) {
+            let family = Family { game: scratch.selected, ranking: ranking(&params), least };
+            let formula = match self.general.entry(family) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let formula = new.key().formula(scratch.fork(), &names)?;
+                    new.insert(formula)
+                }
             };
-            self.general.insert(key.clone(), formula);
+            if let Some(formula) = formula {
+                return Ok(Some(Guess { formula: Arc::clone(formula), params }));
+            }
         }
-        Ok(self.general[&key].clone().map(|formula| Guess { formula, params }))
+        Ok(None)
+    }
+}
+
+impl Family {
+    fn formula(&self, mut scratch: Solver, names: &[Arc<str>]) -> Result<Option<Arc<Formula>>> {
+        let Some(&largest @ 1..) = LARGEST_TRIED.get(names.len()) else { return Ok(None) };
+        let mut assignments = Vec::new();
+        for_each_point(&vec![self.least..=largest; names.len()], |values| -> Result<()> {
+            let named = names.iter().cloned().zip(values.iter().map(|&value| Value::Int(value)));
+            let is_member = ranking(values) == self.ranking;
+            assignments.extend(is_member.then(|| Assignment { values: named.collect() }));
+            Ok(())
+        })?;
+        scratch.apply(&assignments[0])?;
+        // A number in the rules beyond those tried may be where a param starts to act otherwise.
+        match largest_constant(&scratch.world, self.game) < largest {
+            true => best_formula(scratch, &assignments),
+            false => Ok(None),
+        }
     }
 }
 

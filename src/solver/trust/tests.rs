@@ -51,7 +51,8 @@ fn a_huge_position_gets_a_move_to_a_lost_one() {
         let mut solver = trusting(rules);
         for text in positions {
             let position = solver.position(text).unwrap();
-            let verdict = solver.solve(&position).unwrap();
+            let verdict =
+                solver.solve(&position).unwrap_or_else(|error| panic!("{rules} {text}: {error}"));
             assert_eq!(
                 (verdict.outcome, verdict.basis),
                 (Outcome::Win, Basis::Conjectured),
