@@ -73,11 +73,12 @@ impl<'a> Block<'a> {
         self.x.clone().with(Op::Remainder, self.width.clone())
     }
 
-    /// The least heap of the block that the steps come to, or if there is none, one step on.
+    /// As many steps as keep to the conditions of `path` and to the block, and at least one.
     fn leap(&self, index: &Term, path: &[Term]) -> Option<Term> {
-        let step = self.step(index).filter(|_| path.iter().all(|test| self.keeps(test)))?;
-        let whole_steps =
-            self.offset().with(Op::Subtract, self.offset().with(Op::Remainder, step.clone()));
+        let step = self.step(index)?;
+        let floor = path.iter().try_fold(0, |floor, test| Some(self.floor(test)?.max(floor)))?;
+        let room = self.offset().with(Op::Subtract, floor);
+        let whole_steps = room.clone().with(Op::Subtract, room.with(Op::Remainder, step.clone()));
         Some(HEAP.with(Op::Subtract, step.with(Op::Max, whole_steps)))
     }
 
@@ -107,19 +108,21 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// Whether a condition that holds at a heap also holds at the smaller ones of its block, but
-    /// for the first.
-    fn keeps(&self, test: &Term) -> bool {
+    /// An offset above which a condition holds all through a block, if it holds there at all.
+    fn floor(&self, test: &Term) -> Option<i64> {
         use Relation::{AtLeast, Greater, Unequal};
         match test {
-            Term::Both(a, b) => self.keeps(a) && self.keeps(b),
-            Term::Compare(relation, a, b) if **a == *self.x || **a == self.offset() => {
-                matches!(
-                    (relation, &**b),
-                    (Unequal | Greater, Term::Int(0)) | (AtLeast, Term::Int(1))
-                ) || self.is_level(test)
-            }
-            _ => self.is_level(test),
+            _ if self.is_level(test) => Some(0),
+            Term::Both(a, b) => Some(self.floor(a)?.max(self.floor(b)?)),
+            Term::Compare(relation, a, b) => match (relation, &**b) {
+                (Unequal | Greater, Term::Int(0)) if **a == *self.x => Some(0),
+                _ if **a != self.offset() => None,
+                (Unequal, Term::Int(0)) => Some(0),
+                (Greater, &Term::Int(floor)) => Some(floor),
+                (AtLeast, &Term::Int(least)) => least.checked_sub(1),
+                _ => None,
+            },
+            _ => None,
         }
     }
 }
@@ -131,15 +134,23 @@ mod tests {
 
     #[test]
     fn leaps_change_no_value() {
+        use Relation::{AtLeast, Greater, Unequal};
         let k = || Term::Argument(1);
-        for (shift, less, mark) in [(0, 1, 0), (1, 1, 0), (0, 2, 0), (0, 1, 1)] {
+        let cases = [
+            (0, 1, Unequal, 0, true),
+            (1, 1, Unequal, 0, true),
+            (0, 2, Greater, 1, true),
+            (0, 1, AtLeast, 3, true),
+            (0, 1, Unequal, 1, false),
+        ];
+        for (shift, less, relation, mark, leaps) in cases {
             let x = || HEAP.with(Op::Add, shift);
             let share = || x().with(Op::Divide, k());
             let call =
                 Term::Recur(HEAP.with(Op::Subtract, share()).with(Op::Subtract, less).into());
-            let plain = x().with(Op::Remainder, k()).equals(mark).choose(share(), call);
+            let plain = x().with(Op::Remainder, k()).is(relation, mark).choose(call, share());
             let quick = plain.clone().with_leaps();
-            assert_eq!(quick != plain, mark == 0, "{plain:?}");
+            assert_eq!(quick != plain, leaps, "{plain:?}");
             for (n, k) in (0..900).flat_map(|n| [1, 2, 7, 30, 100].map(|k| (n, k))) {
                 let point = Point { ints: &[n, k], list: &[] };
                 assert_eq!(quick.at(point), plain.at(point), "{plain:?} at {n}, {k}");

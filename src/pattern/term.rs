@@ -261,9 +261,11 @@ impl Term {
         self.parts().iter().any(|part| matches!(part, Self::Recur(_)))
     }
 
-    /// Whether it needs no function and no recurrence.
+    /// Whether it needs no function, loop or recurrence.
     pub fn is_plain(&self) -> bool {
-        !self.parts().iter().any(|part| matches!(part, Self::Unary(..) | Self::Recur(_)))
+        use Term::{Fold, Rank, Recur, Unary, Within};
+        let is_fancy = matches!(self, Unary(..) | Within(..) | Rank(..) | Fold(..) | Recur(_));
+        !is_fancy && self.children().all(Self::is_plain)
     }
 
     /// With each argument replaced.

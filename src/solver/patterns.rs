@@ -198,11 +198,12 @@ impl Solver {
             });
         }
         let Some(term) = search.best.map(Term::with_leaps) else { return Ok(None) };
-        if self.holds_far(&term, &sample.space, plan)? {
+        let Some(objection) = self.far_objection(&term, &sample.space, plan)? else {
             return Ok(Some(term));
-        }
+        };
+        // The obstacle is told of what was asked for, and not of who wins in its stead.
         if sample.space.is_outcome == (plan.measure == Measure::Outcome) {
-            *obstacle = Some("the shortest that fits them fails at larger ones".to_owned());
+            *obstacle = Some(objection.to_owned());
         }
         Ok(None)
     }

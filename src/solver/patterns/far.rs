@@ -33,25 +33,61 @@ const SERIES: [fn(u32) -> i64; 6] = [
 ];
 
 impl Solver {
-    /// Whether no position that was tried shows the term to be false.
-    pub(super) fn holds_far(&mut self, term: &Term, space: &Space, plan: &Plan) -> Result<bool> {
+    /// What is wrong with a term that fits its sample, in words for people, if anything is.
+    pub(super) fn far_objection(
+        &mut self,
+        term: &Term,
+        space: &Space,
+        plan: &Plan,
+    ) -> Result<Option<&'static str>> {
         // With cycles a value is not a plain mex.
         if self.world.program().loopy {
-            return Ok(true);
+            return Ok(None);
         }
         let cases = plan.assignments.len().min(CASES);
         for assignment in plan.assignments.iter().rev().take(cases) {
             self.apply(assignment)?;
-            let params = integers(assignment);
-            let claim = Claim { solver: self, term, space, lists: plan.lists, params };
+            let (params, reach) = (integers(assignment), Reach::default());
+            let mut claim = Claim { solver: self, term, space, lists: plan.lists, params, reach };
+            let mut is_cut_short = false;
             for series in 0..SERIES.len() {
                 let steps = if series == 0 { STEPS } else { STEPS_PER_OTHER_SERIES } / cases as u64;
-                if self.world.budget().briefly(steps, || claim.fails_along(series))? == Some(true) {
-                    return Ok(false);
+                match self.world.budget().briefly(steps, || claim.fails_along(series))? {
+                    Some(true) => {
+                        return Ok(Some("the shortest that fits them fails at larger ones"));
+                    }
+                    tried => is_cut_short |= tried.is_none(),
                 }
             }
+            if is_cut_short && self.is_one_heap() && claim.reach.has_only_tiny_options() {
+                return Ok(Some(
+                    "moves lead only to heaps so small that these say little of larger ones",
+                ));
+            }
         }
-        Ok(true)
+        Ok(None)
+    }
+}
+
+/// How large the options were, of the heaps that were tried.
+#[derive(Default)]
+struct Reach {
+    has_tried: bool,
+    has_large_option: bool,
+}
+
+impl Reach {
+    fn note(&mut self, heap: i64, largest_option: i64) {
+        if heap >= 64 {
+            self.has_tried = true;
+            self.has_large_option |= largest_option > 2 * heap.isqrt();
+        }
+    }
+
+    /// Then even a long sample rests on the values of a few heaps, and those of the next few show
+    /// only at its square or beyond.
+    fn has_only_tiny_options(&self) -> bool {
+        self.has_tried && !self.has_large_option
     }
 }
 
@@ -61,6 +97,7 @@ struct Claim<'a> {
     space: &'a Space,
     lists: Lists,
     params: Vec<i64>,
+    reach: Reach,
 }
 
 /// What a claim says of a position.
@@ -73,7 +110,7 @@ enum Said {
 }
 
 impl Claim<'_> {
-    fn fails_along(&self, series: usize) -> Result<bool> {
+    fn fails_along(&mut self, series: usize) -> Result<bool> {
         for bits in 2..=MOST_BITS {
             match self.fails_at(&self.state(series, bits)) {
                 // Rules need not make sense at a position that nobody asked about.
@@ -108,21 +145,27 @@ impl Claim<'_> {
     }
 
     /// Whether what is claimed for a state is not what follows from the claims for its options.
-    fn fails_at(&self, state: &[i64]) -> Result<bool> {
+    fn fails_at(&mut self, state: &[i64]) -> Result<bool> {
         let (world, game) = (&self.solver.world, self.solver.selected);
         if Evaluator::new(world).stray_coordinate(game, state)?.is_some() {
             return Ok(false);
         }
-        let (mut values, mut gap) = (MeteredVec::default(), None);
-        world.for_each_move(game, state, &mut |option, _| match self.of_sum(option)? {
-            // One move to a lost position settles who wins.
-            Said::Value(0) if self.space.is_outcome => values.push(0, world.budget()).and(BREAK),
-            Said::Value(value) => values.push(value, world.budget()).and(CONTINUE),
-            other => {
-                gap = Some(other);
-                BREAK
+        let (mut values, mut gap, mut largest) = (MeteredVec::default(), None, 0);
+        world.for_each_move(game, state, &mut |option, _| {
+            largest = option.parts().flat_map(|part| part.state).copied().fold(largest, i64::max);
+            match self.of_sum(option)? {
+                // One move to a lost position settles who wins.
+                Said::Value(0) if self.space.is_outcome => {
+                    values.push(0, world.budget()).and(BREAK)
+                }
+                Said::Value(value) => values.push(value, world.budget()).and(CONTINUE),
+                other => {
+                    gap = Some(other);
+                    BREAK
+                }
             }
         })?;
+        self.reach.note(state[0], largest);
         let own = gap.map_or_else(|| self.of_part(Part { game, state, copies: 1 }), Ok)?;
         Ok(match own {
             Said::Value(value) => value != self.due(&mut values),

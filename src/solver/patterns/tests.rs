@@ -216,6 +216,10 @@ fn what_only_looks_regular_gets_no_formula() {
         "move to k for k in 0..<n if k * k <= n",
         "move to k for k in 0..<n if k * k * k <= n",
         "move to k for k in isqrt(isqrt(n))..isqrt(n) if k < n",
+        // These change again at 65535, 30030 and 10^9, where their loops are too long to run.
+        "move to k for k in 0..<n if k < popcount(n)",
+        "move to k for k in 0..<n if k == len({p for p in prime_factors(n)})",
+        "move to k for k in 0..<n if k == len(digits(n))",
         // These look simple as far as any sample goes.
         "take-from-set 1..min(n / 2, 1e9)",
         "let far(n) = n > 10 ** 7\nmove to n - 1\nmove to n - 2 if far(n)",
