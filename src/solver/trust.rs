@@ -46,6 +46,10 @@ impl Solver {
 }
 
 impl Engines {
+    pub(super) fn has_conjectured(&self) -> bool {
+        self.trust.as_ref().is_some_and(|trust| trust.guesses.used().next().is_some())
+    }
+
     /// Runs `work` if conjectures are allowed.
     #[inline]
     pub(super) fn trusting<T>(
