@@ -32,6 +32,7 @@ mod game;
 mod genus;
 mod grid;
 mod heap;
+mod hint;
 mod limits;
 mod number;
 mod operator;

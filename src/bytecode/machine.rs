@@ -11,6 +11,7 @@ use super::small::SmallState;
 use super::{Options, lanes};
 use crate::error::{Error, Result};
 use crate::eval::{Value, World};
+use crate::hint::keep_the_branch;
 use crate::limits::Budget;
 use crate::number;
 use crate::operator::Arith;
@@ -321,11 +322,6 @@ impl Machine {
         Ok(())
     }
 }
-
-/// As a conditional move, a jump would make every later instruction wait for its condition.
-#[cold]
-#[inline]
-fn keep_the_branch() {}
 
 fn of_integer(function: Builtin, x: i64) -> Option<i64> {
     let natural = u64::try_from(x).ok();

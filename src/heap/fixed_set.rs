@@ -125,20 +125,25 @@ impl Bits {
             return Ok(());
         }
         let (mut found, mut count) = ([0; NEAR], 0);
+        // The heap just before is kept in a register: reading it back would set the pace.
+        let (amounts, takes_one) =
+            amounts.strip_prefix(&[1]).map_or((amounts, 0), |rest| (rest, u64::MAX));
+        let mut latest = self.recent_bits[values.len().wrapping_sub(1) % NEAR];
         for (heap, &far) in (values.len()..).zip(self.planes.rest_of_block()).take(most) {
             let near =
                 amounts.iter().map(|amount| self.recent_bits[heap.wrapping_sub(*amount) % NEAR]);
-            let reached = near.fold(far, |bits, bit| bits | bit);
+            let reached = near.fold(far, |bits, bit| bits | bit) | latest & takes_one;
             if reached == u64::MAX {
                 break;
             }
-            self.recent_bits[heap % NEAR] = !reached & (reached + 1);
+            latest = !reached & (reached + 1);
+            self.recent_bits[heap % NEAR] = latest;
             found[count] = reached.trailing_ones() as u8;
             self.recent[heap % NEAR] = found[count].into();
             count += 1;
         }
         values.extend_from_bytes(&found[..count], budget)?;
-        found[..count].iter().try_for_each(|&value| self.planes.push(value.into(), budget))
+        self.planes.extend(&found[..count], budget)
     }
 
     #[inline]

@@ -34,6 +34,9 @@ pub(super) struct Planes {
     top_tier: usize,
     /// Where each tier's current block ends.
     block_ends: [usize; TIERS.len()],
+    /// How many of the first `amounts_seen` amounts are too small for each tier.
+    below_tier: [usize; TIERS.len()],
+    amounts_seen: usize,
 }
 
 struct Plane {
@@ -53,6 +56,8 @@ impl Planes {
             reached: [[0; NEAR]; WORDS],
             top_tier: TIERS.len() - 1,
             block_ends: [0; TIERS.len()],
+            below_tier: [0; TIERS.len()],
+            amounts_seen: 0,
         }
     }
 
@@ -74,6 +79,30 @@ impl Planes {
         }
         self.planes[value / 8].heaps[index] = 1 << (value % 8);
         self.next_heap += 1;
+        Ok(())
+    }
+
+    /// Records several values, which are below 64.
+    #[inline]
+    pub fn extend(&mut self, values: &[u8], budget: &Budget) -> Result<()> {
+        let Some(largest) = values.iter().copied().max() else { return Ok(()) };
+        let start = PADDING + self.next_heap - self.first_heap;
+        let (planes, end) = (usize::from(largest) / 8 + 1, start + NEAR);
+        if self.planes.get(planes - 1).is_none_or(|plane| end > plane.heaps.len()) {
+            self.make_room(planes, end, budget)?;
+        }
+        // The padding is in no plane, so it leaves later heaps blank.
+        let mut padded = [u8::MAX; NEAR];
+        padded[..values.len()].copy_from_slice(values);
+        dispatch!(self.level, simd => {
+            let values = u8x64::from_slice(simd, &padded);
+            let (bits, blank) = (u8x64::splat(simd, 1) << (values & 7), u8x64::splat(simd, 0));
+            for (index, plane) in (0..).zip(&mut self.planes[..planes]) {
+                let own = (values >> 3).simd_eq(index as u8).select(bits, blank);
+                own.store_slice(&mut plane.heaps[start..end]);
+            }
+        });
+        self.next_heap += values.len();
         Ok(())
     }
 
@@ -118,11 +147,17 @@ impl Planes {
             self.top_tier = outer;
         }
         let here = PADDING + held;
-        let mut remaining =
-            &amounts[..amounts.partition_point(|&amount| amount < held + TIERS[self.top_tier])];
+        let usable_below = held + TIERS[self.top_tier];
+        let mut remaining = match amounts.last() {
+            Some(&last) if last < usable_below => amounts,
+            _ => &amounts[..amounts.partition_point(|&amount| amount < usable_below)],
+        };
+        if self.amounts_seen != amounts.len() {
+            self.amounts_seen = amounts.len();
+            self.below_tier = TIERS.map(|least| amounts.partition_point(|&amount| amount < least));
+        }
         for (tier, len) in TIERS.into_iter().enumerate().skip(self.top_tier) {
-            let (smaller, own) =
-                remaining.split_at(remaining.partition_point(|&amount| amount < len));
+            let (smaller, own) = remaining.split_at(self.below_tier[tier].min(remaining.len()));
             remaining = smaller;
             if self.next_heap < self.block_ends[tier] {
                 continue;

@@ -26,6 +26,7 @@ use vector::{File, Vector, mask_where};
 use super::region::{Cell, LIMIT, Point};
 use crate::error::Result;
 use crate::eval::World;
+use crate::hint::keep_the_branch;
 
 pub(super) const LANES: usize = 256;
 /// The words of a [`Mask`]. Lanes are put to use a word's worth at a time.
@@ -144,6 +145,29 @@ impl Machine {
             };
         }
 
+        macro_rules! jump_if {
+            ($condition:expr, $label:expr) => {
+                if $condition {
+                    keep_the_branch();
+                    next = $label;
+                }
+            };
+        }
+        // An `Enter` on a mask that was just made is run at once, while that is still in registers.
+        macro_rules! set_mask {
+            ($made:expr, $mask:expr) => {{
+                let made = $mask;
+                masks[$made] = made;
+                if let Some(&Op::Enter { to, active, mask, wanted, end }) = ops.get(next)
+                    && mask == $made
+                {
+                    let kept = masks[active] & !trouble & if wanted { made } else { !made };
+                    (masks[to], next) = (kept, next + 1);
+                    jump_if!(kept.is_empty(), end);
+                }
+            }};
+        }
+
         while let Some(op) = ops.get(next) {
             next += 1;
             match *op {
@@ -225,11 +249,11 @@ impl Machine {
                 }
 
                 Op::Compare { width, relation, to, a, b } => {
-                    masks[to] = by_width!(width, compare(relation, a, b))
+                    set_mask!(to, by_width!(width, compare(relation, a, b)))
                 }
                 Op::Span { to, a, b, step, least } => {
                     let first = scalars[a].wrapping_sub(scalars[b]).wrapping_sub(least);
-                    masks[to] = Mask::where_not_negative(first, step);
+                    set_mask!(to, Mask::where_not_negative(first, step));
                 }
                 Op::Spread { to, scalar } => {
                     masks[to] = Mask([u64::from(scalars[scalar] != 0).wrapping_neg(); WORDS])
@@ -242,20 +266,17 @@ impl Machine {
                     let kept =
                         masks[active] & !trouble & if wanted { masks[mask] } else { !masks[mask] };
                     masks[to] = kept;
-                    if kept.is_empty() {
-                        next = end;
-                    }
+                    jump_if!(kept.is_empty(), end);
                 }
                 Op::Test { scalar, wanted, end } => {
-                    if (scalars[scalar] != 0) != wanted {
-                        next = end;
-                    }
+                    jump_if!((scalars[scalar] != 0) != wanted, end);
                 }
                 Op::Loop { counter, first, last, active, end } => {
                     scalars[counter] = scalars[first];
-                    if scalars[first] > scalars[last] || (masks[active] & !trouble).is_empty() {
-                        next = end;
-                    }
+                    jump_if!(
+                        scalars[first] > scalars[last] || (masks[active] & !trouble).is_empty(),
+                        end
+                    );
                 }
                 Op::Repeat { counter, last, by, body } => {
                     world.budget().tick(((next - body) * (1 + words) / 4 + 1) as u64)?;
@@ -265,6 +286,8 @@ impl Machine {
                     scalars[counter] += by;
                     if scalars[counter] <= scalars[last] {
                         next = body;
+                    } else {
+                        keep_the_branch();
                     }
                 }
                 Op::Deal { to, counter, last } => {

@@ -84,7 +84,7 @@ impl SplitKernel {
         self.stage_end = if len < LEAST_SLICED {
             (2 * len).clamp(64, LEAST_SLICED)
         } else {
-            len.saturating_mul(3)
+            len.saturating_mul(4)
         };
         if let Some(period) = proved_period(values, &self.moves, budget)? {
             (self.method, self.stage_end) = (Method::Periodic(period), usize::MAX);

@@ -2,7 +2,7 @@
 //! game and their like.
 //!
 //! Heap `n` has about `n / 2` splits, and the kernel avoids nearly all of them. It works in
-//! stages, each of which lasts until the table has grown about threefold:
+//! stages, each of which lasts until the table has grown about fourfold:
 //!
 //! - A short table is filled from the definition ([`moves`]).
 //! - A table that provably repeats is copied ([`period`]).

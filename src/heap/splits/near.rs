@@ -13,7 +13,7 @@ use crate::values::Width;
 
 const BATCH: usize = 8;
 /// With more splits than this, counted once for each group of values that a heap needs, scanning is cheaper.
-const MOST_SPLITS: usize = 700;
+const MOST_SPLITS: usize = 400;
 
 /// A value that is rarer than this is not worth any splits of its own.
 const LEAST_SHARE: f64 = 0.01;

@@ -9,13 +9,13 @@ use super::covers::{Cover, Covers};
 use super::moves::Moves;
 
 /// Looking for a value among the splits with a part inside the block.
-const TEST_COST: f64 = 8e3;
+const TEST_COST: f64 = 12e3;
 /// Scanning for a value that some split has.
 const SCAN_COST: f64 = 2e5;
 /// Scanning for a value that no split has, for each byte of the table.
 const FULL_SCAN_COST: f64 = 5.0;
 /// Values come in clusters and drift, so a window marks fewer new sizes than chance would have it.
-const TRUST: f64 = 0.5;
+const TRUST: f64 = 0.4;
 /// The share of heaps that are taken to need even the largest target.
 const LEAST_DEMAND: f64 = 0.002;
 /// Windows on the same two values tend to mark the same sizes, so variety is worth more.
