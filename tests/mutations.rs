@@ -1,9 +1,12 @@
 //! Damaged copies of good input must get an answer or an error, never a panic.
+//!
+//! Each test tries a few hundred, the same on every run. With `FUZZ_SECONDS=300` in the environment,
+//! it goes on for that long from a new seed, and also fails on an input that outlasts its timeout.
 
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
-use grundy::{Game, Limits, Solver};
+use grundy::{Game, Limits, Measure, Solver};
 
 use crate::support::{Random, files_under};
 
@@ -12,7 +15,7 @@ const PIECES: &str = "( ) [ ] { } , ; .. ..< - ** / % << == \" ' \\ # // \n \r -
     9223372036854775807 -9223372036854775808 n and not in if else for each copies of nothing \
     union except primes true sg len subsets [] [*] ， （ ≤ “ … 石 \u{200B} \u{FEFF} \0 e+ . loopy misere";
 
-pub fn mutated(random: &mut Random, seeds: &[Vec<u8>]) -> Vec<u8> {
+fn mutated(random: &mut Random, seeds: &[Vec<u8>]) -> Vec<u8> {
     let mut pick = |count: usize| random.below(count as u64) as usize;
     let pieces: Vec<&str> = PIECES.split(' ').collect();
     let mut bytes = seeds[pick(seeds.len())].clone();
@@ -56,7 +59,7 @@ fn built_in(name: &str) -> Solver {
 }
 
 /// Each of these says whether the input was accepted.
-pub fn try_rules(bytes: &[u8]) -> bool {
+fn try_rules(bytes: &[u8]) -> bool {
     let Some(game) =
         shown(Game::parse_within("f.game", &String::from_utf8_lossy(bytes), &limits()))
     else {
@@ -74,7 +77,7 @@ pub fn try_rules(bytes: &[u8]) -> bool {
     true
 }
 
-pub fn try_position(bytes: &[u8]) -> bool {
+fn try_position(bytes: &[u8]) -> bool {
     let accepts = |name: &&str| {
         let (mut solver, text) = (built_in(name), String::from_utf8_lossy(bytes));
         shown(solver.range(&text));
@@ -84,7 +87,7 @@ pub fn try_position(bytes: &[u8]) -> bool {
     ["mixed_sum", "wythoff", "chomp", "maze"].into_iter().filter(accepts).count() > 0
 }
 
-pub fn try_judge_input(bytes: &[u8]) -> bool {
+fn try_judge_input(bytes: &[u8]) -> bool {
     let words = Game::parse(
         "f",
         "take-any; judge { read k, rows[k][*]; until eof { read word w; print w, rows } }",
@@ -97,13 +100,49 @@ pub fn try_judge_input(bytes: &[u8]) -> bool {
     solvers.into_iter().filter_map(|mut solver| shown(solver.judge(bytes))).count() > 0
 }
 
-pub fn try_param_file(bytes: &[u8]) -> bool {
+fn try_param_file(bytes: &[u8]) -> bool {
     let mut solver = built_in("set_nim");
     shown(solver.read_param("S", "f.csv", bytes)).is_some()
         && shown(solver.expectations()).is_some()
 }
 
-pub fn rule_seeds() -> Vec<Vec<u8>> {
+/// `body` gets its checksum, so that the damage reaches what lies behind that check.
+fn try_checkpoint(body: &[u8]) -> bool {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, [body, &u64::from(crc32fast::hash(body)).to_le_bytes()].concat()).unwrap();
+    let accepts = |rules: &&str| {
+        let mut solver = Solver::new(&Game::parse("f", rules).unwrap(), limits());
+        let mut is_read = false;
+        shown(solver.with_checkpoint(&file, |solver| {
+            is_read = true;
+            solver.table(&[2..=900], Measure::Value)
+        }));
+        is_read
+    };
+    CHECKPOINT_RULES.iter().any(accepts)
+}
+
+const CHECKPOINT_RULES: [&str; 4] = [
+    "octal 0.6",
+    "take-from-set {1, 70}",
+    "game g(n in 2..) { take-from-set 1..n / 2 }",
+    "move to n - k for k in 1..n if gcd(n, k) == 1",
+];
+
+/// Without their checksums.
+fn checkpoint_seeds() -> Vec<Vec<u8>> {
+    let saved = |rules| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("saved");
+        let mut solver = Solver::new(&Game::parse("f", rules).unwrap(), Limits::default());
+        solver.with_checkpoint(&path, |solver| solver.table(&[2..=600], Measure::Value)).unwrap();
+        let bytes = fs::read(path).unwrap();
+        bytes[..bytes.len() - size_of::<u64>()].to_vec()
+    };
+    CHECKPOINT_RULES.map(saved).into()
+}
+
+fn rule_seeds() -> Vec<Vec<u8>> {
     let paths = ["games", "tests/language", "tests/faulty"]
         .map(|folder| files_under(folder, "game"))
         .concat();
@@ -117,7 +156,7 @@ pub fn rule_seeds() -> Vec<Vec<u8>> {
     paths.into_iter().map(|path| code(path).into_bytes()).collect()
 }
 
-pub const POSITIONS: [&str; 7] = [
+const POSITIONS: [&str; 7] = [
     "3 4 5",
     "(3, 5)",
     "kayles(7) and 2 copies of nim(1e1)",
@@ -126,22 +165,32 @@ pub const POSITIONS: [&str; 7] = [
     "each (k for k in 1..3)",
     "0..9",
 ];
-pub const JUDGE_INPUTS: [&str; 3] =
+const JUDGE_INPUTS: [&str; 3] =
     ["2\n2 5\n3\n2 4 7\n", "3 2 2\r\n1 2\r\n2 3\r\n1 3\r\n", "\u{FEFF}１ 2 ７ 8 word"];
-pub const PARAM_FILES: [&str; 4] =
+const PARAM_FILES: [&str; 4] =
     ["1 3 4", "k\r\n1\r\n2.0\r\n3.00e+01 # c\r\n", "a;b\n\"1\";2\n;\n3;", "１，２，0x3"];
 
-pub fn seeds(texts: &[&str]) -> Vec<Vec<u8>> {
+fn seeds(texts: &[&str]) -> Vec<Vec<u8>> {
     texts.iter().map(|text| text.as_bytes().to_vec()).collect()
 }
 
 fn survives(attempt: fn(&[u8]) -> bool, seeds: &[Vec<u8>], count: usize) {
-    let mut random = Random::default();
-    let accepted = (0..count).map(|_| mutated(&mut random, seeds)).filter(|input| {
+    let accepts = |input: &[u8]| {
         std::panic::catch_unwind(|| attempt(input))
             .unwrap_or_else(|_| panic!("on {:?}", String::from_utf8_lossy(input)))
-    });
-    assert!((1..count).contains(&accepted.count()), "some must be accepted, and some refused");
+    };
+    let mut random = Random::default();
+    let accepted = (0..count).filter(|_| accepts(&mutated(&mut random, seeds))).count();
+    assert!((1..count).contains(&accepted), "some must be accepted, and some refused");
+
+    let Ok(seconds) = std::env::var("FUZZ_SECONDS") else { return };
+    let end = Instant::now() + Duration::from_secs(seconds.parse().unwrap());
+    let mut random = Random(SystemTime::UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64);
+    while Instant::now() < end {
+        let (input, started) = (mutated(&mut random, seeds), Instant::now());
+        accepts(&input);
+        assert!(started.elapsed().as_secs() < 2, "slow on {:?}", String::from_utf8_lossy(&input));
+    }
 }
 
 #[test]
@@ -162,4 +211,9 @@ fn damaged_judge_input() {
 #[test]
 fn damaged_param_files() {
     survives(try_param_file, &seeds(&PARAM_FILES), 300);
+}
+
+#[test]
+fn damaged_checkpoints() {
+    survives(try_checkpoint, &checkpoint_seeds(), 200);
 }

@@ -16,6 +16,10 @@ pub(super) const FAILED: Cell = -3;
 /// Values, coordinates and the number of cells stay below this, so that 32-bit lanes hold them.
 pub(super) const LIMIT: i64 = 1 << 30;
 
+pub(super) fn as_cell(value: u64) -> Cell {
+    if value < LIMIT as u64 { value as Cell } else { FAILED }
+}
+
 pub(super) type Point = SmallVec<[i64; 4]>;
 pub(super) type Ranges = SmallVec<[RangeInclusive<i64>; 4]>;
 

@@ -1,19 +1,16 @@
 //! Fills a board cell by cell, a batch at a time. An option that lies ahead is valued first, depth
 //! first, so the order of the cells affects only speed.
 
-use std::ops::Range;
-
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::Imports;
 use super::board::Board;
 use super::machine::{Batch, Context, LANES, Machine, Mask, Routine, SMALLEST_BATCH, Seen, Sink};
 use super::plan::{InOrder, Plan};
-use super::rays::Rays;
-use super::region::{Cell, FAILED, LIMIT, ON_PATH, PENDING};
+use super::region::{Cell, FAILED, ON_PATH, PENDING, as_cell};
 use crate::error::Result;
 use crate::eval::{BREAK, CONTINUE, Evaluator, World};
-use crate::limits::{Budget, MeteredVec};
+use crate::limits::MeteredVec;
 use crate::program::{Bounds, Rule};
 
 pub(super) struct Sweep {
@@ -118,7 +115,7 @@ impl Sweep {
             && let Some(rays) = &mut plan.rays
         {
             budget.tick(2 * len as u64)?;
-            self.board.fill_by_rays(simd, own, start..start + len, is_fresh, rays, budget)?;
+            rays.fill(simd, &mut self.board, own, start..start + len, is_fresh, budget)?;
             self.cursor += len;
             return Ok(());
         }
@@ -321,46 +318,6 @@ impl Sweep {
         }
         Ok(true)
     }
-}
-
-impl Board {
-    /// For a game that has only rays. `is_fresh` says that none of `cells` has a value yet.
-    #[inline(always)]
-    fn fill_by_rays<S: Simd>(
-        &mut self,
-        simd: S,
-        own: usize,
-        mut cells: Range<usize>,
-        is_fresh: bool,
-        rays: &mut Rays,
-        budget: &Budget,
-    ) -> Result<()> {
-        let mut state = self.regions[own].state(cells.start);
-        while !cells.is_empty() {
-            let (region, cell) = (&self.regions[own], cells.start);
-            if is_fresh && region.running_xors.is_none() {
-                cells.start += rays.fill_run(simd, &state, region, &mut self.cells[cells.clone()]);
-                if cells.start > cell {
-                    self.value_bits |=
-                        self.cells[cell..cells.start].iter().fold(0, |bits, value| bits | value);
-                    state = region.state(cells.start);
-                    continue;
-                }
-            }
-            let is_sound = rays.arrive(&state, region, &mut self.escapes[own]);
-            region.advance(&mut state);
-            if self.cells[cell] == PENDING {
-                self.set(own, cell, if is_sound { as_cell(rays.mex()) } else { FAILED });
-            }
-            rays.leave(self.cells[cell], budget)?;
-            cells.start += 1;
-        }
-        Ok(())
-    }
-}
-
-fn as_cell(value: u64) -> Cell {
-    if value < LIMIT as u64 { value as Cell } else { FAILED }
 }
 
 #[inline(always)]

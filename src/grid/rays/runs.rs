@@ -1,10 +1,15 @@
-//! The inner loop for a game that has only rays: a run of cells at which no line begins.
+//! Fills the table of a game that has only rays, mostly in runs of cells at which no line begins.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask64x8, u64x8};
 
 use super::{CHUNK_VALUES, Chunk, Line, Rays, Ring};
-use crate::grid::region::{Cell, Region};
+use crate::error::Result;
+use crate::grid::board::Board;
+use crate::grid::region::{Cell, FAILED, PENDING, Region, as_cell};
+use crate::limits::Budget;
 
 /// A ring, as plain slices that can stay in registers.
 struct Cursor<'a> {
@@ -14,10 +19,44 @@ struct Cursor<'a> {
 }
 
 impl Rays {
+    /// For a game that has only self. `is_fresh` says that none of `cells` has a value yet.
+    #[inline(always)]
+    pub fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        board: &mut Board,
+        own: usize,
+        mut cells: Range<usize>,
+        is_fresh: bool,
+        budget: &Budget,
+    ) -> Result<()> {
+        let mut state = board.regions[own].state(cells.start);
+        while !cells.is_empty() {
+            let (region, cell) = (&board.regions[own], cells.start);
+            if is_fresh && region.running_xors.is_none() {
+                cells.start += self.fill_run(simd, &state, region, &mut board.cells[cells.clone()]);
+                if cells.start > cell {
+                    board.value_bits |=
+                        board.cells[cell..cells.start].iter().fold(0, |bits, value| bits | value);
+                    state = region.state(cells.start);
+                    continue;
+                }
+            }
+            let is_sound = self.arrive(&state, region, &mut board.escapes[own]);
+            region.advance(&mut state);
+            if board.cells[cell] == PENDING {
+                board.set(own, cell, if is_sound { as_cell(self.mex()) } else { FAILED });
+            }
+            self.leave(board.cells[cell], budget)?;
+            cells.start += 1;
+        }
+        Ok(())
+    }
+
     /// Values some of `cells`, the first of which is the current one and has this `state`. Gives
     /// how many, which is none where a cell needs more care.
     #[inline(always)]
-    pub fn fill_run<S: Simd>(
+    fn fill_run<S: Simd>(
         &mut self,
         simd: S,
         state: &[i64],
@@ -28,10 +67,10 @@ impl Rays {
         let len = inner.fold(cells.len(), usize::min);
         let (rings, width, cells) = (&mut self.rings[..], self.width, &mut cells[..len]);
         match rings.len() {
-            1 => fill::<S, 1>(simd, rings, width, cells),
-            2 => fill::<S, 2>(simd, rings, width, cells),
-            3 => fill::<S, 3>(simd, rings, width, cells),
-            4 => fill::<S, 4>(simd, rings, width, cells),
+            1 => fill_with::<S, 1>(simd, rings, width, cells),
+            2 => fill_with::<S, 2>(simd, rings, width, cells),
+            3 => fill_with::<S, 3>(simd, rings, width, cells),
+            4 => fill_with::<S, 4>(simd, rings, width, cells),
             _ => 0,
         }
     }
@@ -56,7 +95,7 @@ impl Ring {
 }
 
 #[inline(always)]
-fn fill<S: Simd, const N: usize>(
+fn fill_with<S: Simd, const N: usize>(
     simd: S,
     rings: &mut [Ring],
     width: usize,

@@ -1,0 +1,133 @@
+//! Looks up the components of a state's options, and notes those that have no value yet.
+
+use std::ops::Range;
+
+use super::{Known, Memo, Node, ON_PATH, Path, UNSEEN, Waiting};
+use crate::bytecode::Options;
+use crate::error::{Error, Result};
+use crate::eval::World;
+use crate::explore::store::{Chunk, StateId, hash_of, pack};
+use crate::program::GameId;
+use crate::sum::Sum;
+
+const BATCH: usize = 128;
+
+/// A component that waits in the batch.
+pub(super) struct Unresolved {
+    game: GameId,
+    key: Range<usize>,
+    hash: u64,
+    guess: Option<StateId>,
+    /// Those of the guess.
+    first_chunk: Chunk,
+    value: u32,
+    option: Option<u32>,
+}
+
+/// Adds options to the last visit of the path.
+pub(super) struct Gathering<'a> {
+    pub memos: &'a mut [Memo],
+    pub world: &'a World,
+    pub known: &'a mut dyn Known,
+    pub path: &'a mut Path,
+    pub first_option: usize,
+}
+
+impl Options for Gathering<'_> {
+    #[inline]
+    fn add(&mut self, option: &Sum) -> Result<()> {
+        let mut sum = 0;
+        for part in option.parts() {
+            let counts = part.copies % 2 == 1;
+            match self.known.known_value(self.world, part.game, part.state)? {
+                Some(value) => sum ^= if counts { value } else { 0 },
+                None => {
+                    let key_start = self.path.batch_keys.len();
+                    pack(part.state, &mut self.path.batch_keys, self.world.budget())?;
+                    self.defer(part.game, key_start, counts)?;
+                }
+            }
+        }
+        self.push_option(sum)?;
+        if self.path.batch.len() >= BATCH { self.look_up_batch() } else { Ok(()) }
+    }
+
+    /// These come in such quick succession that their cache misses overlap with no batch.
+    #[inline(always)]
+    fn add_small(&mut self, game: GameId, chunks: &[Chunk]) -> Result<()> {
+        if !self.path.batch.is_empty() {
+            self.look_up_batch()?;
+        }
+        let (memo, budget) = (&mut self.memos[game.index()], self.world.budget());
+        // The commonest sizes get code with no loop.
+        let found = match *chunks {
+            [only] => memo.store.find(&[only]),
+            [low, high] => memo.store.find(&[low, high]),
+            _ => memo.store.find(chunks),
+        };
+        let id = found.map_or_else(|| memo.intern(chunks, budget), Ok)?;
+        let value = memo.values[id as usize];
+        if value >= ON_PATH {
+            let option = Some((self.path.options.len() - self.first_option) as u32);
+            self.path.waiting.push(Waiting { node: Node { game, id }, option }, budget)?;
+            return self.push_option(0);
+        }
+        self.push_option(value.into())
+    }
+}
+
+impl Gathering<'_> {
+    /// Leaves the component whose key was packed last to be looked up with the batch.
+    #[inline(always)]
+    fn defer(&mut self, game: GameId, key_start: usize, counts: bool) -> Result<()> {
+        let option = counts.then_some((self.path.options.len() - self.first_option) as u32);
+        let key = key_start..self.path.batch_keys.len();
+        let hash = hash_of(&self.path.batch_keys[key_start..]);
+        self.path.batch.push(
+            Unresolved { game, key, hash, guess: None, first_chunk: 0, value: UNSEEN, option },
+            self.world.budget(),
+        )
+    }
+
+    #[inline(always)]
+    fn push_option(&mut self, known_sum: u64) -> Result<()> {
+        self.path.options.push(known_sum, self.world.budget())?;
+        if self.path.options.len() - self.first_option >= ON_PATH as usize {
+            return Err(Error::limit("this position has too many moves"));
+        }
+        Ok(())
+    }
+
+    /// Each step of looking up is done for all the states in turn, so that cache misses overlap.
+    #[inline(never)]
+    pub fn look_up_batch(&mut self) -> Result<()> {
+        let (budget, memos) = (self.world.budget(), &mut *self.memos);
+        let Path { options, waiting, batch, batch_keys, .. } = &mut *self.path;
+        let (options, keys) = (&mut options[self.first_option..], &batch_keys[..]);
+        for Unresolved { game, hash, guess, .. } in batch.iter_mut() {
+            *guess = memos[game.index()].store.guess(*hash);
+        }
+        for Unresolved { game, guess, first_chunk, value, .. } in batch.iter_mut() {
+            if let Some(id) = *guess {
+                let memo = &memos[game.index()];
+                (*first_chunk, *value) = (memo.store.first_chunk(id), memo.values[id as usize]);
+            }
+        }
+        for &Unresolved { game, ref key, option, guess, first_chunk, value, .. } in batch.iter() {
+            let (memo, key) = (&mut memos[game.index()], &keys[key.clone()]);
+            let (id, value) = match guess {
+                Some(id) if first_chunk == key[0] && memo.store.has_rest(id, key) => (id, value),
+                _ => memo.intern(key, budget).map(|id| (id, memo.values[id as usize]))?,
+            };
+            match (value, option) {
+                (UNSEEN | ON_PATH, _) => {
+                    waiting.push(Waiting { node: Node { game, id }, option }, budget)?
+                }
+                (value, Some(option)) => options[option as usize] ^= u64::from(value),
+                (_, None) => {}
+            }
+        }
+        self.path.clear_batch();
+        Ok(())
+    }
+}
