@@ -41,7 +41,10 @@ impl Game {
         let budget = Budget::new(limits.clone());
         let name =
             Path::new(file_name).file_name().and_then(|name| name.to_str()).unwrap_or(file_name);
-        let name = name.strip_suffix(".game").unwrap_or(name);
+        let name = match name.rsplit_once('.') {
+            Some((stem, ending)) if ending.eq_ignore_ascii_case("game") => stem,
+            _ => name,
+        };
         let read = || {
             let text_memory = budget.lease(Source::footprint(text))?;
             let source = Source::new(file_name, text);

@@ -36,7 +36,7 @@ pub struct Shared {
     /// Give up after this long, with exit code 3
     #[arg(long, global = true, value_name = "SECONDS", value_parser = numbers::seconds)]
     pub timeout: Option<Duration>,
-    /// How many games `sweep` searches at once [default: one per core]
+    /// The most threads to use [default: one per core]
     #[arg(long, global = true, value_name = "N", value_parser = numbers::positive)]
     pub threads: Option<NonZeroUsize>,
     /// When to use colour

@@ -110,6 +110,9 @@ pub fn start(shared: &Shared, bar: &Bar) -> Limits {
     if let Some(bytes) = shared.max_memory {
         limits = limits.with_memory(bytes);
     }
+    if let Some(threads) = shared.threads {
+        limits = limits.with_threads(threads);
+    }
     if !shared.quiet && io::stderr().is_terminal() {
         let (bar, started) = (bar.clone(), Instant::now());
         limits = limits.with_progress(move |progress| {

@@ -5,6 +5,9 @@
 //! amounts reach are an OR of shifted slices. An amount can serve a block no longer than itself,
 //! so there are tiers: the larger the amounts, the longer their blocks.
 
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
@@ -20,6 +23,9 @@ pub(super) const MOST_VALUES: usize = 64 * WORDS;
 pub(super) const WORDS: usize = 6;
 /// Zeros before the first heap, for blocks that an amount only partly fits.
 const PADDING: usize = TIERS[0];
+
+/// Less work than this does not repay starting a thread.
+const STEPS_PER_THREAD: usize = 1 << 17;
 
 pub(super) struct Planes {
     level: Level,
@@ -43,6 +49,40 @@ struct Plane {
     heaps: MeteredVec<u8>,
     /// For each tier, what it and those before it reach from its current block.
     blocks: [Box<[u8]>; TIERS.len()],
+}
+
+impl Plane {
+    /// Starts from the outer tier's block at this offset, if there is one, and adds what `amounts`
+    /// reach from the heaps at `here` and after.
+    #[inline]
+    fn fill_block(
+        &mut self,
+        level: Level,
+        tier: usize,
+        within_outer: Option<usize>,
+        here: usize,
+        amounts: &[usize],
+    ) {
+        let (outer, inner) = self.blocks.split_at_mut(tier);
+        let block = &mut inner[0];
+        match (outer.last(), within_outer) {
+            (Some(outer), Some(offset)) => block.copy_from_slice(&outer[offset..][..TIERS[tier]]),
+            _ => block.fill(0),
+        }
+        dispatch!(level, simd => or_shifted(simd, block, &self.heaps[..here], amounts));
+    }
+}
+
+/// Runs `work` on each of `planes`, on up to so many threads.
+fn share_out(planes: &mut [Plane], threads: usize, work: impl Fn(&mut [Plane]) + Sync) {
+    let queue = Mutex::new(planes.chunks_mut(1));
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = || std::iter::from_fn(next).for_each(&work);
+    thread::scope(|scope| {
+        // A thread that cannot start only leaves more to the others.
+        (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, drain));
+        drain();
+    });
 }
 
 impl Planes {
@@ -167,16 +207,16 @@ impl Planes {
                 .checked_sub(1)
                 .filter(|&outer| outer >= self.top_tier)
                 .map(|outer| self.next_heap + TIERS[outer] - self.block_ends[outer]);
-            for plane in &mut self.planes {
-                budget.tick((own.len() * len / 256) as u64)?;
-                let (outer, inner) = plane.blocks.split_at_mut(tier);
-                match (outer.last(), within_outer) {
-                    (Some(outer), Some(offset)) => {
-                        inner[0].copy_from_slice(&outer[offset..offset + len])
-                    }
-                    _ => inner[0].fill(0),
-                }
-                dispatch!(self.level, simd => or_shifted(simd, &mut inner[0], &plane.heaps[..here], own));
+            let (level, steps) = (self.level, own.len() * len / 256 * self.planes.len());
+            let fill = |planes: &mut [Plane]| {
+                planes
+                    .iter_mut()
+                    .for_each(|plane| plane.fill_block(level, tier, within_outer, here, own))
+            };
+            budget.tick(steps as u64)?;
+            match steps / STEPS_PER_THREAD {
+                0 | 1 => fill(&mut self.planes),
+                worthwhile => share_out(&mut self.planes, worthwhile.min(budget.threads()), fill),
             }
         }
         dispatch!(self.level, _ => transpose(&self.planes, &mut self.reached));

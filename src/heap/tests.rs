@@ -81,6 +81,12 @@ fn fixed_sets_agree_when_values_outgrow_a_word_and_then_the_planes() {
 }
 
 #[test]
+fn fixed_sets_agree_when_blocks_are_shared_among_threads() {
+    let squares: Vec<usize> = (1..450).map(|root| root * root).collect();
+    assert_fixed_set(&squares, 0, 200_000);
+}
+
+#[test]
 fn longer_tables_agree_with_the_reference() {
     let games = [
         ("take-from-set squares", 6000),

@@ -1,6 +1,7 @@
 //! One thread's running account against its [`Limits`].
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -195,6 +196,13 @@ impl Budget {
         let mut lease = Lease::default();
         lease.resize(bytes, self)?;
         Ok(lease)
+    }
+
+    /// How many threads may share a piece of work.
+    pub fn threads(&self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.limits.threads.map_or_else(|| *CORES, |threads| threads.get().min(*CORES))
     }
 
     /// How many more bytes could be leased now.

@@ -1,9 +1,10 @@
-//! What a computation may use: memory and time, and how it is watched and stopped.
+//! What a computation may use: memory, time and threads, and how it is watched and stopped.
 
 mod budget;
 mod memory;
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -45,14 +46,15 @@ type Observer = dyn Fn(&Progress) + Send + Sync;
 pub struct Limits {
     meter: Arc<Meter>,
     timeout: Option<(Duration, Instant)>,
+    threads: Option<NonZeroUsize>,
     cancel: Option<Arc<AtomicBool>>,
     observer: Option<Arc<Observer>>,
 }
 
 impl Default for Limits {
-    /// 4 GiB or half the machine's memory, whichever is less, and no timeout.
+    /// 4 GiB or half the machine's memory, whichever is less; no timeout; every core.
     fn default() -> Self {
-        Self { meter: Meter::new(None), timeout: None, cancel: None, observer: None }
+        Self { meter: Meter::new(None), timeout: None, threads: None, cancel: None, observer: None }
     }
 }
 
@@ -67,6 +69,12 @@ impl Limits {
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: Instant::now().checked_add(timeout).map(|end| (timeout, end)), ..self }
+    }
+
+    /// Uses at most this many threads for one question.
+    #[must_use]
+    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads: Some(threads), ..self }
     }
 
     /// Stops soon after `flag` becomes true.
@@ -87,6 +95,7 @@ impl fmt::Debug for Limits {
         f.debug_struct("Limits")
             .field("memory", &self.meter.limit())
             .field("timeout", &self.timeout.map(|(timeout, _)| timeout))
+            .field("threads", &self.threads)
             .finish_non_exhaustive()
     }
 }

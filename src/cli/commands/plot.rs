@@ -106,6 +106,9 @@ fn varies(range: &RangeInclusive<i64>) -> bool {
 /// "Outcomes under misère play for a = 0..40, b = 3"
 fn subtitle(subject: &str, table: &Table, solver: &Solver) -> String {
     let span = |axis: &Axis| {
+        if axis.range.clone().take(axis.vertices.len() + 1).count() == axis.vertices.len() {
+            return "every vertex".to_owned();
+        }
         let [first, last] =
             [axis.range.start(), axis.range.end()].map(|&at| words::state_on(axis, at));
         let rest = if first == last { String::new() } else { format!("..{last}") };

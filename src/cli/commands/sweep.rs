@@ -60,8 +60,9 @@ impl Sweep {
     pub fn run(&self, session: &mut Session) -> Result {
         let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         let (threads, started) = (session.shared.threads.unwrap_or_else(cores), Instant::now());
-        // The progress of one game would say little.
-        session.limits = session.limits.clone().with_progress(|_| {});
+        // Each game gets one thread, and the progress of one would say little.
+        session.limits =
+            session.limits.clone().with_threads(NonZeroUsize::MIN).with_progress(|_| {});
         let family = Family::open(session, &self.game, &self.vary, self.shard)?;
         let settings = self.settings(family.fingerprint);
         let mut log = self.output.as_deref().map(|path| Log::open(path, &settings)).transpose()?;
