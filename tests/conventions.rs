@@ -67,3 +67,11 @@ fn an_endless_state_space_is_refused() {
     let message = grundy(&["solve", "loopy move to n + 1", "0", "--max-memory", "8M"]).refused(3);
     assert!(message.contains("too many or endless"), "{message}");
 }
+
+#[test]
+fn a_tame_sum_rests_on_a_theorem_and_a_lone_state_does_not() {
+    for (position, basis) in [("(3, 5) and (2, 2)", "proved"), ("(3, 5)", "computed")] {
+        let answer = grundy(&["solve", "wythoff", position, "--misere", "--json"]).json();
+        assert_eq!(answer["basis"], basis);
+    }
+}

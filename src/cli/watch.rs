@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use grundy::{Limits, Progress, Solver};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::args::Shared;
 use crate::failure::Exit;
@@ -77,11 +77,11 @@ fn new_bar(progress: &Progress) -> ProgressBar {
         None => "{spinner} {human_pos} {msg}, {per_sec:0}",
     };
     let style = ProgressStyle::with_template(template).expect("the templates are well formed");
-    let bar = ProgressBar::no_length()
-        .with_style(style)
-        .with_message(progress.unit)
-        .with_position(progress.done);
+    let bar = ProgressBar::hidden().with_style(style).with_message(progress.unit);
+    // The work so far is recorded out of sight and then forgotten, or it would inflate the rate.
+    bar.update(|state| state.set_pos(progress.done));
     bar.reset_eta();
+    bar.set_draw_target(ProgressDrawTarget::stderr());
     bar
 }
 

@@ -88,6 +88,12 @@ impl<'a> Misere<'a> {
         })
     }
 
+    /// A tame sum is valued by Conway's rule, and anything else by its options.
+    fn basis(&self, position: &Sum, profile: Profile) -> Basis {
+        let is_by_rule = profile.is_tame() && position.len() > 0 && position.lone().is_none();
+        (*self.nim_heaps.basis).max(if is_by_rule { Basis::Proved } else { Basis::Computed })
+    }
+
     /// The engine for lone heaps of `game`, if it has one that is worth using for `heap`.
     fn row(&mut self, game: GameId, heap: i64) -> Result<Option<&mut Heaps>> {
         let Self { world, explorer, rows, nim_heaps } = self;
@@ -118,37 +124,40 @@ impl<'a> Misere<'a> {
             }
             Err(error) => return Err(error),
         }
-        let value = match self.profile(position)?.misere_value() {
+        let profile = self.profile(position)?;
+        let value = match profile.misere_value() {
             Some(value) => value,
             None => {
                 self.explorer.value(self.world, &mut self.nim_heaps, position).map_err(explained)?
             }
         };
-        Ok(Valued { value, basis: *self.nim_heaps.basis }.into())
+        Ok(Valued { value, basis: self.basis(position, profile) }.into())
     }
 
     pub fn outcome(&mut self, position: &Sum) -> Result<(Outcome, Basis)> {
         if let Some(sign) = self.in_row(position, Measure::Outcome)? {
             return Ok((Outcome::of_value(sign.value), sign.basis));
         }
-        let is_lost = match self.profile(position)?.misere_value() {
+        let profile = self.profile(position)?;
+        let is_lost = match profile.misere_value() {
             Some(value) => value == 0,
             None => self
                 .explorer
                 .is_lost(self.world, &mut self.nim_heaps, position)
                 .map_err(explained)?,
         };
-        Ok((if is_lost { Outcome::Loss } else { Outcome::Win }, *self.nim_heaps.basis))
+        Ok((if is_lost { Outcome::Loss } else { Outcome::Win }, self.basis(position, profile)))
     }
 
     pub fn genus(&mut self, position: &Sum) -> Result<(Genus, Basis)> {
-        let genus = match self.profile(position)?.genus() {
+        let profile = self.profile(position)?;
+        let genus = match profile.genus() {
             Some(tame) => tame,
             None => {
                 self.explorer.genus(self.world, &mut self.nim_heaps, position).map_err(explained)?
             }
         };
-        Ok((genus, *self.nim_heaps.basis))
+        Ok((genus, self.basis(position, profile)))
     }
 
     /// `None` for a lone heap that is answered from a row, as its options are too.

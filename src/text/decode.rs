@@ -32,7 +32,9 @@ fn is_disguised_chinese(text: &str) -> bool {
     let could_be_gbk = |c: char| c.len_utf8() == 2 && u32::from(c) % 64 > 32;
     let is_rare = |c: char| matches!(c, '\u{180}'..='\u{36F}' | '\u{460}'..='\u{52F}');
     let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-    words.all(|word| word.is_ascii() || word.chars().all(could_be_gbk)) && text.contains(is_rare)
+    !text.is_ascii()
+        && text.contains(is_rare)
+        && words.all(|word| word.is_ascii() || word.chars().all(could_be_gbk))
 }
 
 /// In UTF-16, each ASCII character has a zero byte, always on the same side.
