@@ -9,7 +9,6 @@ use crate::limits::{Allowance, with_stack};
 use crate::program::{Binder, CoordinateType, Expr, FunctionId, GameId, GlobalId, Node, Rule};
 
 /// These keep the machine's memory small enough not to be counted.
-const MOST_INTS: usize = 1 << 13;
 const MOST_LISTS: usize = 1 << 8;
 const MOST_OPS: usize = 1 << 13;
 /// Calls are written out in place, so a recursive one ends here.
@@ -40,15 +39,23 @@ pub(super) struct Compiler<'w> {
 }
 
 impl<'w> Compiler<'w> {
-    pub fn new(world: &'w World, game: GameId) -> Self {
+    pub fn new(world: &'w World, game: GameId) -> Option<Self> {
         let mut machine = Machine::default();
         let register = |(_, kind): &(_, CoordinateType)| match kind {
-            CoordinateType::Int => Held::Int(Int(push(&mut machine.ints, 0) as u16)),
-            _ => Held::List(List(push(&mut machine.lists, Row::default()) as u16)),
+            CoordinateType::Int => machine.ints.push(0).map(Held::Int),
+            _ => u16::try_from(push(&mut machine.lists, Row::default()))
+                .ok()
+                .map(List)
+                .map(Held::List),
         };
-        let coordinates =
-            world.program().signature(game).coordinates().iter().map(register).collect();
-        Self {
+        let coordinates = world
+            .program()
+            .signature(game)
+            .coordinates()
+            .iter()
+            .map(register)
+            .collect::<Option<_>>()?;
+        Some(Self {
             world,
             machine,
             coordinates,
@@ -56,11 +63,11 @@ impl<'w> Compiler<'w> {
             code: Vec::new(),
             labels: Vec::new(),
             calls: 0,
-        }
+        })
     }
 
     pub fn rule(&mut self, rule: &Rule) -> Option<Vec<Op>> {
-        let (ints, lists) = (self.machine.ints.len(), self.machine.lists.len());
+        let (ints, lists) = (self.machine.ints.len, self.machine.lists.len());
         self.variables = self.coordinates.iter().cloned().map(Some).collect();
         self.labels.clear();
         self.calls = 0;
@@ -68,7 +75,7 @@ impl<'w> Compiler<'w> {
             self.clauses(&rule.clauses, &mut |compiler| compiler.option(&rule.target, rule.stray));
         let mut code = std::mem::take(&mut self.code);
         if compiled.is_none() {
-            self.machine.ints.truncate(ints);
+            self.machine.ints.len = ints;
             self.machine.lists.truncate(lists);
             return None;
         }
@@ -88,9 +95,7 @@ impl<'w> Compiler<'w> {
 
     /// A new register, which starts with `value`.
     pub fn number(&mut self, value: i64) -> Option<Int> {
-        Some(push(&mut self.machine.ints, value))
-            .filter(|&index| index < MOST_INTS)
-            .map(|index| Int(index as u16))
+        self.machine.ints.push(value)
     }
 
     /// A new register with the result of `op`.

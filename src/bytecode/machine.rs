@@ -5,9 +5,10 @@ use std::ops::{Index, IndexMut};
 use fearless_simd::Simd;
 
 use super::editor::Editor;
+use super::ints::Ints;
 use super::op::{Int, List, Offering, Op};
 use super::row::Row;
-use super::small::SmallState;
+use super::small::{self, SmallState};
 use super::{Options, lanes};
 use crate::error::{Error, Result};
 use crate::eval::{Value, World};
@@ -46,7 +47,7 @@ fn require(condition: bool) -> Step {
 /// The coordinates are in the first registers of their kind.
 #[derive(Default)]
 pub(super) struct Machine {
-    pub ints: Vec<i64>,
+    pub ints: Ints,
     pub lists: Vec<Row>,
     option: Sum,
     editor: Editor,
@@ -59,14 +60,14 @@ impl Index<Int> for Machine {
 
     #[inline(always)]
     fn index(&self, register: Int) -> &i64 {
-        &self.ints[usize::from(register.0)]
+        &self.ints[register]
     }
 }
 
 impl IndexMut<Int> for Machine {
     #[inline(always)]
     fn index_mut(&mut self, register: Int) -> &mut i64 {
-        &mut self.ints[usize::from(register.0)]
+        &mut self.ints[register]
     }
 }
 
@@ -92,7 +93,7 @@ impl Machine {
         self.is_state_too_long = false;
         for (kind, words) in fields {
             if kind == CoordinateType::Int {
-                self.ints[ints] = words[0];
+                self.ints[Int(ints)] = words[0];
                 ints += 1;
             } else {
                 self.is_state_too_long |= words.len() > LONGEST_LIST;
@@ -139,9 +140,7 @@ impl Machine {
                     }
                 }
                 Op::Next { counter, last, body } => {
-                    budget.tick(1)?;
-                    if self[counter] < self[last] {
-                        self[counter] += 1;
+                    if self.advance(counter, last, budget)? {
                         next = body.0.into();
                     }
                 }
@@ -159,7 +158,11 @@ impl Machine {
                 Op::OfferSmall(list, Offering { game, is_bag, done, .. }) => {
                     let list = &self.lists[usize::from(list.0)];
                     if self.small.set(simd, list) {
-                        options.add_small(game, self.small.finish(list.len(), is_bag))?;
+                        if is_bag {
+                            small::sort(&mut self.small.chunks, list.len());
+                        }
+                        let state = std::slice::from_ref(&self.small.chunks);
+                        options.add_small(game, state, small::size(list.len()))?;
                         next = done.0.into();
                     }
                 }
@@ -171,12 +174,19 @@ impl Machine {
                     if is_queued {
                         keep_the_branch();
                         next = offering.done.0.into();
+                        // Nearly always the end of a loop, which is run without a turn of its own.
+                        if let Some(&Op::Next { counter, last, body }) = code.get(next) {
+                            match self.advance(counter, last, budget)? {
+                                true => next = body.0.into(),
+                                false => next += 1,
+                            }
+                        }
                     }
                 }
                 Op::Begin => self.option.clear(),
                 Op::WriteInt { value, bounds: [lowest, highest], stray } => {
                     match (self[lowest]..=self[highest]).contains(&self[value]) {
-                        true => self.option.push_word(self.ints[usize::from(value.0)], budget)?,
+                        true => self.option.push_word(self.ints[value], budget)?,
                         false => next = or_give_up(stray)?.0.into(),
                     }
                 }
@@ -203,6 +213,19 @@ impl Machine {
             }
         }
         Ok(())
+    }
+
+    /// Raises a loop's counter, unless it has had its last value.
+    #[inline(always)]
+    fn advance(&mut self, counter: Int, last: Int, budget: &Budget) -> Result<bool> {
+        budget.tick(1)?;
+        let goes_on = self[counter] < self[last];
+        if goes_on {
+            self[counter] += 1;
+        } else {
+            keep_the_branch();
+        }
+        Ok(goes_on)
     }
 
     #[inline(never)]

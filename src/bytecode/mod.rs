@@ -9,6 +9,7 @@ mod conditions;
 mod editor;
 mod edits;
 mod integers;
+mod ints;
 mod lanes;
 mod lists;
 mod loops;
@@ -27,6 +28,7 @@ use op::Op;
 
 use crate::error::Result;
 use crate::eval::World;
+use crate::limits::Lease;
 use crate::program::{GameId, RuleSet};
 use crate::sum::Sum;
 
@@ -34,9 +36,15 @@ use crate::sum::Sum;
 pub(crate) trait Options {
     fn add(&mut self, option: &Sum) -> Result<()>;
 
-    /// A faster form of an option that is one state of a game on one list or bag: the count of its
-    /// words and then those words, a byte each, lowest first. All are below 128.
-    fn add_small(&mut self, game: GameId, chunks: &[u64]) -> Result<()>;
+    /// A faster form for options that are each one state of a game on one list or bag. The first
+    /// `size` chunks of each hold the count of its words and then those words, a byte each, lowest
+    /// first. All are below 128.
+    fn add_small<const N: usize>(
+        &mut self,
+        game: GameId,
+        states: &[[u64; N]],
+        size: usize,
+    ) -> Result<()>;
 }
 
 /// One game's rules, compiled under the current params.
@@ -45,15 +53,18 @@ pub(crate) struct CompiledRules {
     machine: Machine,
     /// By rule.
     code: Vec<Option<Vec<Op>>>,
+    _lease: Lease,
 }
 
 impl CompiledRules {
-    pub fn new(world: &World, game: GameId, rules: &RuleSet) -> Result<Self> {
-        let mut compiler = Compiler::new(world, game);
+    /// `None` if there is no memory for a machine, or it has too few registers for the coordinates.
+    pub fn new(world: &World, game: GameId, rules: &RuleSet) -> Result<Option<Box<Self>>> {
+        let Ok(_lease) = world.budget().lease(size_of::<Self>()) else { return Ok(None) };
+        let Some(mut compiler) = Compiler::new(world, game) else { return Ok(None) };
         let code = rules.rules.iter().map(|rule| compiler.rule(rule)).collect();
         // The compiler treats a limit as a rule that it cannot compile, so the clock is read again.
         world.budget().tick(1)?;
-        Ok(Self { level: Level::new(), machine: compiler.machine, code })
+        Ok(Some(Box::new(Self { level: Level::new(), machine: compiler.machine, code, _lease })))
     }
 
     pub fn is_complete(&self) -> bool {

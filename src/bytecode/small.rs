@@ -38,16 +38,12 @@ impl SmallState {
         self.chunks[len.div_ceil(LANES)] = carried;
         bits.simd_lt(BOUND as u64).all_true()
     }
+}
 
-    /// Its chunks, given the length of its list.
-    #[inline(always)]
-    pub fn finish(&mut self, len: usize, is_bag: bool) -> &[u64] {
-        let chunks = &mut self.chunks[..(HEADER + len).div_ceil(8)];
-        if is_bag {
-            sort(chunks, len);
-        }
-        chunks
-    }
+/// How many chunks a state takes, given the length of its list.
+#[inline(always)]
+pub(super) fn size(len: usize) -> usize {
+    (HEADER + len).div_ceil(8)
 }
 
 #[inline(always)]
@@ -55,7 +51,8 @@ pub(super) fn header(len: usize) -> [u8; HEADER] {
     [len as u8 + 1, len as u8]
 }
 
-fn sort(chunks: &mut [u64], len: usize) {
+pub(super) fn sort(chunks: &mut [u64], len: usize) {
+    let chunks = &mut chunks[..size(len)];
     let mut bytes = [[0; 8]; BOUND / 8];
     bytes.iter_mut().zip(&*chunks).for_each(|(bytes, chunk)| *bytes = chunk.to_le_bytes());
     bytes.as_flattened_mut()[HEADER..][..len].sort_unstable();

@@ -134,11 +134,18 @@ impl Options for Vec<Vec<(Vec<i64>, u64)>> {
         Ok(())
     }
 
-    fn add_small(&mut self, _: GameId, chunks: &[u64]) -> Result<()> {
-        let bytes: Vec<u8> = chunks.iter().flat_map(|chunk| chunk.to_le_bytes()).collect();
-        let (state, padding) = bytes[1..].split_at(bytes[0].into());
-        assert!(padding.len() < 8 && padding.iter().all(|&byte| byte == 0));
-        self.push(vec![(state.iter().map(|&byte| byte.into()).collect(), 1)]);
+    fn add_small<const N: usize>(
+        &mut self,
+        _: GameId,
+        states: &[[u64; N]],
+        size: usize,
+    ) -> Result<()> {
+        for chunks in states.iter().map(|state| &state[..size]) {
+            let bytes: Vec<u8> = chunks.iter().flat_map(|chunk| chunk.to_le_bytes()).collect();
+            let (state, padding) = bytes[1..].split_at(bytes[0].into());
+            assert!(padding.len() < 8 && padding.iter().all(|&byte| byte == 0));
+            self.push(vec![(state.iter().map(|&byte| byte.into()).collect(), 1)]);
+        }
         Ok(())
     }
 }
@@ -163,7 +170,7 @@ proptest! {
             expected.push(words(option));
             CONTINUE
         });
-        let mut compiled = CompiledRules::new(&world, Symbols::MAIN, world.program().rules(Symbols::MAIN).unwrap()).unwrap();
+        let mut compiled = CompiledRules::new(&world, Symbols::MAIN, world.program().rules(Symbols::MAIN).unwrap()).unwrap().unwrap();
         compiled.level = level;
         compiled.load(&world, Symbols::MAIN, &state);
         let mut found = Vec::new();
@@ -187,6 +194,11 @@ fn explored_games_agree_with_the_reference_in_values_and_errors() {
             "[9, 6]",
         ),
         (chomp, "[130, 3]"),
+        (chomp, "[23, 22]"),
+        (
+            "game g(xs: list) { move to [x + (k if i == 0 else 0 - k) for i, x in enumerate(xs)] for k in 1..3 }",
+            "[100, 45]",
+        ),
         (chomp, "[2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]"),
         ("move to n / k for k in 2..6 if n > 0", "1e15"),
         (

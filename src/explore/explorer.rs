@@ -64,7 +64,7 @@ impl Memo {
             None => self.store.len() >= GROWTH,
         };
         if is_due {
-            self.compiled = Some(Box::new(CompiledRules::new(world, game, rules)?));
+            self.compiled = CompiledRules::new(world, game, rules)?;
             self.compiled_at = self.store.len();
         }
         Ok(self.compiled.take())

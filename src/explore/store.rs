@@ -101,31 +101,25 @@ impl Store {
         self.chunks[self.places.start(id)]
     }
 
-    /// The last step: whether the state, whose first chunk is that of `key`, has the rest too.
-    #[inline]
-    pub fn has_rest(&self, id: StateId, key: &[Chunk]) -> bool {
-        let stored = self.chunks[self.places.start(id) + 1..].iter();
-        stored.zip(&key[1..]).all(|(stored, wanted)| stored == wanted)
+    /// The last step: whether there is a state with this id, and it has this key.
+    #[inline(always)]
+    pub fn holds(&self, id: StateId, key: &[Chunk]) -> bool {
+        let start =
+            if (id as usize) < self.len() { self.places.start(id) } else { self.chunks.len() };
+        let differences = |stored: &[Chunk]| {
+            stored.iter().zip(key).fold(0, |bits, (stored, wanted)| bits | stored ^ wanted)
+        };
+        self.chunks.get(start..start + key.len()).map(differences) == Some(0)
     }
 
     /// Like [`Store::intern`], for a state from [`pack`].
     #[inline]
     pub fn intern_packed(&mut self, key: &[Chunk], budget: &Budget) -> Result<StateId> {
-        self.find(key).map_or_else(|| self.insert(key, hash_of(key), budget), Ok)
-    }
-
-    #[inline(always)]
-    pub fn find(&self, key: &[Chunk]) -> Option<StateId> {
-        let has_key = |&id: &StateId| {
-            let start = self.places.start(id);
-            let stored = self.chunks.get(start..start + key.len());
-            stored.is_some_and(|stored| {
-                stored.iter().zip(key).all(|(stored, wanted)| stored == wanted)
-            })
-        };
-        // The first guess is nearly always right, and its code is small enough to be inlined.
         let hash = hash_of(key);
-        self.guess(hash).filter(has_key).or_else(|| self.ids.find(hash, has_key).copied())
+        match self.ids.find(hash, |&id| self.holds(id, key)) {
+            Some(&id) => Ok(id),
+            None => self.insert(key, hash, budget),
+        }
     }
 
     fn insert(&mut self, key: &[Chunk], hash: u64, budget: &Budget) -> Result<StateId> {

@@ -11,6 +11,8 @@ use crate::program::GameId;
 use crate::sum::Sum;
 
 const BATCH: usize = 128;
+/// No more than a word has bits.
+const SMALL_BATCH: usize = 32;
 
 /// A component that waits in the batch.
 pub(super) struct Unresolved {
@@ -48,35 +50,72 @@ impl Options for Gathering<'_> {
                 }
             }
         }
-        self.push_option(sum)?;
+        self.path.options.push(sum, self.world.budget())?;
+        check_count(self.path.options.len() - self.first_option)?;
         if self.path.batch.len() >= BATCH { self.look_up_batch() } else { Ok(()) }
     }
 
-    /// These come in such quick succession that their cache misses overlap with no batch.
-    #[inline(always)]
-    fn add_small(&mut self, game: GameId, chunks: &[Chunk]) -> Result<()> {
+    #[inline(never)]
+    fn add_small<const N: usize>(
+        &mut self,
+        game: GameId,
+        states: &[[Chunk; N]],
+        size: usize,
+    ) -> Result<()> {
         if !self.path.batch.is_empty() {
             self.look_up_batch()?;
         }
-        let (memo, budget) = (&mut self.memos[game.index()], self.world.budget());
-        // The commonest sizes get code with no loop.
-        let found = match *chunks {
-            [only] => memo.store.find(&[only]),
-            [low, high] => memo.store.find(&[low, high]),
-            _ => memo.store.find(chunks),
-        };
-        let id = found.map_or_else(|| memo.intern(chunks, budget), Ok)?;
-        let value = memo.values[id as usize];
-        if value >= ON_PATH {
-            let option = Some((self.path.options.len() - self.first_option) as u32);
-            self.path.waiting.push(Waiting { node: Node { game, id }, option }, budget)?;
-            return self.push_option(0);
-        }
-        self.push_option(value.into())
+        // The commonest sizes get code with no loop over their chunks.
+        states.chunks(SMALL_BATCH).try_for_each(|states| match size {
+            1 => self.look_up_small(game, states, 1),
+            2 => self.look_up_small(game, states, 2),
+            _ => self.look_up_small(game, states, size),
+        })
     }
 }
 
 impl Gathering<'_> {
+    /// Like [`Gathering::look_up_batch`], with far less to note for each state.
+    #[inline(always)]
+    fn look_up_small<const N: usize>(
+        &mut self,
+        game: GameId,
+        states: &[[Chunk; N]],
+        size: usize,
+    ) -> Result<()> {
+        let (memo, budget) = (&mut self.memos[game.index()], self.world.budget());
+        let first = self.path.options.len();
+        self.path.options.resize(first + states.len(), 0, budget)?;
+        check_count(first + states.len() - self.first_option)?;
+        let mut guesses = [StateId::MAX; SMALL_BATCH];
+        for (guess, state) in guesses.iter_mut().zip(states) {
+            *guess = memo.store.guess(hash_of(&state[..size])).unwrap_or(StateId::MAX);
+        }
+        let (options, mut unsettled) = (&mut self.path.options[first..], 0u64);
+        for (index, (option, (&guess, state))) in
+            options.iter_mut().zip(guesses.iter().zip(states)).enumerate()
+        {
+            let value = memo.values.get(guess as usize).copied().unwrap_or(UNSEEN);
+            let is_settled = (value < ON_PATH) & memo.store.holds(guess, &state[..size]);
+            *option = value.into();
+            unsettled |= u64::from(!is_settled) << index;
+        }
+        while unsettled != 0 {
+            let index = unsettled.trailing_zeros() as usize;
+            unsettled &= unsettled - 1;
+            let id = memo.intern(&states[index][..size], budget)?;
+            options[index] = match memo.values[id as usize] {
+                UNSEEN | ON_PATH => {
+                    let option = Some((first + index - self.first_option) as u32);
+                    self.path.waiting.push(Waiting { node: Node { game, id }, option }, budget)?;
+                    0
+                }
+                value => value.into(),
+            };
+        }
+        Ok(())
+    }
+
     /// Leaves the component whose key was packed last to be looked up with the batch.
     #[inline(always)]
     fn defer(&mut self, game: GameId, key_start: usize, counts: bool) -> Result<()> {
@@ -87,15 +126,6 @@ impl Gathering<'_> {
             Unresolved { game, key, hash, guess: None, first_chunk: 0, value: UNSEEN, option },
             self.world.budget(),
         )
-    }
-
-    #[inline(always)]
-    fn push_option(&mut self, known_sum: u64) -> Result<()> {
-        self.path.options.push(known_sum, self.world.budget())?;
-        if self.path.options.len() - self.first_option >= ON_PATH as usize {
-            return Err(Error::limit("this position has too many moves"));
-        }
-        Ok(())
     }
 
     /// Each step of looking up is done for all the states in turn, so that cache misses overlap.
@@ -116,7 +146,7 @@ impl Gathering<'_> {
         for &Unresolved { game, ref key, option, guess, first_chunk, value, .. } in batch.iter() {
             let (memo, key) = (&mut memos[game.index()], &keys[key.clone()]);
             let (id, value) = match guess {
-                Some(id) if first_chunk == key[0] && memo.store.has_rest(id, key) => (id, value),
+                Some(id) if first_chunk == key[0] && memo.store.holds(id, key) => (id, value),
                 _ => memo.intern(key, budget).map(|id| (id, memo.values[id as usize]))?,
             };
             match (value, option) {
@@ -129,5 +159,14 @@ impl Gathering<'_> {
         }
         self.path.clear_batch();
         Ok(())
+    }
+}
+
+/// A value is below the number of options, so this keeps it below the marks.
+#[inline(always)]
+fn check_count(options: usize) -> Result<()> {
+    match options < ON_PATH as usize {
+        true => Ok(()),
+        false => Err(Error::limit("this position has too many moves")),
     }
 }
