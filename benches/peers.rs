@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-const RUNS: usize = 3;
+/// The two sides take turns, so that both meet the machine's quiet moments.
+const RUNS: usize = 7;
 
 #[derive(Clone, Copy)]
 enum Question {
@@ -82,18 +83,14 @@ const WORKLOADS: &[Workload] = &[
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The least time of several runs, from start to exit, and what was printed.
+/// The time from start to exit, and what was printed.
 fn timed(command: &mut Command) -> Result<(Duration, String)> {
-    let mut best = (Duration::MAX, String::new());
-    for _ in 0..RUNS {
-        let started = Instant::now();
-        let output = command.output()?;
-        if !output.status.success() {
-            return Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)).into());
-        }
-        best = best.min((started.elapsed(), String::from_utf8(output.stdout)?));
+    let started = Instant::now();
+    let output = command.output()?;
+    if !output.status.success() {
+        return Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)).into());
     }
-    Ok(best)
+    Ok((started.elapsed(), String::from_utf8(output.stdout)?))
 }
 
 impl Workload {
@@ -153,11 +150,16 @@ fn main() -> Result<()> {
     println!("| Workload | Size | Peer | Peer, ms | grundy, ms | Ratio |");
     println!("| --- | ---: | --- | ---: | ---: | ---: |");
     for work in WORKLOADS.iter().filter(|work| work.name.contains(&word)) {
-        let (ours, answer) = work.ours()?;
+        let (mut ours, mut peer_times) = (Duration::MAX, Vec::new());
+        for _ in 0..RUNS {
+            let (time, answer) = work.ours()?;
+            ours = ours.min(time);
+            peer_times.extend(work.theirs(baselines.as_deref(), &answer)?);
+        }
         let milliseconds = |time: Duration| format!("{:.1}", time.as_secs_f64() * 1e3);
-        let (peer, theirs, ratio) = match work.theirs(baselines.as_deref(), &answer)? {
+        let (peer, theirs, ratio) = match peer_times.into_iter().min() {
             Some((peer, theirs)) => {
-                (peer, milliseconds(theirs), format!("{:.1}", theirs.div_duration_f64(ours)))
+                (peer, milliseconds(theirs), format!("{:.2}", theirs.div_duration_f64(ours)))
             }
             None => ("not installed", String::new(), String::new()),
         };

@@ -4,8 +4,10 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 pub fn natural(text: &str) -> Result<u64, String> {
-    let value = grundy::parse_integer(text.trim())
-        .map_err(|error| error.diagnostics()[0].message().to_owned())?;
+    let value = grundy::parse_integer(text.trim()).map_err(|error| match text.contains('.') {
+        true => "write an integer with no point, as in `15e5` for 1.5 million".to_owned(),
+        false => error.diagnostics()[0].message().to_owned(),
+    })?;
     Ok(value.unsigned_abs())
 }
 
