@@ -115,16 +115,14 @@ impl Relation {
 
     #[inline]
     pub fn holds(self, order: Ordering) -> bool {
-        // A table, so that interpreters need no jump. Its bits are for greater, equal and less.
-        let orders = match self {
-            Self::Equal => 0b010,
-            Self::Unequal => 0b101,
-            Self::Less => 0b001,
-            Self::AtMost => 0b011,
-            Self::Greater => 0b100,
-            Self::AtLeast => 0b110,
-        };
-        orders >> (order as i8 + 1) & 1 == 1
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
     }
 }
 

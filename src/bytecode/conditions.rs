@@ -23,9 +23,9 @@ impl Compiler<'_> {
                     let right = self.value(right)?;
                     let (relation, a, b) = self.link(left, *comparison, right.clone())?;
                     self.emit(match when && index + 1 == links.len() {
-                        true => Op::JumpIf(relation, a, b, label),
+                        true => Op::jump_if(relation, a, b, label),
                         false => {
-                            Op::JumpIf(relation.opposite(), a, b, if when { past } else { label })
+                            Op::jump_if(relation.opposite(), a, b, if when { past } else { label })
                         }
                     })?;
                     left = right;
@@ -34,7 +34,7 @@ impl Compiler<'_> {
             _ => {
                 let Held::Bool(truth) = self.value(condition)? else { return None };
                 let wanted = self.number(when.into())?;
-                self.emit(Op::JumpIf(Relation::Equal, truth, wanted, label))?;
+                self.emit(Op::jump_if(Relation::Equal, truth, wanted, label))?;
             }
         }
         self.place(past);

@@ -68,7 +68,7 @@ impl<'w> Compiler<'w> {
     ) -> Option<()> {
         let (top, end) = (self.label()?, self.label()?);
         let counter = self.computed(|to| Op::Copy(to, first))?;
-        self.emit(Op::JumpIf(Relation::Greater, counter, last, end))?;
+        self.emit(Op::jump_if(Relation::Greater, counter, last, end))?;
         self.place(top);
         body(self, counter)?;
         self.emit(Op::Next { counter, last, body: top })?;

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::editor::Editor;
 use super::ints::Ints;
-use super::op::{Int, List, Offering, Op};
+use super::op::{Int, Label, List, Offering, Op};
 use super::row::Row;
 use super::small::{self, SmallState};
 use super::{Options, lanes};
@@ -133,12 +133,10 @@ impl Machine {
                 Op::Len(to, list) => self[to] = self[list].len() as i64,
                 Op::Index(to, list, index) => self[to] = self[list][self.place(list, index)?],
                 Op::Jump(label) => next = label.0.into(),
-                Op::JumpIf(relation, a, b, label) => {
-                    if relation.holds(self[a].cmp(&self[b])) {
-                        keep_the_branch();
-                        next = label.0.into();
-                    }
-                }
+                Op::JumpIfEqual(a, b, label) => jump_if(self[a] == self[b], label, &mut next),
+                Op::JumpIfUnequal(a, b, label) => jump_if(self[a] != self[b], label, &mut next),
+                Op::JumpIfLess(a, b, label) => jump_if(self[a] < self[b], label, &mut next),
+                Op::JumpIfAtMost(a, b, label) => jump_if(self[a] <= self[b], label, &mut next),
                 Op::Next { counter, last, body } => {
                     if self.advance(counter, last, budget)? {
                         next = body.0.into();
@@ -343,6 +341,14 @@ impl Machine {
         let start = to.len() - indices.len();
         to[start..].copy_from_slice(&from[indices]);
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn jump_if(condition: bool, label: Label, next: &mut usize) {
+    if condition {
+        keep_the_branch();
+        *next = label.0.into();
     }
 }
 

@@ -81,7 +81,10 @@ pub(super) enum Op {
     /// Gives up if the integer is negative.
     RequireNatural(Int),
     Jump(Label),
-    JumpIf(Relation, Int, Int, Label),
+    JumpIfEqual(Int, Int, Label),
+    JumpIfUnequal(Int, Int, Label),
+    JumpIfLess(Int, Int, Label),
+    JumpIfAtMost(Int, Int, Label),
     /// If the counter is below the last value, raises it and jumps.
     Next {
         counter: Int,
@@ -149,11 +152,25 @@ pub(super) enum Op {
 }
 
 impl Op {
+    pub fn jump_if(relation: Relation, a: Int, b: Int, label: Label) -> Self {
+        match relation {
+            Relation::Equal => Self::JumpIfEqual(a, b, label),
+            Relation::Unequal => Self::JumpIfUnequal(a, b, label),
+            Relation::Less => Self::JumpIfLess(a, b, label),
+            Relation::AtMost => Self::JumpIfAtMost(a, b, label),
+            Relation::Greater => Self::JumpIfLess(b, a, label),
+            Relation::AtLeast => Self::JumpIfAtMost(b, a, label),
+        }
+    }
+
     pub fn label_mut(&mut self) -> Option<&mut Label> {
         match self {
-            Self::Jump(label) | Self::JumpIf(.., label) | Self::Next { body: label, .. } => {
-                Some(label)
-            }
+            Self::Jump(label)
+            | Self::JumpIfEqual(.., label)
+            | Self::JumpIfUnequal(.., label)
+            | Self::JumpIfLess(.., label)
+            | Self::JumpIfAtMost(.., label)
+            | Self::Next { body: label, .. } => Some(label),
             Self::OfferSmall(_, offering) | Self::OfferEdit(_, offering) => {
                 Some(&mut offering.done)
             }

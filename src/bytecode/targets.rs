@@ -64,7 +64,7 @@ impl Compiler<'_> {
             }
             Target::Copies { count, of } => {
                 let (count, zero, none) = (self.int(count)?, self.number(0)?, self.label()?);
-                self.emit(Op::JumpIf(Relation::Equal, count, zero, none))?;
+                self.emit(Op::jump_if(Relation::Equal, count, zero, none))?;
                 self.emit(Op::RequireNatural(count))?;
                 let copies = self.arith(Arith::Multiply, copies, count)?;
                 self.target(of, copies, among_others, no_move)?;
