@@ -1,6 +1,5 @@
 //! Every kernel must agree with the definition.
 
-use fearless_simd::Level;
 use proptest::prelude::*;
 
 use super::choose;
@@ -37,7 +36,7 @@ fn assert_fixed_set(amounts: &[usize], prefix: usize, len: usize) {
     let expected = subtraction_game(amounts, len);
     let world = solver(&format!("take-from-set {amounts:?}")).world;
     let shape = HeapShape::of(&world, Symbols::MAIN).unwrap().unwrap();
-    for level in [Level::new(), Level::baseline()] {
+    for level in testing::levels() {
         let (mut kernel, mut table) =
             (choose::of_sources(&shape, level).unwrap(), Values::default());
         expected[..prefix].iter().for_each(|&value| table.push(value, world.budget()).unwrap());

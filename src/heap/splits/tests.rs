@@ -13,7 +13,7 @@ use crate::testing::{self, cases};
 use crate::values::{Values, with_row};
 
 fn level() -> impl Strategy<Value = Level> {
-    prop::sample::select(vec![Level::new(), Level::baseline()])
+    prop::sample::select(testing::levels())
 }
 
 fn split(amounts: Amounts, least_part: i64, unequal: bool) -> Kind {
