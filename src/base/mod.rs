@@ -1,0 +1,14 @@
+//! What every other folder uses: text, errors, limits, numbers, and what an answer holds.
+
+pub(crate) mod answer;
+pub(crate) mod diagnostic;
+pub(crate) mod error;
+pub(crate) mod genus;
+pub(crate) mod limits;
+pub(crate) mod number;
+pub(crate) mod operator;
+pub(crate) mod optimiser;
+pub(crate) mod ranges;
+pub(crate) mod table;
+pub(crate) mod text;
+pub(crate) mod values;

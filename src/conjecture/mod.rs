@@ -1,0 +1,4 @@
+//! Samples a game to find its formula, and answers from one for those who ask for that.
+
+pub(crate) mod patterns;
+pub(crate) mod trust;

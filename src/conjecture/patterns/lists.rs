@@ -1,0 +1,181 @@
+//! Samples of a game with a list in its state: for each length, the lists with the least sums.
+
+use super::sampling::{Case, Drawn, Plan, Quota, ends_sample};
+use super::states::state_of;
+use crate::Solver;
+use crate::base::error::Result;
+use crate::base::limits::{Allowance, MeteredVec};
+use crate::base::table::Entry;
+use crate::formula::{CONFIRMATION_RATIO, Lists, Order, Point, Points, Space};
+use crate::language::eval::{BREAK, CONTINUE, Evaluator};
+use crate::language::program::CoordinateType;
+
+const LONGEST: usize = 7;
+const LARGEST_SUM: i64 = 400;
+
+/// The states with one length of list, by the sum of their numbers.
+#[derive(Default)]
+struct Stream {
+    points: Points,
+    entries: MeteredVec<Entry>,
+    next_sum: i64,
+}
+
+impl Solver {
+    /// Gives the greatest value of each integer coordinate, then the greatest length and element.
+    pub(super) fn draw_lists(
+        &mut self,
+        plan: &Plan,
+        space: &Space,
+        quota: Quota,
+        case: &Case,
+        drawn: &mut Drawn,
+    ) -> Result<Option<Vec<i64>>> {
+        let mut streams: Vec<Stream> = (0..=LONGEST).map(|_| Stream::default()).collect();
+        let grown = self.within(quota.steps, quota.time, |solver| {
+            let mut wanted = 4;
+            while wanted < quota.points / (2 * LONGEST) {
+                wanted += wanted / 2;
+                for (len, stream) in streams.iter_mut().enumerate() {
+                    match solver.extend_stream(stream, len, wanted, plan, space) {
+                        // Rules often take it for granted that there is an element.
+                        Err(error) if len == 0 && error.is_invalid() => stream.next_sum = i64::MAX,
+                        result => result?,
+                    }
+                }
+            }
+            Ok(())
+        });
+        grown.or_else(|error| if ends_sample(&error) { Ok(None) } else { Err(error) })?;
+        let points =
+            || streams.iter().flat_map(|stream| stream.points.iter()).map(|(point, _)| point);
+        let greatest =
+            |of: &dyn Fn(Point) -> Option<i64>| points().filter_map(of).max().unwrap_or(0);
+        let element = greatest(&|point| point.list.iter().max().copied());
+        if !case.is_within(element) {
+            return Ok(None);
+        }
+        for stream in &streams {
+            for (index, ((point, _), entry)) in
+                stream.points.iter().zip(stream.entries.iter()).enumerate()
+            {
+                let is_fitted =
+                    case.is_fitted && index <= stream.entries.len() / CONFIRMATION_RATIO;
+                let ints = [point.ints, &case.params].concat();
+                drawn.add(Point { ints: &ints, ..point }, entry, is_fitted, self)?;
+            }
+        }
+        let integers =
+            (0..space.coordinates.len()).map(|index| greatest(&|point| Some(point.ints[index])));
+        Ok(Some(
+            integers.chain([greatest(&|point| Some(point.list.len() as i64)), element]).collect(),
+        ))
+    }
+
+    fn extend_stream(
+        &mut self,
+        stream: &mut Stream,
+        len: usize,
+        wanted: usize,
+        plan: &Plan,
+        space: &Space,
+    ) -> Result<()> {
+        let (world, game, count) = (&self.world, self.selected, space.coordinates.len());
+        let ascending_from = if plan.lists.is_ordered() { count } else { usize::MAX };
+        while stream.entries.len() < wanted && stream.next_sum <= LARGEST_SUM {
+            let mut visit = |numbers: &[i64]| {
+                world.budget().tick(1)?;
+                let mut numbers = numbers.to_vec();
+                let (ints, list) = numbers.split_at_mut(count);
+                ints.iter_mut()
+                    .zip(&space.coordinates)
+                    .for_each(|(x, range)| *x = x.saturating_add(*range.start()));
+                plan.lists.member(list);
+                let point = Point { ints, list };
+                let state = state_of(point, world.program().signature(game).coordinates());
+                if Evaluator::new(world).stray_coordinate(game, &state)?.is_some() {
+                    return Ok(());
+                }
+                let (entry, _) = self.engines.entry(world, game, &state, plan.measure)?;
+                stream.entries.reserve(1, world.budget())?;
+                stream.points.push(point, 0, world.budget())?;
+                stream.entries.push(entry, world.budget())
+            };
+            for_each_split(
+                stream.next_sum,
+                count + len,
+                ascending_from,
+                &mut Vec::new(),
+                &mut visit,
+            )?;
+            stream.next_sum += 1;
+        }
+        Ok(())
+    }
+
+    /// The narrower kinds of list that no small move leaves, for a game with one list.
+    pub(super) fn lists_that_play_keeps(&mut self, whole: Lists) -> Result<Vec<Lists>> {
+        let orders = [whole.order, Order::Increasing, Order::Ascending, Order::Descending];
+        let orders = orders.into_iter().take(if whole == Lists::ALL { 4 } else { 2 });
+        let mut kept: Vec<Lists> = Vec::new();
+        for lists in orders.flat_map(|order| [0, 1].map(|least| Lists { least, order })) {
+            let attempt =
+                self.world.budget().within(Allowance::Steps(1 << 20), || self.play_keeps(lists));
+            match attempt {
+                Err(error) if !error.is_invalid() => return Err(error),
+                Ok(Some(true)) if lists != whole => kept.push(lists),
+                _ => {}
+            }
+        }
+        kept.truncate(3);
+        Ok(kept)
+    }
+
+    fn play_keeps(&self, lists: Lists) -> Result<bool> {
+        let (world, game) = (&self.world, self.selected);
+        let coordinates = world.program().signature(game).coordinates();
+        let (ints, mut is_kept) = (vec![2; coordinates.len() - 1], true);
+        for (sum, len) in (0..=7).flat_map(|sum| (1..=4).map(move |len| (sum, len))) {
+            let ascending_from = if lists.is_ordered() { 0 } else { usize::MAX };
+            for_each_split(sum, len, ascending_from, &mut Vec::new(), &mut |numbers| {
+                let mut list = numbers.to_vec();
+                lists.member(&mut list);
+                let state = state_of(Point { ints: &ints, list: &list }, coordinates);
+                if Evaluator::new(world).stray_coordinate(game, &state)?.is_some() {
+                    return Ok(());
+                }
+                world.for_each_move(game, &state, &mut |option, _| {
+                    let parts = option.parts().filter(|part| part.game == game);
+                    let mut fields = parts.flat_map(|part| world.fields(game, part.state));
+                    is_kept &= fields
+                        .all(|(kind, words)| kind == CoordinateType::Int || lists.contains(words));
+                    if is_kept { CONTINUE } else { BREAK }
+                })
+            })?;
+        }
+        Ok(is_kept)
+    }
+}
+
+/// Visits each way to go on from `chosen` to `count` numbers, with the further ones adding up to
+/// `sum`, and all from the index `ascending_from` on ascending.
+fn for_each_split(
+    sum: i64,
+    count: usize,
+    ascending_from: usize,
+    chosen: &mut Vec<i64>,
+    visit: &mut dyn FnMut(&[i64]) -> Result<()>,
+) -> Result<()> {
+    let left = (count - chosen.len()) as i64;
+    if left == 0 {
+        return if sum == 0 { visit(chosen) } else { Ok(()) };
+    }
+    let least = chosen.last().copied().filter(|_| chosen.len() > ascending_from).unwrap_or(0);
+    let most = if chosen.len() >= ascending_from { sum / left } else { sum };
+    for number in if left == 1 { least.max(sum) } else { least }..=most {
+        chosen.push(number);
+        for_each_split(sum - number, count, ascending_from, chosen, visit)?;
+        chosen.pop();
+    }
+    Ok(())
+}

@@ -1,0 +1,271 @@
+//! Looks for a formula: by a theorem if one applies, and otherwise by fitting computed values.
+
+mod constants;
+mod far;
+mod lists;
+mod proofs;
+mod sampling;
+mod states;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+pub(crate) use constants::largest as largest_constant;
+use sampling::{Drawn, Plan};
+pub(crate) use states::with_point;
+
+use crate::Assignment;
+use crate::Solver;
+use crate::base::error::{Error, Result};
+use crate::base::limits::{Allowance, with_stack};
+use crate::base::table::Measure;
+use crate::formula::{Formula, Lists, Pattern, Sample, Search, Setting, Term};
+use crate::language::eval::Value;
+use crate::language::program::{CoordinateType, GlobalId, Symbol};
+
+/// More assignments than this are refused.
+const MOST_ASSIGNMENTS: usize = 100_000;
+
+impl Solver {
+    /// Looks for a formula for the values or the outcomes of the selected game.
+    ///
+    /// Each of `variations`, such as `k in 1..9`, makes an integer param an argument of the formula;
+    /// see [`Solver::assignments`]. The search takes at most ten seconds, or until shortly before
+    /// the timeout if there is one. The solver's own params are left as they were.
+    ///
+    /// ```
+    /// use grundy::{Game, Limits, Measure, Solver};
+    ///
+    /// let game = Game::parse("rules", "param M = 3\ntake-from-set 1..M")?;
+    /// let solver = Solver::new(&game, Limits::default());
+    /// let found = solver.pattern(Measure::Value, &["M in 1..8"])?;
+    /// assert_eq!(found.formula.unwrap().to_string(), "n % (M + 1)");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn pattern(&self, measure: Measure, variations: &[&str]) -> Result<Pattern> {
+        if !matches!(measure, Measure::Value | Measure::Outcome) {
+            return Err(Error::invalid("a formula is for the values or for the outcomes"));
+        }
+        let signature = self.world.program().signature(self.selected);
+        if signature.coordinates().is_empty() {
+            return Err(Error::invalid(format!(
+                "`{}` is a graph, so it has no formula",
+                signature.name
+            ))
+            .help("`table` gives the value of every vertex"));
+        }
+        let assignments = self.assignments(variations)?.take(MOST_ASSIGNMENTS + 1);
+        let assignments = assignments.collect::<Result<Vec<_>>>()?;
+        check_assignments(&assignments)?;
+        let has_formula = |found: &Pattern| found.formula.is_some();
+        with_stack(|| self.fork().find_pattern(measure, &assignments, has_formula))
+    }
+
+    /// There is at least one assignment, and all its values are integers. One is left set.
+    /// Narrower kinds of list are tried until what is found `is_enough`.
+    pub(crate) fn find_pattern(
+        &mut self,
+        measure: Measure,
+        assignments: &[Assignment],
+        is_enough: fn(&Pattern) -> bool,
+    ) -> Result<Pattern> {
+        let deadline = Instant::now().checked_add(self.world.budget().search_time());
+        let deadline =
+            deadline.unwrap_or_else(|| Instant::now() + std::time::Duration::from_secs(1 << 20));
+        let coordinates = self.world.program().signature(self.selected).coordinates();
+        let kinds: Vec<_> = coordinates
+            .iter()
+            .map(|(_, kind)| *kind)
+            .filter(|it| *it != CoordinateType::Int)
+            .collect();
+        let whole = match kinds[..] {
+            [] | [CoordinateType::List] => Lists::ALL,
+            [_] => Lists::BAGS,
+            _ => return Ok(Pattern::blocked("the state has more than one list".to_owned())),
+        };
+        let plan = Plan { measure, assignments, lists: whole, deadline, tries_both: true };
+        let mut found = self.search(&plan)?;
+        if kinds.is_empty() {
+            return Ok(found);
+        }
+        for lists in self.lists_that_play_keeps(whole)? {
+            if is_enough(&found) {
+                break;
+            }
+            let narrower = self.search(&Plan { lists, ..plan })?;
+            if narrower.formula.is_some()
+                || narrower.outcome_formula.is_some() && found.outcome_formula.is_none()
+            {
+                found = narrower;
+            }
+        }
+        Ok(found)
+    }
+
+    fn search(&mut self, plan: &Plan) -> Result<Pattern> {
+        let is_outcome = plan.measure == Measure::Outcome;
+        let is_provable = self.is_one_heap() && plan.assignments[0].values.is_empty();
+        let proof =
+            if is_provable { self.proved_formula(plan.measure, plan.share())? } else { None };
+        let drawn = self.draw_sample(plan)?;
+        let (setting, sample) = (self.setting(plan, &drawn)?, &drawn.sample);
+        let formula = |term, is_outcome, theorem| Formula {
+            term,
+            is_outcome,
+            theorem,
+            setting: setting.clone(),
+        };
+        let mut pattern = Pattern {
+            formula: None,
+            outcome_formula: None,
+            checked: setting.checked,
+            fitted: sample.fitting.len() as u64,
+            extent: setting.extent.clone(),
+            obstacle: drawn.obstacle.clone(),
+        };
+        match proof {
+            Some(proofs::Proved::Formula(term, theorem)) => {
+                let formula = Some(formula(term, is_outcome, Some(theorem)));
+                return Ok(Pattern { formula, obstacle: None, ..pattern });
+            }
+            Some(proofs::Proved::TooLong(remark)) => pattern.obstacle = Some(remark),
+            None => {}
+        }
+        if drawn.obstacle.is_none() && !drawn.lacks_values {
+            let term = self.fit(sample, plan, &mut pattern.obstacle)?;
+            pattern.formula = term.map(|term| formula(term, is_outcome, None));
+        }
+        if pattern.formula.is_some() {
+            return Ok(Pattern { obstacle: None, ..pattern });
+        }
+        if !plan.tries_both {
+            return Ok(pattern);
+        }
+        let other = Plan {
+            measure: if is_outcome { Measure::Value } else { Measure::Outcome },
+            tries_both: false,
+            ..*plan
+        };
+        if is_outcome {
+            // Who wins can be hard to see until the values show why.
+            return Ok(match self.search(&other)? {
+                Pattern { formula: Some(values), checked, fitted, extent, .. }
+                    if !values.term.recurs() =>
+                {
+                    let term = values.term.clone().equals(0).negated();
+                    let formula = Some(Formula { term, is_outcome, ..values });
+                    Pattern { formula, checked, fitted, extent, obstacle: None, ..pattern }
+                }
+                _ => pattern,
+            });
+        }
+        if drawn.lacks_values {
+            let outcomes = self.search(&other)?;
+            let obstacle = Some("some positions have no finite value".to_owned());
+            return Ok(Pattern {
+                formula: None,
+                outcome_formula: outcomes.formula,
+                obstacle,
+                ..outcomes
+            });
+        }
+        if is_provable
+            && let Some(proofs::Proved::Formula(term, theorem)) =
+                self.proved_formula(Measure::Outcome, plan.share() / 4)?
+        {
+            pattern.outcome_formula = Some(formula(term, true, Some(theorem)));
+        } else if drawn.obstacle.is_none() {
+            let term =
+                self.fit(&sample.outcomes(self.world.budget())?, plan, &mut pattern.obstacle)?;
+            pattern.outcome_formula = term.map(|term| formula(term, true, None));
+        }
+        Ok(pattern)
+    }
+
+    fn fit(
+        &mut self,
+        sample: &Sample,
+        plan: &Plan,
+        obstacle: &mut Option<String>,
+    ) -> Result<Option<Term>> {
+        let (budget, left) =
+            (self.world.budget(), plan.deadline.saturating_duration_since(Instant::now()));
+        let mut search = Search::new(sample, budget);
+        budget.report("positions to fit", sample.len() as u64, None);
+        if budget.within(Allowance::Time(left), || search.run())?.is_none() {
+            obstacle.get_or_insert_with(|| {
+                "the search ran out of time; `--timeout` allows more".to_owned()
+            });
+        }
+        let Some(term) = search.best.map(Term::with_leaps) else { return Ok(None) };
+        let Some(objection) = self.far_objection(&term, &sample.space, plan)? else {
+            return Ok(Some(term));
+        };
+        // The obstacle is told of what was asked for, and not of who wins in its stead.
+        if sample.space.is_outcome == (plan.measure == Measure::Outcome) {
+            *obstacle = Some(objection.to_owned());
+        }
+        Ok(None)
+    }
+
+    fn setting(&self, plan: &Plan, drawn: &Drawn) -> Result<Setting> {
+        let program = self.world.program();
+        let varied: Vec<_> =
+            plan.assignments[0].values.iter().map(|(name, _)| name.clone()).collect();
+        let others = self.params_in_play().into_iter().filter_map(|param| {
+            let name = &program.symbols.globals[param.index()].name;
+            let value = self.world.computed(param).filter(|_| !varied.contains(name))?;
+            Some(format!("{name} = {}", value.brief()))
+        });
+        Ok(Setting {
+            program: program.clone(),
+            game: self.selected,
+            misere: self.is_misere(),
+            fixed: others.collect(),
+            varied,
+            lists: plan.lists,
+            clauses: drawn.clauses.clone(),
+            has_draws: drawn.has_draws,
+            checked: drawn.sample.len() as u64,
+            extent: drawn.extent.clone(),
+        })
+    }
+
+    /// The params that the selected game depends on.
+    pub(crate) fn params_in_play(&self) -> Vec<GlobalId> {
+        let program = self.world.program();
+        let params = program.symbols.params().map(|(param, _)| param);
+        params
+            .filter(|&param| program.affected_by(param).contains(&Symbol::Game(self.selected)))
+            .collect()
+    }
+}
+
+impl Pattern {
+    fn blocked(obstacle: String) -> Self {
+        let (formula, outcome_formula, extent) = (None, None, String::new());
+        Self { formula, outcome_formula, checked: 0, fitted: 0, extent, obstacle: Some(obstacle) }
+    }
+}
+
+fn check_assignments(assignments: &[Assignment]) -> Result<()> {
+    if assignments.is_empty() {
+        return Err(Error::invalid("the sets to vary the params over leave no case"));
+    }
+    if assignments.len() > MOST_ASSIGNMENTS {
+        return Err(Error::limit(format!(
+            "the params vary over more than {MOST_ASSIGNMENTS} cases"
+        ))
+        .help("a few small values of each are enough, as in `k in 1..10`"));
+    }
+    let mut values = assignments.iter().flat_map(|assignment| &assignment.values);
+    match values.find(|(_, value)| !matches!(value, Value::Int(_))) {
+        None => Ok(()),
+        Some((name, value)) => Err(Error::invalid(format!(
+            "a formula takes integers, and `{name}` would be {}",
+            value.brief()
+        ))
+        .help("give each number a param of its own, as in `take-from-set {A, B}`")),
+    }
+}

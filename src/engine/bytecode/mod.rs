@@ -1,0 +1,91 @@
+//! Lists the moves from one state quickly, for the explorer: rules are compiled to a register
+//! machine whose integers and lists are typed in advance, so that a move allocates nothing.
+//!
+//! The machine never reports an error. It gives up on a rule that it cannot compile, and on a
+//! state where anything goes wrong, and [`World::for_each_move_by`] takes over.
+
+mod compiler;
+mod conditions;
+mod editor;
+mod edits;
+mod integers;
+mod ints;
+mod lanes;
+mod lists;
+mod loops;
+mod machine;
+mod op;
+mod row;
+mod small;
+mod targets;
+#[cfg(test)]
+mod tests;
+
+use compiler::Compiler;
+use fearless_simd::{Level, dispatch};
+use machine::Machine;
+use op::Op;
+
+use crate::base::error::Result;
+use crate::base::limits::Lease;
+use crate::language::eval::World;
+use crate::language::program::{GameId, RuleSet};
+use crate::language::sum::Sum;
+
+/// Where the options of a state go.
+pub(crate) trait Options {
+    fn add(&mut self, option: &Sum) -> Result<()>;
+
+    /// A faster form for options that are each one state of a game on one list or bag. The first
+    /// `size` chunks of each hold the count of its words and then those words, a byte each, lowest
+    /// first. All are below 128.
+    fn add_small<const N: usize>(
+        &mut self,
+        game: GameId,
+        states: &[[u64; N]],
+        size: usize,
+    ) -> Result<()>;
+}
+
+/// One game's rules, compiled under the current params.
+pub(crate) struct CompiledRules {
+    level: Level,
+    machine: Machine,
+    /// By rule.
+    code: Vec<Option<Vec<Op>>>,
+    _lease: Lease,
+}
+
+impl CompiledRules {
+    /// `None` if there is no memory for a machine, or it has too few registers for the coordinates.
+    pub fn new(world: &World, game: GameId, rules: &RuleSet) -> Result<Option<Box<Self>>> {
+        let Ok(_lease) = world.budget().lease(size_of::<Self>()) else { return Ok(None) };
+        let Some(mut compiler) = Compiler::new(world, game) else { return Ok(None) };
+        let code = rules.rules.iter().map(|rule| compiler.rule(rule)).collect();
+        // The compiler treats a limit as a rule that it cannot compile, so the clock is read again.
+        world.budget().tick(1)?;
+        Ok(Some(Box::new(Self { level: Level::new(), machine: compiler.machine, code, _lease })))
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.code.iter().all(Option::is_some)
+    }
+
+    /// Makes `state` the one that moves are from.
+    #[inline]
+    pub fn load(&mut self, world: &World, game: GameId, state: &[i64]) {
+        self.machine.load(world.fields(game, state));
+    }
+
+    /// Adds the moves of the rule at this index, in its own order. If it gives `false`, those
+    /// added may not be all.
+    #[inline]
+    pub fn run(&mut self, rule: usize, world: &World, options: &mut impl Options) -> Result<bool> {
+        let Some(code) = &self.code[rule] else { return Ok(false) };
+        match dispatch!(self.level, simd => self.machine.run(simd, code, world, options)) {
+            Ok(()) => Ok(true),
+            Err(machine::Stop::Failed(error)) if !error.is_invalid() => Err(error),
+            Err(_) => Ok(false),
+        }
+    }
+}

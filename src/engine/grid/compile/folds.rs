@@ -1,0 +1,211 @@
+//! What boils a list down to one value: `sum`, `any` and their like, and `in`.
+//!
+//! They never stop early, so they meet every error that the language would, in whatever order.
+
+use super::emit::Kind;
+use super::loops::Repeats;
+use super::{Compiler, Condition, Form, Int, Interval, Term};
+use crate::base::operator::{Arith, Relation, SetOp};
+use crate::engine::grid::machine::{Function, Kernel, Logic, Op, Reg, Width};
+use crate::language::eval::Value;
+use crate::language::program::{Builtin, Expr, Node, Type};
+
+/// A constant set up to this size is searched by comparing with each member.
+const LONGEST_COMPARED: usize = 4;
+
+impl Compiler<'_> {
+    pub(super) fn contains(&mut self, set: &Expr, item: &Term) -> Option<Condition> {
+        self.visit()?;
+        match (&set.node, item.int()) {
+            (Node::SetOp(operator, left, right), Some(_)) => {
+                let (left, right) = crate::base::limits::with_stack(|| {
+                    Some((self.contains(left, item)?, self.contains(right, item)?))
+                })?;
+                return Some(match operator {
+                    SetOp::Union => self.either(left, right),
+                    SetOp::Except => {
+                        let is_kept = self.not(right);
+                        self.both(left, is_kept)
+                    }
+                });
+            }
+            (Node::From(first), Some(x)) => {
+                return self.int(first).map(|first| self.compare(x, Relation::AtLeast, first));
+            }
+            (Node::Builtin(Builtin::Divisors, of), Some(x)) => {
+                let (of, one) =
+                    (self.int(&of[0]).map(|of| self.at_least(of, 0))?, self.constant(1));
+                let is_in_reach = self.between(one, x, of);
+                return self.lazily(true, is_in_reach, |this| {
+                    let x = this.assume(x, 1, i64::MAX);
+                    let rest = this.arith(Arith::Remainder, of, x);
+                    Some(this.compare_to(rest, Relation::Equal, 0))
+                });
+            }
+            (_, Some(x)) => {
+                if self.is_large_constant(set)
+                    && let Some(is_member) = self.attempt(|this| this.remembered_membership(set, x))
+                {
+                    return Some(is_member);
+                }
+                let ends = |list| {
+                    if let Term::Run(first, last) = list { Some((first, last)) } else { None }
+                };
+                if let Some((first, last)) =
+                    self.attempt(|this| ends(this.direct(set, Type::List)?))
+                {
+                    return Some(self.between(first, x, last));
+                }
+            }
+            _ => {}
+        }
+        self.any(set, &mut |this, member| this.related(item, Relation::Equal, &member))
+    }
+
+    fn is_large_constant(&self, set: &Expr) -> bool {
+        match set.node {
+            Node::Global(id) => match self.world.global(id) {
+                Ok(Value::List(list)) => list.len() > LONGEST_COMPARED && list.as_run().is_none(),
+                other => matches!(other, Ok(Value::Endless(_))),
+            },
+            _ => matches!(set.node, Node::Sequence(_)),
+        }
+    }
+
+    fn any(
+        &mut self,
+        list: &Expr,
+        test: &mut dyn FnMut(&mut Self, Term) -> Option<Condition>,
+    ) -> Option<Condition> {
+        let found = self.new_flag();
+        self.in_clause(None, |this| {
+            this.items(list, Repeats::Harmless, None, &mut |this, item| {
+                let passes = test(this, item)?;
+                this.when(passes, |this| {
+                    this.raise(found);
+                    Some(())
+                })
+            })
+        })?;
+        Some(self.flag_is_raised(found))
+    }
+
+    /// A register that is false until it is raised.
+    fn new_flag(&mut self) -> Reg {
+        let to = self.register(if self.is_spread { Kind::Mask } else { Kind::Scalar });
+        match self.is_spread {
+            true => _ = self.emit(Op::Logic { logic: Logic::AndNot, to, a: to, b: to }),
+            false => self.assign(to, 0),
+        }
+        to
+    }
+
+    fn raise(&mut self, flag: Reg) {
+        match self.is_spread {
+            true => {
+                _ = self.emit(Op::Logic { logic: Logic::Or, to: flag, a: flag, b: self.active })
+            }
+            false => self.assign(flag, 1),
+        }
+    }
+
+    fn flag_is_raised(&self, flag: Reg) -> Condition {
+        let bit = Int { form: Form::Ramp { first: flag, step: 0 }, range: Interval::TRUTH };
+        if self.is_spread { Condition::Mask(flag) } else { Condition::Uniform(bit) }
+    }
+
+    fn constant_register(&mut self, value: i64) -> Reg {
+        self.constant(value).scalar().expect("a constant is a scalar")
+    }
+
+    fn assign(&mut self, to: Reg, value: i64) {
+        let a = self.constant_register(value);
+        self.emit(Op::Linear { to, a, b: a, scale: 0 });
+    }
+
+    pub(super) fn fold(&mut self, builtin: Builtin, list: &Expr) -> Option<Term> {
+        let (function, kernel, start) = match builtin {
+            Builtin::Any => return self.any(list, &mut |_, item| item.truth()).map(Term::Truth),
+            Builtin::All => {
+                let fails =
+                    self.any(list, &mut |this, item| item.truth().map(|holds| this.not(holds)))?;
+                return Some(Term::Truth(self.not(fails)));
+            }
+            Builtin::Min => (Function::Min, Kernel::Min, i32::MAX),
+            Builtin::Max => (Function::Max, Kernel::Max, i32::MIN),
+            Builtin::XorAll => (Function::Arith(Arith::Xor), Kernel::Xor, 0),
+            _ => (Function::Arith(Arith::Add), Kernel::Add, 0),
+        };
+        if builtin == Builtin::Len
+            && let Some(len) =
+                self.attempt(|this| this.direct(list, Type::List).and_then(|list| this.len(&list)))
+        {
+            return Some(Term::Int(len));
+        }
+        let is_extreme = start != 0;
+        let (total, has_items) = (self.new_total(start), self.new_flag());
+        let outer_turns = std::mem::replace(&mut self.most_turns, 1);
+        // The hull of the items, and the most that they can add up to in size.
+        let (mut hull, mut weight) = (None, 0u64);
+        let repeats = if is_extreme { Repeats::Harmless } else { Repeats::Matter };
+        let result = self.in_clause(None, |this| {
+            this.items(list, repeats, None, &mut |this, item| {
+                let item = if builtin == Builtin::Len { this.constant(1) } else { item.int()? };
+                hull = Some(item.range.hull(hull.unwrap_or(item.range)));
+                weight = weight.saturating_add(item.range.size().saturating_mul(this.most_turns));
+                if is_extreme {
+                    this.raise(has_items);
+                }
+                this.accumulate(total, function, kernel, item)
+            })
+        });
+        self.most_turns = outer_turns;
+        result?;
+        let hull = hull.unwrap_or(Interval::new(0, 0));
+        let range = match kernel {
+            Kernel::Add => {
+                let weight = i64::try_from(weight).ok()?;
+                Interval::new(if hull.least < 0 { -weight } else { 0 }, weight)
+            }
+            Kernel::Xor => Interval::of(function, hull, hull)?,
+            _ => {
+                self.require(self.flag_is_raised(has_items));
+                hull
+            }
+        };
+        range.fits(31).then(|| Term::Int(self.int_at(total, range)))
+    }
+
+    fn new_total(&mut self, start: i32) -> Form {
+        if !self.is_spread {
+            let first = self.register(Kind::Scalar);
+            self.assign(first, start.into());
+            return Form::Ramp { first, step: 0 };
+        }
+        let (to, first) =
+            (self.register(Kind::Vector(Width::Narrow)), self.constant_register(start.into()));
+        self.emit(Op::Ramp { width: Width::Narrow, to, first, step: 0 });
+        Form::Vector(Width::Narrow, to)
+    }
+
+    fn accumulate(
+        &mut self,
+        total: Form,
+        function: Function,
+        kernel: Kernel,
+        item: Int,
+    ) -> Option<()> {
+        let active = self.active;
+        match total {
+            Form::Ramp { first, .. } => {
+                self.emit(Op::Apply { function, to: first, a: first, b: item.scalar()?, active })
+            }
+            Form::Vector(width, total) => {
+                let (b, then) = (self.vector(item, width), self.register(Kind::Vector(width)));
+                self.emit(Op::Kernel { width, kernel, to: then, a: total, b });
+                self.emit(Op::Select { width, to: total, mask: active, then, otherwise: total })
+            }
+        };
+        Some(())
+    }
+}

@@ -1,0 +1,209 @@
+//! Compiles a rule into a routine for the batch machine, given the params and the box.
+//!
+//! One variable is spread over the lanes: either the state, or a loop's variable for one state.
+//! Whatever does not depend on it stays a scalar, and what is linear in it stays a ramp, which
+//! makes a look-up a slice. Intervals choose between 32 and 64 bits and remove needless checks.
+//!
+//! The contract: wherever the rule would raise an error, the routine reports trouble. It may also
+//! report trouble where there is none. A method gives `None` for what it cannot compile.
+
+mod arithmetic;
+mod conditions;
+mod emit;
+mod expressions;
+mod folds;
+mod formulas;
+mod interval;
+mod lists;
+mod loops;
+mod sources;
+mod targets;
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use interval::Interval;
+use lists::Items;
+
+use super::machine::{ALL_ACTIVE, Function, Needs, Op, Reg, Routine, Width};
+use super::region::Region;
+use crate::base::error::Result;
+use crate::base::operator::Arith;
+use crate::language::eval::World;
+use crate::language::program::{FunctionId, GlobalId, Rule};
+
+/// Unrolling and inlining stop here.
+const MOST_OPS: usize = 1 << 12;
+/// The same for expressions visited, with attempts that failed.
+const MOST_VISITS: usize = 1 << 15;
+/// A shorter loop is not worth the lanes.
+const LONG_LOOP: u64 = 16;
+
+/// What the lanes stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lanes {
+    /// Consecutive states of a row. The inputs are the first one's coordinates and place in the row.
+    States,
+    /// The cases of this clause, if any, for one state. The inputs are its coordinates.
+    Cases(Option<usize>),
+}
+
+pub(super) struct Compiled {
+    pub routine: Routine,
+    /// No state has more moves by this rule.
+    pub most_moves: u64,
+    /// By clause.
+    loops: Vec<LoopSize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct LoopSize {
+    most_turns: u64,
+    /// Whether it runs over a stored list, whose items lanes would have to gather.
+    is_stored: bool,
+}
+
+impl Compiled {
+    /// The clause whose cases are best spread over the lanes: the innermost with a long loop.
+    pub fn widest_clause(&self) -> Option<usize> {
+        let longest = self.loops.iter().map(|size| size.most_turns).max()?;
+        self.loops.iter().rposition(|size| size.most_turns >= LONG_LOOP.max(longest / 8).min(256))
+    }
+
+    /// Whether that clause counts through a range.
+    pub fn has_long_range(&self) -> bool {
+        self.widest_clause().is_some_and(|clause| !self.loops[clause].is_stored)
+    }
+}
+
+/// An integer for each lane. Only the active lanes need be right, or inside `range`.
+#[derive(Clone, Copy)]
+struct Int {
+    form: Form,
+    range: Interval,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    /// A scalar, plus `step` for each lane.
+    Ramp {
+        first: Reg,
+        step: i64,
+    },
+    Vector(Width, Reg),
+}
+
+#[derive(Clone, Copy)]
+enum Condition {
+    /// A scalar, 0 or 1.
+    Uniform(Int),
+    Mask(Reg),
+}
+
+#[derive(Clone)]
+enum Term {
+    Int(Int),
+    Truth(Condition),
+    /// The integers from one to the other.
+    Run(Int, Int),
+    Tuple(Vec<Term>),
+    /// A stretch of constant items.
+    Stored {
+        items: Rc<Items>,
+        start: Int,
+        len: Int,
+    },
+}
+
+struct Compiler<'a> {
+    world: &'a World,
+    regions: &'a [Region],
+    routine: Routine,
+    /// The registers in use. Those of a loop's body are free again after it.
+    used: Needs,
+    constants: HashMap<i64, Reg>,
+    globals: HashMap<GlobalId, Term>,
+    /// The instructions that have certainly run, with their `to` as 0, and where their results are.
+    available: Vec<(Op, Reg)>,
+    /// The variables, by slot.
+    frame: Vec<Option<Term>>,
+    /// The functions being inlined.
+    calls: Vec<FunctionId>,
+    /// The mask in force.
+    active: Reg,
+    lanes: Lanes,
+    /// Whether there may be more than one lane here.
+    is_spread: bool,
+    /// The rule's clause whose own source is being compiled.
+    clause: Option<usize>,
+    loops: Vec<LoopSize>,
+    /// How often the code here can run.
+    most_turns: u64,
+    most_moves: u64,
+    visits: usize,
+}
+
+/// Compiles a rule of the game in `regions[own]`.
+pub(super) fn compile(
+    world: &World,
+    regions: &[Region],
+    own: usize,
+    rule: &Rule,
+    lanes: Lanes,
+) -> Result<Option<Compiled>> {
+    let needs = Needs { masks: ALL_ACTIVE + 1, ..Needs::default() };
+    let scalars = vec![0; regions[own].axes.len() + 1];
+    let mut compiler = Compiler {
+        world,
+        regions,
+        routine: Routine { scalars, needs, ..Routine::default() },
+        used: needs,
+        constants: HashMap::default(),
+        globals: HashMap::default(),
+        available: Vec::new(),
+        frame: Vec::new(),
+        calls: Vec::new(),
+        active: ALL_ACTIVE,
+        lanes,
+        is_spread: lanes == Lanes::States,
+        clause: None,
+        loops: vec![LoopSize::default(); rule.clauses.len()],
+        most_turns: 1,
+        most_moves: 0,
+        visits: 0,
+    };
+    let state = compiler.coordinates(&regions[own]);
+    let is_compiled = compiler.rule(regions[own].game, &state, rule).is_some();
+    // A limit that was reached while computing a constant is reached again here.
+    world.budget().tick(compiler.visits as u64)?;
+    let Compiler { routine, most_moves, loops, .. } = compiler;
+    Ok(is_compiled.then_some(Compiled { routine, most_moves, loops }))
+}
+
+impl Compiler<'_> {
+    fn coordinates(&mut self, region: &Region) -> Vec<Int> {
+        let spread = &region.nesting[..if self.is_spread { region.row_axes } else { 0 }];
+        let coordinates = region.axes.iter().enumerate().map(|(index, axis)| {
+            let range = Interval::new(axis.first, axis.last);
+            if !spread.contains(&index) {
+                return self.int_at(Form::Ramp { first: index, step: 0 }, range);
+            } else if spread.len() == 1 {
+                return self.int_at(Form::Ramp { first: index, step: axis.stride }, range);
+            }
+            let form = Form::Ramp { first: region.axes.len(), step: 1 };
+            let place = self.int_at(form, Interval::new(0, region.row_len as i64 - 1));
+            let mut steps = self.apply_to(Arith::Divide, place, axis.stride.abs());
+            if steps.range.most >= axis.len() as i64 {
+                steps = self.apply_to(Arith::Remainder, steps, axis.len() as i64);
+            }
+            let offset = self.apply_to(Arith::Multiply, steps, axis.stride.signum());
+            self.apply_to(Arith::Add, offset, axis.start())
+        });
+        coordinates.collect()
+    }
+
+    fn apply_to(&mut self, operator: Arith, a: Int, b: i64) -> Int {
+        let b = self.constant(b);
+        self.apply(Function::Arith(operator), a, b)
+    }
+}

@@ -1,0 +1,303 @@
+//! The instructions of the batch machine.
+//!
+//! Registers come in four files: scalars, narrow vectors (32 bits a lane), wide vectors (64) and
+//! masks. Only the lanes of the mask in force mean anything; no instruction may panic or hang on
+//! what the others hold.
+
+use crate::base::number;
+use crate::base::operator::{Arith, Relation};
+
+/// An index into one of the files of registers.
+pub(in crate::engine::grid) type Reg = usize;
+/// An index into the instructions.
+pub(in crate::engine::grid) type Label = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine::grid) enum Width {
+    Narrow,
+    Wide,
+}
+
+/// A cell for each lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine::grid) enum Index {
+    /// A scalar, plus `step` for each lane.
+    Ramp {
+        first: Reg,
+        step: i64,
+    },
+    Narrow(Reg),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(in crate::engine::grid) enum Op {
+    /// Scalars: `a + scale * b`, which is known to fit.
+    Linear {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        scale: i64,
+    },
+    /// Scalars. If there is no result, the active lanes are in trouble.
+    Apply {
+        function: Function,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        active: Reg,
+    },
+    /// Scalars: `then` if `condition` is not 0.
+    Pick {
+        to: Reg,
+        condition: Reg,
+        then: Reg,
+        otherwise: Reg,
+    },
+    /// A scalar from a table.
+    LookUp {
+        to: Reg,
+        table: usize,
+        index: Reg,
+        active: Reg,
+    },
+    /// A scalar: the greatest active lane of a narrow vector.
+    Greatest {
+        to: Reg,
+        of: Reg,
+        active: Reg,
+    },
+
+    /// A vector that is read as if each lane held the scalar.
+    Splat {
+        width: Width,
+        to: Reg,
+        scalar: Reg,
+    },
+    Ramp {
+        width: Width,
+        to: Reg,
+        first: Reg,
+        step: i64,
+    },
+    /// To `width` from the other one.
+    Convert {
+        width: Width,
+        to: Reg,
+        from: Reg,
+    },
+    Kernel {
+        width: Width,
+        kernel: Kernel,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    /// Euclid's algorithm on narrow lanes below 2^23 in size.
+    Gcd {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        active: Reg,
+    },
+    /// [`Op::Apply`] on wide vectors, one active lane at a time.
+    ApplyEach {
+        function: Function,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        active: Reg,
+    },
+    Select {
+        width: Width,
+        to: Reg,
+        mask: Reg,
+        then: Reg,
+        otherwise: Reg,
+    },
+    /// A narrow vector from a table.
+    Gather {
+        to: Reg,
+        table: usize,
+        index: Index,
+        active: Reg,
+    },
+
+    Compare {
+        width: Width,
+        relation: Relation,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    /// The lanes where `a - b + step * lane` is at least `least`, for scalars `a` and `b`.
+    Span {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        step: i64,
+        least: i64,
+    },
+    /// All lanes or none.
+    Spread {
+        to: Reg,
+        scalar: Reg,
+    },
+    Logic {
+        logic: Logic,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+
+    /// Keeps the active lanes where `mask` is `wanted`, and skips to `end` if there are none.
+    Enter {
+        to: Reg,
+        active: Reg,
+        mask: Reg,
+        wanted: bool,
+        end: Label,
+    },
+    /// Skips to `end` unless a scalar is `wanted`.
+    Test {
+        scalar: Reg,
+        wanted: bool,
+        end: Label,
+    },
+    /// Starts a loop, or skips it if it is empty.
+    Loop {
+        counter: Reg,
+        first: Reg,
+        last: Reg,
+        active: Reg,
+        end: Label,
+    },
+    Repeat {
+        counter: Reg,
+        last: Reg,
+        by: i64,
+        body: Label,
+    },
+    /// If few states of a batch are left in a loop that has far to go, they are set aside.
+    Thin {
+        counter: Reg,
+        last: Reg,
+        active: Reg,
+    },
+    /// Gives a lane to each number from `counter` to `last`, as far as there are lanes.
+    Deal {
+        to: Reg,
+        counter: Reg,
+        last: Reg,
+    },
+    /// Goes back to one lane.
+    Regroup,
+    /// The active lanes are in trouble.
+    Fail {
+        active: Reg,
+    },
+    /// The same, as an option's coordinate is past the end of the box.
+    Escape {
+        region: usize,
+        axis: usize,
+        coordinate: Reg,
+        active: Reg,
+    },
+
+    /// Starts a move to one state. [`Op::Offer`] comes next.
+    Move {
+        index: Index,
+        active: Reg,
+    },
+    /// Starts a move to a sum.
+    Begin {
+        active: Reg,
+    },
+    /// In the lanes outside `counts` the part must have a value, but adds nothing.
+    Part {
+        index: Index,
+        active: Reg,
+        counts: Reg,
+    },
+    /// In these lanes the sum is no move after all.
+    Withdraw {
+        active: Reg,
+    },
+    Offer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine::grid) enum Logic {
+    And,
+    Or,
+    AndNot,
+}
+
+/// An operation on whole vectors. It checks nothing: the compiler has shown that it is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine::grid) enum Kernel {
+    Add,
+    Subtract,
+    Multiply,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Min,
+    Max,
+    Popcount,
+    /// Through floats. Narrow operands are below 2^24 in size. A wide divisor is positive and below
+    /// 2^62, and the quotient below 2^49 in size.
+    Divide {
+        rest: bool,
+    },
+    /// Narrow, by a constant above 2 that is no power of two.
+    DivideBy {
+        divisor: u32,
+        rest: bool,
+    },
+    /// Narrow, below 2^22.
+    Isqrt,
+    /// Narrow, below 2^24.
+    BitLength,
+}
+
+/// A function of one or two integers, as the language defines it. A condition gives 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine::grid) enum Function {
+    Arith(Arith),
+    Order(Relation),
+    Min,
+    Max,
+    Gcd,
+    Lcm,
+    NimMul,
+    Isqrt,
+    Popcount,
+    BitLength,
+    IsPrime,
+}
+
+impl Function {
+    /// `None` where the language raises an error.
+    #[inline]
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
+        let natural = |x: i64| u64::try_from(x).ok();
+        let (size_a, size_b) = (a.unsigned_abs(), b.unsigned_abs());
+        let result = match self {
+            Self::Arith(operator) => return operator.apply(a, b).ok(),
+            Self::Min => return Some(a.min(b)),
+            Self::Max => return Some(a.max(b)),
+            Self::Order(relation) => relation.holds(a.cmp(&b)).into(),
+            Self::Gcd => number::gcd(size_a, size_b),
+            Self::Lcm => (size_a / number::gcd(size_a, size_b).max(1)).checked_mul(size_b)?,
+            Self::NimMul => number::nim_product(natural(a)?, natural(b)?),
+            Self::Isqrt => natural(a)?.isqrt(),
+            Self::Popcount => natural(a)?.count_ones().into(),
+            Self::BitLength => (u64::BITS - natural(a)?.leading_zeros()).into(),
+            Self::IsPrime => natural(a).is_some_and(number::is_prime).into(),
+        };
+        result.try_into().ok()
+    }
+}

@@ -1,0 +1,155 @@
+//! Where each state of a box lies in a dense table.
+
+use std::ops::{Range, RangeInclusive};
+
+use smallvec::SmallVec;
+
+use crate::language::program::GameId;
+
+/// A state's value, or one of the negative marks below.
+pub(super) type Cell = i32;
+pub(super) const PENDING: Cell = -1;
+/// Waiting for its options to be valued.
+pub(super) const ON_PATH: Cell = -2;
+/// Left to the explorer, as is every state that can reach it.
+pub(super) const FAILED: Cell = -3;
+/// Values, coordinates and the number of cells stay below this, so that 32-bit lanes hold them.
+pub(super) const LIMIT: i64 = 1 << 30;
+
+pub(super) fn as_cell(value: u64) -> Cell {
+    if value < LIMIT as u64 { value as Cell } else { FAILED }
+}
+
+pub(super) type Point = SmallVec<[i64; 4]>;
+pub(super) type Ranges = SmallVec<[RangeInclusive<i64>; 4]>;
+
+/// A row shorter than this leaves too many lanes idle, and is joined with its neighbours.
+pub(super) const SHORT_ROW: usize = 24;
+const JOINED_ROW: usize = 128;
+
+/// An axis, and which way the table runs along it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Heading {
+    pub axis: usize,
+    pub descends: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Axis {
+    pub first: i64,
+    pub last: i64,
+    /// How far apart the cells of neighbouring states are. Negative if the table descends.
+    pub stride: i64,
+}
+
+impl Axis {
+    pub fn len(self) -> usize {
+        (self.last - self.first + 1) as usize
+    }
+
+    pub fn holds(self, coordinate: i64) -> bool {
+        (self.first..=self.last).contains(&coordinate)
+    }
+
+    /// The coordinate that comes first in the table.
+    pub fn start(self) -> i64 {
+        if self.stride < 0 { self.last } else { self.first }
+    }
+}
+
+/// The cells of one game.
+#[derive(Clone, Debug)]
+pub(super) struct Region {
+    pub game: GameId,
+    pub axes: SmallVec<[Axis; 4]>,
+    /// The axes, innermost first.
+    pub nesting: SmallVec<[usize; 4]>,
+    pub cells: Range<usize>,
+    /// Where the state with all coordinates 0 would be.
+    pub origin: i64,
+    /// How many of the innermost axes vary within a row. A batch never spans two rows.
+    pub row_axes: usize,
+    pub row_len: usize,
+    /// Where the xors of the region's first 0, 1, 2... values are kept, if they are.
+    pub running_xors: Option<usize>,
+}
+
+impl Region {
+    /// `order` starts with the outermost axis.
+    pub fn new(game: GameId, ranges: &Ranges, order: &[Heading], start: usize) -> Self {
+        let mut axes: SmallVec<[Axis; 4]> = (ranges.iter())
+            .map(|range| Axis { first: *range.start(), last: *range.end(), stride: 0 })
+            .collect();
+        let (mut len, mut origin, mut row_axes, mut row_len) = (1, start as i64, 0, 1);
+        for heading in order.iter().rev() {
+            let axis = &mut axes[heading.axis];
+            axis.stride = if heading.descends { -(len as i64) } else { len as i64 };
+            origin -= axis.stride * axis.start();
+            len *= axis.len();
+            if row_len < if row_axes > 1 { JOINED_ROW } else { SHORT_ROW } {
+                (row_axes, row_len) = (row_axes + 1, len);
+            }
+        }
+        let nesting = order.iter().rev().map(|heading| heading.axis).collect();
+        let cells = start..start + len;
+        Self { game, axes, nesting, cells, origin, row_axes, row_len, running_xors: None }
+    }
+
+    pub fn ranges(&self) -> Ranges {
+        self.axes.iter().map(|axis| axis.first..=axis.last).collect()
+    }
+
+    #[inline]
+    pub fn cell(&self, state: &[i64]) -> Option<usize> {
+        let mut cell = self.origin;
+        for (axis, &coordinate) in self.axes.iter().zip(state) {
+            if !axis.holds(coordinate) {
+                return None;
+            }
+            cell += axis.stride * coordinate;
+        }
+        Some(cell as usize)
+    }
+
+    pub fn state(&self, cell: usize) -> Point {
+        let offset = cell - self.cells.start;
+        let coordinate = |axis: &Axis| {
+            let steps = offset / axis.stride.unsigned_abs() as usize % axis.len();
+            axis.start() + axis.stride.signum() * steps as i64
+        };
+        self.axes.iter().map(coordinate).collect()
+    }
+
+    /// Turns a state into that of the next cell.
+    #[inline]
+    pub fn advance(&self, state: &mut [i64]) {
+        for &index in &self.nesting {
+            let axis = self.axes[index];
+            state[index] += axis.stride.signum();
+            if axis.holds(state[index]) {
+                return;
+            }
+            state[index] = axis.start();
+        }
+    }
+
+    /// How far into its row a cell is.
+    pub fn place_in_row(&self, cell: usize) -> usize {
+        (cell - self.cells.start) % self.row_len
+    }
+
+    /// The last cell of a box, if the region reaches far enough up. It cannot reach further down.
+    pub fn last_cell_of(&self, ranges: &Ranges) -> Option<usize> {
+        let corner = |is_last: bool| -> Point {
+            let end = |(axis, range): (&Axis, &RangeInclusive<i64>)| {
+                axis.first.max(if (axis.stride > 0) == is_last {
+                    *range.end()
+                } else {
+                    *range.start()
+                })
+            };
+            self.axes.iter().zip(ranges).map(end).collect()
+        };
+        self.cell(&corner(false)).and(self.cell(&corner(true)))
+    }
+}

@@ -1,0 +1,380 @@
+//! Fills a board cell by cell, a batch at a time. An option that lies ahead is valued first, depth
+//! first, so the order of the cells affects only speed.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::Imports;
+use super::board::Board;
+use super::machine::{Batch, Context, LANES, Machine, Mask, Routine, SMALLEST_BATCH, Seen, Sink};
+use super::plan::{InOrder, Plan};
+use super::region::{Cell, FAILED, ON_PATH, PENDING, as_cell};
+use crate::base::error::Result;
+use crate::base::limits::MeteredVec;
+use crate::language::eval::{BREAK, CONTINUE, Evaluator, World};
+use crate::language::program::{Bounds, Rule};
+
+pub(super) struct Sweep {
+    pub board: Board,
+    /// By region. A game that has none has its values from elsewhere.
+    pub plans: Vec<Option<Plan>>,
+    /// The cells before this one are done.
+    pub cursor: usize,
+    /// Cells to value out of order, the last first.
+    stack: MeteredVec<u32>,
+    machine: Machine,
+    seen: Seen,
+    batch: Batch,
+}
+
+/// The lanes of a batch whose rules have run.
+#[derive(Clone, Copy)]
+struct Lanes {
+    len: usize,
+    failed: Mask,
+    /// Those that have failed, been set aside, or need no value.
+    special: Mask,
+}
+
+/// Which of a state's rules are run.
+#[derive(Clone, Copy, PartialEq)]
+enum Rules {
+    All,
+    /// Those that neither the batch nor the rays have dealt with.
+    Remaining,
+}
+
+impl Sweep {
+    pub fn new(board: Board, plans: Vec<Option<Plan>>, machine: Machine) -> Self {
+        let (cursor, stack) = (board.regions[0].cells.start, MeteredVec::default());
+        Self {
+            board,
+            plans,
+            cursor,
+            stack,
+            machine,
+            seen: Seen::default(),
+            batch: Batch::default(),
+        }
+    }
+
+    /// Goes on until the cell `last` is done. After the budget has stopped it, it can go on again.
+    pub fn fill_through(
+        &mut self,
+        last: usize,
+        level: Level,
+        world: &World,
+        imports: &mut dyn Imports,
+    ) -> Result<()> {
+        let first = self.board.regions[0].cells.start;
+        while self.cursor <= last {
+            world.budget().report(
+                "states",
+                (self.cursor - first) as u64,
+                Some((last + 1 - first) as u64),
+            );
+            dispatch!(level, simd => self.next_batch(simd, last, world, imports))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn next_batch<S: Simd>(
+        &mut self,
+        simd: S,
+        last: usize,
+        world: &World,
+        imports: &mut dyn Imports,
+    ) -> Result<()> {
+        self.empty_stack(simd, world, imports)?;
+        let (start, budget) = (self.cursor, world.budget());
+        let own = self.board.region_of(start).expect("regions leave no gaps");
+        let region = &self.board.regions[own];
+        let (place, state) = (region.place_in_row(start), region.state(start));
+        let len = LANES.min(region.row_len - place);
+        budget.tick(len as u64)?;
+        let Some(plan) = &mut self.plans[own] else {
+            for cell in start..start + len.min(last + 1 - start) {
+                self.settle(simd, cell, world, imports)?;
+                self.cursor += 1;
+            }
+            return Ok(());
+        };
+
+        let cells = &self.board.cells[start..start + len];
+        let mut pending = Mask::first(len as i64);
+        let is_fresh = cells.iter().fold(true, |all, &cell| all & (cell == PENDING));
+        if !is_fresh {
+            pending = Mask::default();
+            (0..len).filter(|&lane| cells[lane] == PENDING).for_each(|lane| pending.insert(lane));
+        }
+        if pending.is_empty() && plan.rays.is_none() {
+            self.cursor += len;
+            return Ok(());
+        }
+        if plan.rules.iter().all(|rule| matches!(rule.in_order, InOrder::ByRays))
+            && let Some(rays) = &mut plan.rays
+        {
+            budget.tick(2 * len as u64)?;
+            rays.fill(simd, &mut self.board, own, start..start + len, is_fresh, budget)?;
+            self.cursor += len;
+            return Ok(());
+        }
+
+        let mut failed = Mask::default();
+        let is_batched =
+            plan.rules.iter().any(|rule| matches!(rule.in_order, InOrder::InBatches(_)));
+        self.batch.reset(
+            if is_batched { self.board.ceiling().min(plan.most_moves) as usize } else { 0 },
+            budget,
+        )?;
+        for rule in &mut plan.rules {
+            let InOrder::InBatches(routine) = &mut rule.in_order else { continue };
+            if pending.count() < SMALLEST_BATCH {
+                self.batch.incomplete = pending;
+                break;
+            }
+            routine.scalars[..state.len()].copy_from_slice(&state);
+            routine.scalars[state.len()] = place as i64;
+            let (cells, escapes) = (&self.board.cells[..], &mut self.board.escapes[..]);
+            let mut context = Context { world, cells, escapes, sink: Sink::Batch(&mut self.batch) };
+            failed = failed | self.machine.run(simd, routine, pending & !failed, &mut context)?;
+        }
+        let special = failed | self.batch.incomplete | !pending;
+        self.value_in_order(simd, own, Lanes { len, failed, special }, world, imports)
+    }
+
+    /// Values the states of the batch at the cursor in turn.
+    #[inline(always)]
+    fn value_in_order<S: Simd>(
+        &mut self,
+        simd: S,
+        own: usize,
+        lanes: Lanes,
+        world: &World,
+        imports: &mut dyn Imports,
+    ) -> Result<()> {
+        let (start, budget) = (self.cursor, world.budget());
+        let plan = self.plans[own].as_ref().expect("the game has rules");
+        let (has_single_rules, most_moves) = (plan.has_single_rules(), plan.most_moves);
+        let mut is_plain = !has_single_rules
+            && plan.rays.is_none()
+            && self.board.regions[own].running_xors.is_none();
+        let mut state = self.board.regions[own].state(start);
+        while self.cursor < start + lanes.len {
+            let (cell, lane) = (self.cursor, self.cursor - start);
+            if is_plain && !lanes.special.has(lane) {
+                let end =
+                    (lanes.special & !Mask::first(lane as i64)).lanes().next().unwrap_or(LANES);
+                let (stop, value_bits) =
+                    self.batch.value_small(&mut self.board.cells, start, lane..end);
+                self.board.value_bits |= value_bits;
+                (is_plain, self.cursor) = (stop == end, start + stop);
+                state = self.board.regions[own].state(self.cursor);
+                continue;
+            }
+            budget.tick(2)?;
+            let rays = self.plans[own].as_mut().and_then(|plan| plan.rays.as_mut());
+            let (region, escapes) = (&self.board.regions[own], &mut self.board.escapes[own]);
+            let has_rays = rays.is_none_or(|rays| rays.arrive(&state, region, escapes));
+            if self.board.cells[cell] == PENDING {
+                let value = if self.batch.incomplete.has(lane) {
+                    PENDING
+                } else if lanes.failed.has(lane) || !has_rays {
+                    FAILED
+                } else {
+                    self.seen.reset(self.board.ceiling().min(most_moves) as usize, budget)?;
+                    match has_single_rules
+                        && !self.run_rules(simd, own, &state, Rules::Remaining, world)?
+                    {
+                        true => FAILED,
+                        false => self.mex_in_order(simd, own, lane),
+                    }
+                };
+                match value {
+                    PENDING => self.settle(simd, cell, world, imports)?,
+                    _ => self.board.set(own, cell, value),
+                }
+            }
+            if let Some(Plan { rays: Some(rays), .. }) = &mut self.plans[own] {
+                rays.leave(self.board.cells[cell], budget)?;
+            }
+            self.board.regions[own].advance(&mut state);
+            self.cursor += 1;
+        }
+        Ok(())
+    }
+
+    /// Joins what the batch, the rays and the other rules have seen. Pending if an option is.
+    #[inline(always)]
+    fn mex_in_order<S: Simd>(&mut self, simd: S, own: usize, lane: usize) -> Cell {
+        let (batch, seen) = (&self.batch, &mut self.seen);
+        if !seen.waiting.is_empty() || !batch.mark_deferred(lane, &self.board.cells, seen) {
+            return PENDING;
+        }
+        as_cell(match &self.plans[own] {
+            Some(Plan { rays: Some(rays), .. }) => seen.mex(
+                simd,
+                rays.first_open_word(),
+                #[inline(always)]
+                |word| rays.word(word) | batch.word(lane, word),
+            ),
+            _ => seen.mex(simd, 0, |word| batch.word(lane, word)),
+        } as u64)
+    }
+
+    /// Values a cell and whatever it needs, by the rules for single states.
+    fn settle<S: Simd>(
+        &mut self,
+        simd: S,
+        cell: usize,
+        world: &World,
+        imports: &mut dyn Imports,
+    ) -> Result<()> {
+        self.stack.push(cell as u32, world.budget())?;
+        self.empty_stack(simd, world, imports)
+    }
+
+    #[inline(never)]
+    fn empty_stack<S: Simd>(
+        &mut self,
+        simd: S,
+        world: &World,
+        imports: &mut dyn Imports,
+    ) -> Result<()> {
+        while let Some(cell) = self.stack.last().map(|&cell| cell as usize) {
+            world.budget().tick(8)?;
+            let mark = self.board.cells[cell];
+            let Some(own) =
+                self.board.region_of(cell).filter(|_| mark == PENDING || mark == ON_PATH)
+            else {
+                self.stack.pop();
+                continue;
+            };
+            let (game, state) = (self.board.regions[own].game, self.board.regions[own].state(cell));
+            let Some(plan) = &self.plans[own] else {
+                let value = super::attempt(world, || imports.import(world, game, &state))?;
+                self.board.set(own, cell, value.flatten().map_or(FAILED, as_cell));
+                continue;
+            };
+            self.seen.reset(self.board.ceiling().min(plan.most_moves) as usize, world.budget())?;
+            let is_sound = self.run_rules(simd, own, &state, Rules::All, world)?;
+            if is_sound && self.seen.waiting.is_empty() {
+                let mex = simd.vectorize(
+                    #[inline(always)]
+                    || self.seen.mex(simd, 0, |_| 0),
+                );
+                self.board.set(own, cell, as_cell(mex as u64));
+            } else if is_sound && mark == PENDING {
+                self.stack.extend_from_slice(&self.seen.waiting, world.budget())?;
+                self.board.cells[cell] = ON_PATH;
+            } else {
+                // What is still pending at the second visit is a running xor that reaches ahead.
+                self.board.cells[cell] = FAILED;
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks the values of a state's options, and tells whether all went well.
+    #[inline(never)]
+    fn run_rules<S: Simd>(
+        &mut self,
+        simd: S,
+        own: usize,
+        state: &[i64],
+        which: Rules,
+        world: &World,
+    ) -> Result<bool> {
+        let plan = self.plans[own].as_mut().expect("the game has rules");
+        for (index, rule) in plan.rules.iter_mut().enumerate() {
+            if which == Rules::Remaining && !matches!(rule.in_order, InOrder::Singly) {
+                continue;
+            }
+            let is_sound = match &mut rule.single {
+                Some(routine) => run_single(
+                    simd,
+                    &mut self.machine,
+                    routine,
+                    state,
+                    &mut self.board,
+                    &mut self.seen,
+                    world,
+                )?,
+                None => {
+                    let rules = world
+                        .program()
+                        .rules(self.board.regions[own].game)
+                        .expect("the game has rules");
+                    let (rule, bounds) = (&rules.rules[index], &rules.bounds);
+                    let evaluate = || {
+                        evaluate(world, &mut self.board, own, (rule, bounds), state, &mut self.seen)
+                    };
+                    super::interpret(world, evaluate)? == Some(true)
+                }
+            };
+            if !is_sound {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+#[inline(always)]
+fn run_single<S: Simd>(
+    simd: S,
+    machine: &mut Machine,
+    routine: &mut Routine,
+    state: &[i64],
+    board: &mut Board,
+    seen: &mut Seen,
+    world: &World,
+) -> Result<bool> {
+    routine.scalars.iter_mut().zip(state).for_each(|(input, &coordinate)| *input = coordinate);
+    let mut context = Context {
+        world,
+        cells: &board.cells,
+        escapes: &mut board.escapes,
+        sink: Sink::State(seen),
+    };
+    Ok(machine.run(simd, routine, Mask::first(1), &mut context)?.is_empty())
+}
+
+/// Marks the options of a rule that is not compiled, and tells whether all are on the board.
+fn evaluate(
+    world: &World,
+    board: &mut Board,
+    own: usize,
+    (rule, bounds): (&Rule, &[Bounds]),
+    state: &[i64],
+    seen: &mut Seen,
+) -> Result<bool> {
+    let game = board.regions[own].game;
+    if !bounds.iter().all(Bounds::is_constant)
+        && Evaluator::new(world).stray_coordinate(game, state)?.is_some()
+    {
+        return Ok(true);
+    }
+    let mut is_sound = true;
+    world.for_each_move_by(std::slice::from_ref(rule), game, state, &mut |option, _| {
+        let mut sum = 0;
+        for part in option.parts() {
+            let index = board.regions.iter().position(|region| region.game == part.game);
+            let index = index.expect("the board has every game that can be reached");
+            match board.regions[index].cell(part.state).map(|cell| (cell, board.cells[cell])) {
+                Some((_, value @ 0..)) => sum ^= if part.copies % 2 == 1 { value } else { 0 },
+                Some((cell, mark)) => is_sound &= seen.wait_for(cell, mark, world.budget())?,
+                None => {
+                    board.escapes[index]
+                        .iter_mut()
+                        .zip(part.state)
+                        .for_each(|(most, &x)| *most = x.max(*most));
+                    is_sound = false;
+                }
+            }
+        }
+        seen.mark(sum);
+        if is_sound { CONTINUE } else { BREAK }
+    })?;
+    Ok(is_sound)
+}

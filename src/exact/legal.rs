@@ -1,0 +1,181 @@
+//! Questions about legal moves that need no list of them, so that they suit huge positions.
+
+use foldhash::HashSet;
+
+use super::moves;
+use crate::Solver;
+use crate::base::error::Result;
+use crate::base::limits::{Lease, with_stack};
+use crate::engine::shape::{Amounts, HeapShape, Kind};
+use crate::language::eval::{BREAK, CONTINUE, World};
+use crate::language::position::{Component, Move, Position};
+use crate::language::sum::{Part, Sum};
+
+impl Solver {
+    /// How many legal moves there are, or `most` if that is less. It stops looking at `most`.
+    pub fn count_moves(&mut self, position: &Position, most: usize) -> Result<usize> {
+        let mut count = 0usize;
+        for part in self.sum_of(position)?.parts() {
+            if count >= most {
+                break;
+            }
+            let each = with_stack(|| self.count_options(part, most - count))?;
+            let copies = usize::try_from(part.copies).unwrap_or(usize::MAX);
+            count = count.saturating_add(each.saturating_mul(copies));
+        }
+        Ok(count.min(most))
+    }
+
+    /// The move that turns one copy of `from` into `to`, if that is legal. Its `index` is 0.
+    pub fn find_move(&mut self, from: &Component, to: &Position) -> Result<Option<Move>> {
+        let from = self.sum_of(&Position::from_iter([from.single()]))?;
+        let (world, from, main) = (&self.world, from.part(0), self.selected);
+        let to = Position::new(world, &self.sum_of(to)?, main).sorted();
+        let line = with_stack(|| match HeapShape::of(world, from.game)? {
+            Some(shape) if from.state[0] >= shape.settled_from => {
+                line_by_shape(world, &shape, from, &self.sum_of(&to)?)
+            }
+            _ => self.line_by_rules(from, &to),
+        })?;
+        let from = Component::new(world, from, from.game != main);
+        Ok(line.map(|line| Move { index: 0, from, to, line }))
+    }
+
+    fn count_options(&mut self, part: Part, most: usize) -> Result<usize> {
+        if let Some(heaps) = self.engines.normal.heaps(&self.world, part.game)?
+            && let Some(first) =
+                heaps.choices(&self.world, part.state[0], None, self.selected, most)?
+        {
+            return Ok(first.len());
+        }
+        let (mut options, mut lease, mut largest) = (HashSet::default(), Lease::default(), 0);
+        self.world.for_each_move(part.game, part.state, &mut |option, _| {
+            largest = moves::footprint(option).max(largest);
+            lease.cover((options.len() + 1).saturating_mul(largest), self.world.budget())?;
+            options.insert(Position::new(&self.world, option, self.selected).sorted());
+            if options.len() < most { CONTINUE } else { BREAK }
+        })?;
+        Ok(options.len())
+    }
+
+    fn line_by_rules(&self, from: Part, to: &Position) -> Result<Option<usize>> {
+        let mut line = None;
+        self.world.for_each_move(from.game, from.state, &mut |option, origin| {
+            let is_wanted = Position::new(&self.world, option, self.selected).sorted() == *to;
+            line = is_wanted.then_some(origin.line);
+            if is_wanted { BREAK } else { CONTINUE }
+        })?;
+        Ok(line)
+    }
+}
+
+/// `to` is sorted, with equal heaps merged.
+fn line_by_shape(world: &World, shape: &HeapShape, from: Part, to: &Sum) -> Result<Option<usize>> {
+    if to.len() == 0 || to.parts().any(|part| part.game != from.game) {
+        return Ok(None);
+    }
+    let n = from.state[0];
+    let (smallest, largest) = (to.part(0).state[0], to.part(to.len() - 1).state[0]);
+    let copies = |part: Part| i64::try_from(part.copies).unwrap_or(i64::MAX);
+    let count = to.parts().map(copies).fold(0, i64::saturating_add);
+    let are_unequal = to.parts().all(|part| part.copies == 1);
+    let taken = to
+        .parts()
+        .try_fold(n, |left, part| left.checked_sub(part.state[0].checked_mul(copies(part))?));
+    let takes_one_of = |amounts: &Amounts| -> Result<bool> {
+        Ok(match (amounts, taken) {
+            (Amounts::Runs(runs), Some(amount @ 0..)) => runs.contains(amount),
+            (Amounts::Scattered(set), Some(amount @ 1..)) => {
+                set.between(amount, amount, world)?.len() > 0
+            }
+            _ => false,
+        })
+    };
+    for family in &shape.families {
+        let allows = match &family.kind {
+            Kind::Take { amounts, least } => {
+                count == 1 && smallest >= *least && takes_one_of(amounts)?
+            }
+            Kind::Window { first, last, least } => {
+                count == 1 && (first.at(n).max(*least)..=last.at(n)).contains(&smallest)
+            }
+            Kind::Split { amounts, parts, least_part, unequal } => {
+                let fits = parts.contains(count) && smallest >= *least_part;
+                fits && (are_unequal || !unequal) && takes_one_of(amounts)?
+            }
+            Kind::TwoSmaller { least, gap, unequal } => {
+                count == 2 && smallest >= *least && largest <= n - gap && (are_unequal || !unequal)
+            }
+            Kind::Divisors { takes, least_divisor, least } => {
+                let divisor = if *takes { n - smallest } else { smallest };
+                let divides = divisor >= *least_divisor && n % divisor == 0;
+                count == 1 && (*least..n).contains(&smallest) && divides
+            }
+        };
+        if allows {
+            return Ok(Some(family.line));
+        }
+    }
+    Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{reference, solver};
+
+    const RULES: [&str; 12] = [
+        "take-any",
+        "take-from-set {1, 3, 4}\ntake-from-set squares",
+        "take-from-set 1..n / 2",
+        "take-from-set {1, 2} then maybe split-into-two",
+        "octal 0.137",
+        "split-into-two unequal\ntake-any",
+        "split-into-two smaller",
+        "split-into 2.. unequal",
+        "take-from-set {2} then split-into 3",
+        "take-from-set divisors(n) except {n}",
+        "move to d for d in divisors(n) if d < n",
+        "move to 2 copies of k for k in 0..<n\nmove to nothing if n > 0",
+    ];
+
+    #[test]
+    fn a_move_is_found_just_when_it_is_listed() {
+        let triples = (0..5).flat_map(|a| (a..6).flat_map(move |b| (b..7).map(move |c| [a, b, c])));
+        let pairs = (0..11).flat_map(|a| (0..=a).map(move |b| format!("{a} {b}")));
+        let targets: Vec<String> = (triples.map(|[a, b, c]| format!("{a} {b} {c}")))
+            .chain(pairs)
+            .chain((0..12).map(|heap| heap.to_string()))
+            .chain(["nothing".to_owned()])
+            .collect();
+        for rules in RULES {
+            let (mut solver, mut reference) = (solver(rules), reference(rules));
+            let targets: Vec<_> = targets.iter().map(|to| solver.position(to).unwrap()).collect();
+            for heap in 0..11 {
+                let from = solver.position(&heap.to_string()).unwrap();
+                let listed = reference.moves(&from, usize::MAX).unwrap();
+                assert_eq!(solver.count_moves(&from, usize::MAX).unwrap(), listed.len());
+                for to in &targets {
+                    let expected = listed.iter().find(|played| played.to == to.clone().sorted());
+                    let found = solver.find_move(&from.components()[0], to).unwrap();
+                    assert_eq!(found.as_ref(), expected, "{rules}: {from} -> {to}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_moves_of_a_huge_heap_are_counted_without_a_list_of_its_amounts() {
+        for rules in ["octal 0.1[3]", "take-from-set (1..) except {2}", "take-from-set odds"] {
+            let mut solver = solver(rules);
+            assert_eq!(solver.count_moves(&solver.position("1e18").unwrap(), 50).unwrap(), 50);
+        }
+    }
+
+    #[test]
+    fn counting_stops_early() {
+        let mut solver = solver("game g(a, b) { move to (a - k, b) for k in 1..a }");
+        for (position, count) in [("(1e18, 0)", 50), ("7 copies of (3, 0)", 21), ("(0, 0)", 0)] {
+            assert_eq!(solver.count_moves(&solver.position(position).unwrap(), 50).unwrap(), count);
+        }
+    }
+}

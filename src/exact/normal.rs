@@ -1,0 +1,257 @@
+//! Normal play without cycles: each component has a value, and a sum has their xor.
+
+use std::ops::RangeInclusive;
+
+use super::checkpoints::KeptRow;
+use super::heaps::Heaps;
+use super::moves::{self, Choice};
+use super::shortcuts::Shortcuts;
+use super::turns::Turns;
+use crate::base::answer::{Basis, Valued};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{Allowance, MeteredVec};
+use crate::base::ranges::{count_points, for_each_point, len_of};
+use crate::base::table::Cells;
+use crate::base::values::Values;
+use crate::engine::explore::{Explorer, Reference};
+use crate::language::eval::{Evaluator, Value, World};
+use crate::language::program::{GameId, Symbols};
+use crate::language::sum::{Part, Sum};
+
+/// A number in a state that is beyond any table.
+const HUGE: u64 = 1 << 36;
+/// A search that values fewer states than this in all its time has found no end to play.
+const FEWEST_FINISHED: u64 = 1 << 6;
+
+fn out_of_reach(error: Error) -> Error {
+    error
+        .note("no theorem applies, so its moves were followed one by one, and they go too far")
+        .help("`grundy pattern` looks for a formula, which `--trust-pattern` lets `solve` use")
+}
+
+pub(crate) struct Normal {
+    pub(crate) shortcuts: Shortcuts,
+    explorer: Explorer,
+    /// See [`Turns::credit`].
+    credit: u64,
+    pub(crate) kept: Option<KeptRow>,
+    /// If present, it answers everything.
+    reference: Option<Reference>,
+}
+
+impl Normal {
+    pub fn new(world: &World) -> Self {
+        Self {
+            shortcuts: Shortcuts::new(world),
+            explorer: Explorer::default(),
+            credit: 0,
+            kept: None,
+            reference: None,
+        }
+    }
+
+    pub fn use_reference(&mut self) {
+        self.reference.get_or_insert_default();
+    }
+
+    pub fn is_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
+    /// The engine for a game on one heap of a known shape, unless the definition must answer.
+    pub fn heaps(&mut self, world: &World, game: GameId) -> Result<Option<&mut Heaps>> {
+        if self.is_reference() { Ok(None) } else { self.shortcuts.heaps(world, game) }
+    }
+
+    #[inline]
+    pub fn value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Valued> {
+        if let Some(reference) = &mut self.reference {
+            return reference.value(world, game, state).map(Valued::computed);
+        }
+        match self.shortcuts.value(world, game, state)? {
+            Some(valued) => Ok(valued),
+            None => {
+                let value = self.search(world, game, state)?;
+                Ok(Valued { value, basis: self.shortcuts.lent_basis })
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn search(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<u64> {
+        self.shortcuts.want_only(world, game, state)?;
+        if state.iter().any(|word| word.unsigned_abs() >= HUGE) {
+            // No table reaches so far, so all rests on whether play ends soon. That is a search.
+            let (budget, before) = (world.budget(), self.explorer.finished());
+            let search = || self.turns(world).value(game, state);
+            match budget.within(Allowance::Time(budget.search_time()), search) {
+                Ok(Some(value)) => return Ok(value),
+                Ok(None) if self.explorer.finished() - before >= FEWEST_FINISHED => {}
+                Ok(None) => {
+                    let position = world.describe(game, state);
+                    let error = Error::limit(format!("{position} is too large to compute"));
+                    return Err(out_of_reach(error.help("search for longer with `--timeout`")));
+                }
+                Err(error) if error.is_out_of_memory() => return Err(out_of_reach(error)),
+                Err(error) => return Err(error),
+            }
+        }
+        self.turns(world).value(game, state)
+    }
+
+    fn turns<'a>(&'a mut self, world: &'a World) -> Turns<'a> {
+        let Self { shortcuts, explorer, credit, .. } = self;
+        Turns { world, shortcuts, explorer, credit }
+    }
+
+    pub fn value_of_sum(&mut self, world: &World, position: &Sum) -> Result<Valued> {
+        let mut total = Valued::computed(0);
+        for part in position.parts() {
+            world.budget().tick(1)?;
+            let one = self.value(world, part.game, part.state)?;
+            total.value ^= if part.copies % 2 == 1 { one.value } else { 0 };
+            total.basis = total.basis.max(one.basis);
+        }
+        Ok(total)
+    }
+
+    /// The values in a box whose every point is in range.
+    pub fn block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+    ) -> Result<(Values, Basis)> {
+        if self.reference.is_none() {
+            if let Some(block) = self.shortcuts.block(world, game, ranges)? {
+                return Ok(block);
+            } else if self.shortcuts.grid(world, game)?.is_some() {
+                let Self { shortcuts, explorer, credit, kept, .. } = self;
+                let mut turns = Turns { world, shortcuts, explorer, credit };
+                let values = match kept {
+                    Some(kept) if kept.game == game => kept.block(turns, &ranges[0])?,
+                    _ => turns.full_block(game, ranges)?,
+                };
+                return Ok((values, self.shortcuts.lent_basis));
+            }
+        }
+        let (mut values, mut basis, budget) = (Values::default(), Basis::Computed, world.budget());
+        let total = count_points(ranges);
+        values.reserve_total(total, budget)?;
+        for_each_point(ranges, |state| {
+            let valued = self.value(world, game, state)?;
+            basis = basis.max(valued.basis);
+            budget.report("states", values.len() as u64, Some(total as u64));
+            budget.tick(1)?;
+            values.push(valued.value, budget)
+        })?;
+        Ok((values, basis))
+    }
+
+    /// A table over a box with points out of range, if the game has a grid.
+    pub fn ragged_block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+    ) -> Result<Option<(Cells, Basis)>> {
+        let (Some(rules), Some(along)) = (world.program().rules(game), ranges.last()) else {
+            return Ok(None);
+        };
+        if self.is_reference() || self.shortcuts.grid(world, game)?.is_none() {
+            return Ok(None);
+        }
+        let (mut in_range, mut evaluator) = (MeteredVec::default(), Evaluator::new(world));
+        let values = self.turns(world).block(game, ranges, &mut |row| {
+            let mut span = 0..0;
+            for (slot, bounds) in rules.bounds.iter().enumerate() {
+                let (lowest, highest) = evaluator.ends(bounds)?;
+                match row.get(slot) {
+                    Some(&x) if (lowest..=highest).contains(&x) => {
+                        evaluator.set(slot, Value::Int(x))
+                    }
+                    Some(_) => break,
+                    None => {
+                        let kept = lowest.max(*along.start())..=highest.min(*along.end());
+                        let skipped = if kept.is_empty() {
+                            0
+                        } else {
+                            kept.start().abs_diff(*along.start()) as usize
+                        };
+                        span = skipped..skipped + len_of(&kept);
+                    }
+                }
+            }
+            let row_start = in_range.len();
+            in_range.resize(row_start + len_of(along), false, world.budget())?;
+            in_range[row_start..][span.clone()].fill(true);
+            Ok(span)
+        })?;
+        Ok(Some((Cells::Ragged { values, in_range }, self.shortcuts.lent_basis)))
+    }
+
+    /// The first `most` things that a component can turn into, or those with the `wanted` value.
+    pub fn choices(
+        &mut self,
+        world: &World,
+        part: Part,
+        wanted: Option<u64>,
+        main: GameId,
+        most: usize,
+    ) -> Result<Vec<Choice>> {
+        if let Some(heaps) = self.heaps(world, part.game)?
+            && let Some(choices) = heaps.choices(world, part.state[0], wanted, main, most)?
+        {
+            return Ok(choices);
+        }
+        moves::choices(world, part, main, most, |option| match wanted {
+            Some(wanted) => Ok(self.value_of_sum(world, option)?.value == wanted),
+            None => Ok(true),
+        })
+    }
+
+    pub fn count_choices(&mut self, world: &World, part: Part, wanted: u64) -> Result<u128> {
+        if let Some(heaps) = self.heaps(world, part.game)?
+            && let Some(count) = heaps.count_choices(world, part.state[0], wanted)?
+        {
+            return Ok(count);
+        }
+        Ok(self.choices(world, part, Some(wanted), Symbols::MAIN, usize::MAX)?.len() as u128)
+    }
+
+    pub fn forget(&mut self, game: GameId) {
+        self.shortcuts.forget(game);
+        self.kept.take_if(|kept| kept.game == game);
+        self.explorer.forget(game);
+        self.reference.iter_mut().for_each(Reference::forget);
+    }
+
+    pub fn states<'a>(
+        &'a self,
+        world: &'a World,
+        game: GameId,
+    ) -> impl Iterator<Item = Vec<i64>> + 'a {
+        let by_definition = self.reference.iter().flat_map(move |reference| reference.states(game));
+        by_definition
+            .chain(self.explorer.states(world, game))
+            .chain(self.shortcuts.states(world, game))
+    }
+
+    pub fn methods(&self, world: &World) -> Vec<String> {
+        if self.reference.is_some() {
+            return vec!["the reference engine, as asked: the definition alone".to_owned()];
+        }
+        let of_game = |game: GameId| {
+            let explored = (self.explorer.states(world, game).next()).map(|_| {
+                "the explorer, which follows the rules from the position asked about".to_owned()
+            });
+            let name = &world.program().signature(game).name;
+            self.shortcuts
+                .methods(game)
+                .into_iter()
+                .chain(explored)
+                .map(move |method| format!("{name}: {method}"))
+        };
+        world.program().game_ids().flat_map(of_game).collect()
+    }
+}

@@ -1,0 +1,207 @@
+//! For each game, the best way known to get its values without exploring.
+
+use std::ops::RangeInclusive;
+
+use super::heaps::Heaps;
+use crate::base::answer::{Basis, Valued};
+use crate::base::error::Result;
+use crate::base::values::Values;
+use crate::engine::explore::Known;
+use crate::engine::grid::{Grid, Imports, Turn};
+use crate::engine::shape::HeapShape;
+use crate::language::eval::World;
+use crate::language::program::GameId;
+
+pub(crate) struct Shortcuts {
+    /// By game. Chosen when first needed, since a judge may set the params before that.
+    chosen: Vec<Option<Shortcut>>,
+    /// The games whose shortcut is a grid.
+    grids: Vec<GameId>,
+    /// Whether the file has a game that a grid could hold.
+    may_have_grids: bool,
+    /// The least sure grounds of any value given to the explorer or a grid, which keep none.
+    pub lent_basis: Basis,
+}
+
+enum Shortcut {
+    Heaps(Box<Heaps>),
+    Grid(Box<Grid>),
+    None,
+}
+
+impl Shortcuts {
+    pub fn new(world: &World) -> Self {
+        let program = world.program();
+        let may_have_grids = program.game_ids().any(|game| Grid::new(program, game).is_some());
+        Self {
+            chosen: program.game_ids().map(|_| None).collect(),
+            grids: Vec::new(),
+            may_have_grids,
+            lent_basis: Basis::Computed,
+        }
+    }
+
+    #[inline]
+    fn of(&mut self, world: &World, game: GameId) -> Result<&mut Shortcut> {
+        Ok(match &mut self.chosen[game.index()] {
+            Some(shortcut) => shortcut,
+            unchosen => {
+                let shortcut = Shortcut::choose(world, game)?;
+                self.grids.extend(matches!(shortcut, Shortcut::Grid(_)).then_some(game));
+                unchosen.insert(shortcut)
+            }
+        })
+    }
+
+    /// The engine for a game on one heap, if its rules have a known shape.
+    pub fn heaps(&mut self, world: &World, game: GameId) -> Result<Option<&mut Heaps>> {
+        Ok(match self.of(world, game)? {
+            Shortcut::Heaps(heaps) => Some(heaps),
+            _ => None,
+        })
+    }
+
+    pub fn grid(&mut self, world: &World, game: GameId) -> Result<Option<&mut Grid>> {
+        Ok(match self.of(world, game)? {
+            Shortcut::Grid(grid) => Some(grid),
+            _ => None,
+        })
+    }
+
+    pub fn may_have_grids(&self) -> bool {
+        self.may_have_grids
+    }
+
+    fn all_grids(&self) -> impl Iterator<Item = &Grid> {
+        self.grids.iter().filter_map(|game| match &self.chosen[game.index()] {
+            Some(Shortcut::Grid(grid)) => Some(&**grid),
+            _ => None,
+        })
+    }
+
+    /// Starts on a new question, about the states of a box. What the explorer then asks for in vain
+    /// is wanted too.
+    pub fn want(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+    ) -> Result<()> {
+        self.forget_wants();
+        self.grid(world, game)?.into_iter().for_each(|grid| grid.want(Some(ranges)));
+        Ok(())
+    }
+
+    /// The same for one state.
+    pub fn want_only(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<()> {
+        self.forget_wants();
+        self.grid(world, game)?.into_iter().for_each(|grid| _ = grid.value(state));
+        Ok(())
+    }
+
+    fn forget_wants(&mut self) {
+        for game in &self.grids {
+            if let Some(Shortcut::Grid(grid)) = &mut self.chosen[game.index()] {
+                grid.want(None);
+            }
+        }
+    }
+
+    pub fn is_in_demand(&self) -> bool {
+        self.all_grids().any(Grid::is_in_demand)
+    }
+
+    /// Shares `credit` among the grids whose states are wanted, and gives the best that came of it.
+    pub fn advance_grids(&mut self, world: &World, credit: u64) -> Result<Turn> {
+        let share = credit / self.all_grids().filter(|grid| grid.has_wants()).count().max(1) as u64;
+        let mut best = Turn::Hopeless;
+        for index in 0..self.grids.len() {
+            // The grid is taken out, so that it can ask about the other games.
+            let slot = self.grids[index].index();
+            let Some(Shortcut::Grid(mut grid)) = self.chosen[slot].replace(Shortcut::None) else {
+                unreachable!("only grids are listed")
+            };
+            let turn = grid.take_turn(world, share, self);
+            self.chosen[slot] = Some(Shortcut::Grid(grid));
+            best = best.min(turn?);
+        }
+        Ok(best)
+    }
+
+    /// A state's value, or `None` if the explorer should find it.
+    #[inline]
+    pub fn value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<Valued>> {
+        let basis = self.lent_basis;
+        match self.of(world, game)? {
+            Shortcut::Heaps(heaps) => heaps.value(world, state[0]),
+            Shortcut::Grid(grid) => Ok(grid.value(state).map(|value| Valued { value, basis })),
+            Shortcut::None => Ok(None),
+        }
+    }
+
+    /// The values in a box, or `None` if they should be found one by one.
+    pub fn block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+    ) -> Result<Option<(Values, Basis)>> {
+        match self.of(world, game)? {
+            Shortcut::Heaps(heaps) => heaps.block(world, &ranges[0]),
+            Shortcut::Grid(_) | Shortcut::None => Ok(None),
+        }
+    }
+
+    pub fn forget(&mut self, game: GameId) {
+        self.chosen[game.index()] = None;
+        self.grids.retain(|&other| other != game);
+    }
+
+    pub fn states<'a>(
+        &'a self,
+        world: &'a World,
+        game: GameId,
+    ) -> Box<dyn Iterator<Item = Vec<i64>> + 'a> {
+        match &self.chosen[game.index()] {
+            Some(Shortcut::Heaps(heaps)) => Box::new(heaps.asked().map(|heap| vec![heap])),
+            _ => Box::new(self.all_grids().flat_map(move |grid| grid.states(world, game))),
+        }
+    }
+
+    pub fn methods(&self, game: GameId) -> Vec<String> {
+        match &self.chosen[game.index()] {
+            Some(Shortcut::Heaps(heaps)) => heaps.methods(),
+            _ => self.all_grids().filter_map(|grid| grid.method(game)).take(1).collect(),
+        }
+    }
+}
+
+impl Shortcut {
+    #[cold]
+    fn choose(world: &World, game: GameId) -> Result<Self> {
+        Ok(match HeapShape::of(world, game)? {
+            Some(shape) => Self::Heaps(Box::new(Heaps::new(game, shape))),
+            None => Grid::new(world.program(), game)
+                .map_or(Self::None, |grid| Self::Grid(Box::new(grid))),
+        })
+    }
+}
+
+impl Imports for Shortcuts {
+    fn has(&mut self, world: &World, game: GameId) -> Result<bool> {
+        Ok(self.heaps(world, game)?.is_some())
+    }
+
+    fn import(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<u64>> {
+        self.known_value(world, game, state)
+    }
+}
+
+impl Known for Shortcuts {
+    #[inline]
+    fn known_value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<u64>> {
+        let Some(valued) = self.value(world, game, state)? else { return Ok(None) };
+        self.lent_basis = self.lent_basis.max(valued.basis);
+        Ok(Some(valued.value))
+    }
+}

@@ -1,0 +1,154 @@
+//! Whether a dense table or the explorer is faster cannot be told from the rules: `n / k` reaches
+//! few of the heaps below `n`, and `n - k` all. So they take turns, which grow longer, and the grids
+//! work on credit that the explorer's steps earn them. Either way, the loser has a small share.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::shortcuts::Shortcuts;
+use crate::base::error::Result;
+use crate::base::limits::Allowance;
+use crate::base::ranges::{count_points, for_each_point, len_of};
+use crate::base::values::{Values, with_row};
+use crate::engine::explore::Explorer;
+use crate::engine::grid::{LEAST_CREDIT, Turn};
+use crate::language::eval::World;
+use crate::language::program::GameId;
+
+/// The explorer's first turn at a question.
+const FIRST_TURN: u64 = 1 << 13;
+/// The credit for each of its steps, which take several times as long as a grid's.
+const CREDIT_PER_STEP: u64 = 64;
+/// The same, once it has asked for as many states as a box would hold.
+const CREDIT_PER_STEP_IN_DEMAND: u64 = 2048;
+/// A table needs each of its entries, so each is worth this much from the start.
+const CREDIT_PER_ENTRY: u64 = 16;
+
+pub(crate) struct Turns<'a> {
+    pub world: &'a World,
+    pub shortcuts: &'a mut Shortcuts,
+    pub explorer: &'a mut Explorer,
+    /// The steps that grids may still take. It is kept from one question to the next, so that many
+    /// small questions pay for a table together.
+    pub credit: &'a mut u64,
+}
+
+impl Turns<'_> {
+    /// The value of a state that has no shortcut as yet.
+    pub fn value(&mut self, game: GameId, state: &[i64]) -> Result<u64> {
+        let (world, budget) = (self.world, self.world.budget());
+        let mut turn = if self.shortcuts.may_have_grids() { FIRST_TURN } else { u64::MAX };
+        let mut outcome = None;
+        loop {
+            if let Some(value) = self.grids_turn(game, state, &mut outcome)? {
+                return Ok(value);
+            }
+            // Starting again costs the explorer its path, so it is not stopped to no purpose.
+            turn = match outcome {
+                Some(Turn::Hopeless) => turn.saturating_mul(16),
+                _ => turn,
+            };
+            let before = budget.steps();
+            let explore = || self.explorer.value(world, self.shortcuts, game, state);
+            let result = budget.within(Allowance::Steps(turn), explore);
+            let rate = if self.shortcuts.is_in_demand() {
+                CREDIT_PER_STEP_IN_DEMAND
+            } else {
+                CREDIT_PER_STEP
+            };
+            *self.credit =
+                self.credit.saturating_add((budget.steps() - before).saturating_mul(rate));
+            match result {
+                Ok(Some(value)) => return Ok(value),
+                Ok(None) => turn = turn.saturating_mul(2),
+                // A table takes far less room than the explorer's path.
+                Err(error) if error.is_out_of_memory() => {
+                    let kept = std::mem::replace(self.credit, u64::MAX / 2);
+                    let value = self.grids_turn(game, state, &mut outcome);
+                    *self.credit = kept;
+                    return value?.ok_or(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// Lets the grids spend their credit, and gives the state's value if they have found it.
+    fn grids_turn(
+        &mut self,
+        game: GameId,
+        state: &[i64],
+        outcome: &mut Option<Turn>,
+    ) -> Result<Option<u64>> {
+        *outcome = None;
+        while *self.credit >= LEAST_CREDIT && outcome.is_none_or(|turn| turn == Turn::Advanced) {
+            let before = self.world.budget().steps();
+            let turn = self.shortcuts.advance_grids(self.world, *self.credit);
+            *self.credit = self.credit.saturating_sub(self.world.budget().steps() - before);
+            *outcome = Some(turn?);
+            if let Some(valued) = self.shortcuts.value(self.world, game, state)? {
+                return Ok(Some(valued.value));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The values of a game that has a grid, in a box whose every point is in range.
+    pub fn full_block(&mut self, game: GameId, ranges: &[RangeInclusive<i64>]) -> Result<Values> {
+        let whole = 0..ranges.last().map_or(0, len_of);
+        self.block(game, ranges, &mut |_| Ok(whole.clone()))
+    }
+
+    /// The same in any box. `span_of` gives the part of a row that is in
+    /// range, and the rest is filled with 0.
+    pub fn block(
+        &mut self,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+        span_of: Spans,
+    ) -> Result<Values> {
+        let (world, budget, total) = (self.world, self.world.budget(), count_points(ranges));
+        let mut values = Values::default();
+        values.reserve_total(total, budget)?;
+        let (along, rows) = ranges.split_last().expect("a box has an axis");
+        let grant =
+            (2 * LEAST_CREDIT).saturating_add((total as u64).saturating_mul(CREDIT_PER_ENTRY));
+        // The grant is renewed for as long as it brings entries. Any other entry goes to the explorer
+        // in its turn, so an error near the start is reported at once.
+        let mut has_progressed = true;
+        let mut state = Vec::new();
+        let pad =
+            |values: &mut Values, len: usize| with_row!(values, row => row.resize(len, 0, budget));
+        for_each_point(rows, |row| {
+            let (row_start, mut span) = (values.len(), span_of(row)?);
+            pad(&mut values, row_start + span.start)?;
+            state.clear();
+            state.extend(row.iter().chain([along.start()]));
+            while !span.is_empty() {
+                state[row.len()] = along.start() + span.start as i64;
+                let grid = self.shortcuts.grid(world, game)?.expect("the game has a grid");
+                let copied = grid.copy_run(&state, span.len(), &mut values, budget)?;
+                budget.tick(1 + copied as u64 / 8)?;
+                span.start += copied.max(1);
+                if copied > 0 {
+                    has_progressed = true;
+                    continue;
+                }
+                if std::mem::take(&mut has_progressed) {
+                    *self.credit = grant.max(*self.credit);
+                }
+                budget.report("states", values.len() as u64, Some(total as u64));
+                self.shortcuts.want(world, game, ranges)?;
+                let value = match self.shortcuts.value(world, game, &state)? {
+                    Some(valued) => valued.value,
+                    None => self.value(game, &state)?,
+                };
+                values.push(value, budget)?;
+            }
+            pad(&mut values, row_start + len_of(along))
+        })?;
+        Ok(values)
+    }
+}
+
+/// Given all coordinates but the last, which places in that row of a box are in range.
+pub(crate) type Spans<'a> = &'a mut dyn FnMut(&[i64]) -> Result<Range<usize>>;

@@ -1,0 +1,38 @@
+//! A coordinate that no move changes is a param in disguise, and gets the families for params.
+
+use super::Search;
+use crate::base::error::Result;
+use crate::formula::sample::Space;
+use crate::formula::term::Term;
+
+/// What a param does shows only where the other coordinates are many times larger.
+const VALUES: i64 = 10;
+
+pub(super) fn search(search: &mut Search) -> Result<()> {
+    let whole = &search.sample.space;
+    if whole.steady.is_empty() {
+        return Ok(());
+    }
+    let moving: Vec<usize> =
+        (0..whole.coordinates.len()).filter(|index| !whole.steady.contains(index)).collect();
+    let space = Space {
+        coordinates: moving.iter().map(|&index| whole.coordinates[index].clone()).collect(),
+        params: whole.params + whole.steady.len(),
+        steady: Vec::new(),
+        ..whole.clone()
+    };
+    let params = whole.steady.iter().copied().chain(whole.coordinates.len()..whole.arity());
+    let order: Vec<usize> = moving.into_iter().chain(params).collect();
+    let sample = search.sample.derived(space, search.budget, |point, value| {
+        let is_small = |&at: &usize| point.ints[at] - whole.coordinates[at].start() < VALUES;
+        let ints = order.iter().map(|&index| point.ints[index]);
+        whole.steady.iter().all(is_small).then(|| (ints.collect(), value))
+    })?;
+    let mut inner = Search::new(&sample, search.budget);
+    inner.run()?;
+    // A recurrence runs along the first argument.
+    let Some(term) = inner.best.filter(|term| order[0] == 0 || !term.recurs()) else {
+        return Ok(());
+    };
+    search.offer(term.substituted(&|index| Term::Argument(order[index]))).map(drop)
+}

@@ -1,0 +1,237 @@
+//! The operations that formulas are made of.
+//!
+//! Each is undefined wherever the languages that we write would disagree, as they do on the
+//! quotient of a negative number. No formula that meets such a case in the sample is accepted.
+
+use crate::base::number;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+    Min,
+    Max,
+    /// `abs(a - b)`
+    Distance,
+    Gcd,
+    NimProduct,
+    /// Term `a` of the lower of two Beatty sequences that share out the positive integers, and
+    /// whose terms differ by `a * b`.
+    Beatty,
+}
+
+impl Op {
+    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
+        if let (Ok(a), Ok(b)) = (a.try_into(), b.try_into())
+            && let Some(result) = self.small(a, b)
+        {
+            return Some(result.into());
+        }
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::Min => Some(a.min(b)),
+            Self::Max => Some(a.max(b)),
+            Self::Distance => a.checked_sub(b)?.checked_abs(),
+            _ if a < 0 || b < 0 => None,
+            Self::Divide => a.checked_div(b),
+            Self::Remainder => a.checked_rem(b),
+            Self::And => Some(a & b),
+            Self::Or => Some(a | b),
+            Self::Xor => Some(a ^ b),
+            Self::NimProduct => {
+                Some(number::nim_product(a.try_into().ok()?, b.try_into().ok()?).into())
+            }
+            Self::Beatty => {
+                let square = b.checked_mul(b)?.checked_add(4)?.checked_mul(a.checked_mul(a)?)?;
+                Some(((2 - b) * a + square.isqrt()) / 2)
+            }
+            Self::ShiftRight | Self::Gcd => None,
+        }
+    }
+
+    /// The result, if it is defined and 64 bits are enough to find it.
+    #[inline]
+    pub fn small(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::Min => Some(a.min(b)),
+            Self::Max => Some(a.max(b)),
+            Self::Distance => a.checked_sub(b)?.checked_abs(),
+            _ if a < 0 || b < 0 => None,
+            Self::Divide => a.checked_div(b),
+            Self::Remainder => a.checked_rem(b),
+            Self::ShiftRight => a.checked_shr(b.try_into().ok()?),
+            Self::And => Some(a & b),
+            Self::Or => Some(a | b),
+            Self::Xor => Some(a ^ b),
+            Self::Gcd => Some(number::gcd(a as u64, b as u64) as i64),
+            Self::NimProduct => number::nim_product(a as u64, b as u64).try_into().ok(),
+            Self::Beatty => None,
+        }
+    }
+
+    pub fn is_commutative(self) -> bool {
+        use Op::*;
+        !matches!(self, Subtract | Divide | Remainder | ShiftRight | Beatty)
+    }
+
+    pub fn cost(self) -> usize {
+        match self {
+            Self::Gcd | Self::NimProduct | Self::Beatty => 2,
+            _ => 1,
+        }
+    }
+}
+
+/// Of a number that is not negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    /// Undefined for 0.
+    TrailingZeros,
+    LowestBit,
+    HighestBit,
+    BitLength,
+    Popcount,
+    Isqrt,
+    /// The product with the golden ratio, rounded down.
+    Golden,
+    /// The least term when it is written greedily as a sum of Fibonacci numbers. Undefined for 0.
+    FibonacciPart,
+    /// With repeats.
+    FactorCount,
+    DistinctFactorCount,
+    DivisorCount,
+    /// Undefined for 0 and 1.
+    LeastFactor,
+    /// The xor of the exponents in the factorisation.
+    ExponentXor,
+    /// The number of primes up to it.
+    PrimeCount,
+}
+
+/// Counting the primes up to this takes a fraction of a second.
+const MOST_PRIMES_COUNTED: u64 = 10_000_000_000;
+
+impl Function {
+    pub fn apply(self, x: i128) -> Option<i128> {
+        if self == Self::Isqrt {
+            return x.checked_isqrt();
+        }
+        let n = u64::try_from(i64::try_from(x).ok()?).ok()?;
+        let exponents = || -> Vec<u64> {
+            let factors = number::prime_factors(n);
+            factors.chunk_by(|a, b| a == b).map(|run| run.len() as u64).collect()
+        };
+        let result = match self {
+            Self::TrailingZeros | Self::FibonacciPart if n == 0 => return None,
+            Self::TrailingZeros => n.trailing_zeros().into(),
+            Self::LowestBit => n & n.wrapping_neg(),
+            Self::HighestBit => n.checked_ilog2().map_or(0, |place| 1 << place),
+            Self::BitLength => (u64::BITS - n.leading_zeros()).into(),
+            Self::Popcount => n.count_ones().into(),
+            Self::Isqrt => n.isqrt(),
+            Self::Golden => return Op::Beatty.apply(x, 1),
+            Self::FibonacciPart => fibonacci_part(n),
+            Self::FactorCount => exponents().iter().sum(),
+            Self::DistinctFactorCount => exponents().len() as u64,
+            Self::DivisorCount if n == 0 => 0,
+            Self::DivisorCount => exponents().iter().map(|exponent| exponent + 1).product(),
+            Self::LeastFactor => *number::prime_factors(n).first()?,
+            Self::ExponentXor => exponents().iter().fold(0, |all, exponent| all ^ exponent),
+            Self::PrimeCount if n > MOST_PRIMES_COUNTED => return None,
+            Self::PrimeCount => prime_count(n),
+        };
+        Some(result.into())
+    }
+
+    pub fn factorises(self) -> bool {
+        use Function::*;
+        matches!(self, FactorCount | DistinctFactorCount | DivisorCount | LeastFactor | ExponentXor)
+    }
+
+    /// Whether it grows so slowly that a sample shows only a few of its values.
+    pub fn is_logarithmic(self) -> bool {
+        use Function::*;
+        matches!(
+            self,
+            TrailingZeros | BitLength | Popcount | FactorCount | DistinctFactorCount | ExponentXor
+        )
+    }
+
+    pub fn cost(self) -> usize {
+        use Function::*;
+        match self {
+            TrailingZeros | LowestBit | BitLength | Popcount | Isqrt => 1,
+            _ => 2,
+        }
+    }
+}
+
+fn fibonacci_part(mut n: u64) -> u64 {
+    let (mut term, mut next) = (1, 2);
+    while next <= n {
+        (term, next) = (next, term + next);
+    }
+    while term != n {
+        n -= if term < n { term } else { 0 };
+        (term, next) = (next - term, term);
+    }
+    n
+}
+
+/// Legendre's sieve, kept only at the quotients of `n`.
+fn prime_count(n: u64) -> u64 {
+    let root = n.isqrt();
+    // The numbers from 2 that are not yet struck out, up to `i` and up to `n / i`.
+    let mut low: Vec<u64> = (0..=root).map(|i| i.saturating_sub(1)).collect();
+    let mut high: Vec<u64> = (0..=root.max(1)).map(|i| (n / i.max(1)).saturating_sub(1)).collect();
+    for p in 2..=root {
+        let before = low[p as usize - 1];
+        if low[p as usize] == before {
+            continue;
+        }
+        for i in 1..=root.min(n / (p * p)) {
+            let left =
+                if i * p <= root { high[(i * p) as usize] } else { low[(n / (i * p)) as usize] };
+            high[i as usize] -= left - before;
+        }
+        for i in (p * p..=root).rev() {
+            low[i as usize] -= low[(i / p) as usize] - before;
+        }
+    }
+    high[1]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_golden_ratio_is_exact_where_doubles_fail() {
+        // By Cassini's identity, F(k) times the ratio falls just short of F(k + 1) for even k alone.
+        let (mut term, mut next) = (1, 1);
+        for k in 1..88 {
+            let expected = if k % 2 == 1 { next } else { next - 1 };
+            assert_eq!(Function::Golden.apply(term), Some(expected), "{k}");
+            (term, next) = (next, term + next);
+        }
+    }
+
+    #[test]
+    fn primes_are_counted() {
+        for n in 0..400 {
+            assert_eq!(prime_count(n), (0..=n).filter(|&m| number::is_prime(m)).count() as u64);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Setting params from outside the file.
+
+use std::io::Read;
+use std::ops::RangeInclusive;
+
+use super::param_file;
+use crate::Solver;
+use crate::base::diagnostic::abridged;
+use crate::base::error::{Error, Result};
+use crate::base::limits::with_stack;
+use crate::base::text::{Source, Span, plain};
+use crate::language::check::{check_value, mismatch};
+use crate::language::eval::{Evaluator, List, Value};
+use crate::language::program::{GlobalId, Symbol, Type};
+use crate::language::syntax::{ast, parse_value};
+
+impl Solver {
+    /// Replaces a param with the value of an expression, such as `{1, 3, 4}`. The expression may
+    /// use the file's constants, functions and params as they are now.
+    pub fn set_param(&mut self, name: &str, expression: &str) -> Result<()> {
+        let param = self.param(name)?;
+        let (value, place) = self.evaluate(&format!("<param {name}>"), expression)?;
+        self.assign_checked(param, value, &place)
+    }
+
+    /// Gives a param a value that came from `place`, unless it is of the wrong type.
+    pub(crate) fn assign_checked(
+        &mut self,
+        param: GlobalId,
+        value: Value,
+        place: &Span,
+    ) -> Result<()> {
+        let wanted = self.world.program().symbols.globals[param.index()].value_type;
+        // `split-into K` takes a number or a set, so either may stand for the other until it is used.
+        let numeric = |value_type| matches!(value_type, Type::Int | Type::List);
+        if !(value.value_type().fits(wanted) || numeric(wanted) && numeric(value.value_type())) {
+            return Err(mismatch(wanted, value.value_type(), place));
+        }
+        self.assign(param, value);
+        Ok(())
+    }
+
+    /// Replaces a param with the integers of a text or CSV file, which errors call `file_name`. They
+    /// make a flat list if there is one line, or one to a line, and otherwise a list of rows.
+    pub fn read_param(&mut self, name: &str, file_name: &str, file: impl Read) -> Result<()> {
+        let param = self.param(name)?;
+        let list = param_file::read(file_name, file, self.world.budget())?;
+        self.assign(param, list.into());
+        Ok(())
+    }
+
+    /// Reads `LO..HI`, `LO..<END` or one number. The ends are expressions, as for a param.
+    pub fn range(&self, text: &str) -> Result<RangeInclusive<i64>> {
+        let (value, place) = self.evaluate("<range>", text)?;
+        let run = match value {
+            Value::Int(only) => return Ok(only..=only),
+            Value::List(list) if list.len() == 0 => {
+                return Err(Error::invalid("this range is empty")
+                    .at(&place)
+                    .help("the smaller end comes first"));
+            }
+            Value::List(list) => List::as_run(&list),
+            _ => None,
+        };
+        run.ok_or_else(|| {
+            Error::invalid("expected a range with both ends, such as `0..100`, or one number")
+                .at(&place)
+        })
+    }
+
+    pub(crate) fn param(&self, name: &str) -> Result<GlobalId> {
+        let name = &*plain(name);
+        let symbols = &self.world.program().symbols;
+        let names: Vec<&str> = symbols.params().map(|(_, name)| name).collect();
+        let unknown = Error::invalid(format!("there is no param `{name}`"));
+        match symbols.names.get(name) {
+            Some(&Symbol::Global(id)) if symbols.globals[id.index()].is_param => Ok(id),
+            Some(Symbol::Global(_)) => Err(unknown.help(format!(
+                "`{name}` is a constant: declare it with `param` in place of `let`"
+            ))),
+            _ if names.is_empty() => Err(unknown.note("these rules declare none")),
+            _ => Err(unknown
+                .note(format!("the params are `{}`", abridged(&names.join("`, `"))))
+                .suggest(name, names)),
+        }
+    }
+
+    /// Gives a param a value, and forgets the games that depend on it.
+    pub(crate) fn assign(&mut self, param: GlobalId, value: Value) {
+        if self.world.is_given(param, &value) {
+            return;
+        }
+        for symbol in self.world.program().affected_by(param) {
+            if let Symbol::Game(game) = symbol {
+                self.audit.review(&self.world, &self.engines, game);
+                self.engines.forget(game);
+            }
+        }
+        self.world.set_param(param, value);
+    }
+
+    /// The value of an expression from outside the file, which errors call `name`, and its place.
+    fn evaluate(&self, name: &str, text: &str) -> Result<(Value, Span)> {
+        let written = parse_value(&Source::new(name, text), self.world.budget())?;
+        Ok((self.value_of(&written)?, written.span))
+    }
+
+    pub(crate) fn value_of(&self, written: &ast::Expr) -> Result<Value> {
+        let checked = check_value(&self.world.program().symbols, written, self.world.budget())?;
+        with_stack(|| Evaluator::new(&self.world).value(&checked)).map_err(Error::showing_variables)
+    }
+}

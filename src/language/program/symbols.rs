@@ -1,0 +1,154 @@
+//! What a file declares, as seen from outside: enough to check an expression against it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::language::syntax::ast::Vertex;
+
+macro_rules! id {
+    ($name:ident) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(u32);
+
+        impl $name {
+            pub fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+id!(GameId);
+id!(GlobalId);
+id!(FunctionId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Symbol {
+    Game(GameId),
+    Global(GlobalId),
+    Function(FunctionId),
+}
+
+/// What the checker knows of a value. Whatever it cannot know is checked when it is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Int,
+    Bool,
+    /// A list or a set, endless or not.
+    List,
+    Text,
+    Unknown,
+}
+
+impl Type {
+    pub fn fits(self, other: Type) -> bool {
+        self == other || self == Type::Unknown || other == Type::Unknown
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Int => "an integer",
+            Self::Bool => "true or false",
+            Self::List => "a list or set",
+            Self::Text => "text",
+            Self::Unknown => "a value",
+        })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Symbols {
+    /// A name taken from the file's name is not here, so that it clashes with nothing.
+    pub names: foldhash::HashMap<Arc<str>, Symbol>,
+    /// The main game is the first.
+    pub games: Vec<GameSignature>,
+    pub globals: Vec<GlobalSignature>,
+    pub functions: Vec<FunctionSignature>,
+}
+
+impl Symbols {
+    pub const MAIN: GameId = GameId(0);
+
+    /// The game with this name, be it declared or taken from the file's name.
+    pub fn game_named(&self, name: &str) -> Option<GameId> {
+        match self.names.get(name) {
+            Some(&Symbol::Game(game)) => Some(game),
+            _ => self.games.first().filter(|main| &*main.name == name).map(|_| Self::MAIN),
+        }
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = (GlobalId, &str)> {
+        let params = self.globals.iter().enumerate().filter(|(_, global)| global.is_param);
+        params.map(|(index, param)| (GlobalId::new(index), &*param.name))
+    }
+}
+
+pub(crate) struct GlobalSignature {
+    pub name: Arc<str>,
+    pub is_param: bool,
+    pub value_type: Type,
+}
+
+pub(crate) struct FunctionSignature {
+    pub name: Arc<str>,
+    pub arguments: Vec<Arc<str>>,
+    pub result: Type,
+}
+
+pub(crate) struct GameSignature {
+    pub name: Arc<str>,
+    pub layout: Layout,
+}
+
+/// What a state consists of.
+pub(crate) enum Layout {
+    Coordinates(Vec<(Arc<str>, CoordinateType)>),
+    /// One of these vertices, which are ascending. The state is its index.
+    NamedVertex(Vec<Vertex>),
+    /// Any integer.
+    NumberedVertex,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CoordinateType {
+    Int,
+    List,
+    Bag,
+}
+
+impl CoordinateType {
+    pub fn value_type(self) -> Type {
+        if self == Self::Int { Type::Int } else { Type::List }
+    }
+}
+
+impl GameSignature {
+    /// Empty for a graph.
+    pub fn coordinates(&self) -> &[(Arc<str>, CoordinateType)] {
+        match &self.layout {
+            Layout::Coordinates(coordinates) => coordinates,
+            Layout::NamedVertex(_) | Layout::NumberedVertex => &[],
+        }
+    }
+
+    /// Whether a state is one integer coordinate.
+    pub fn is_heap(&self) -> bool {
+        matches!(self.coordinates(), [(_, CoordinateType::Int)])
+    }
+
+    /// How it was declared: `wythoff(a, b)`.
+    pub fn heading(&self) -> String {
+        let names: Vec<&str> = self.coordinates().iter().map(|(name, _)| &**name).collect();
+        format!(
+            "{}({})",
+            self.name,
+            if names.is_empty() { "vertex".into() } else { names.join(", ") }
+        )
+    }
+}

@@ -1,0 +1,82 @@
+//! Runs a file's `expect` lines.
+
+use crate::Solver;
+use crate::base::diagnostic::{Diagnostic, abridged};
+use crate::base::error::{Error, Result};
+use crate::base::limits::with_stack;
+use crate::language::eval::{BREAK, CONTINUE, Evaluator};
+use crate::language::program::{Claim, Clause, Node};
+
+/// What became of one `expect` line.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Expectation {
+    /// Where it starts.
+    pub line: usize,
+    /// Why it failed, with the first counterexample; `None` if it holds.
+    pub failure: Option<Diagnostic>,
+}
+
+impl Solver {
+    /// Tests each `expect` line of the file.
+    pub fn expectations(&mut self) -> Result<Vec<Expectation>> {
+        let test = |claim: &Claim| {
+            let mut evaluator = Evaluator::asking(&self.world, &mut self.engines, Vec::new());
+            let failure = failure(&mut evaluator, claim)
+                .map_err(|error| error.at(&claim.span).showing_variables())?;
+            Ok(Expectation {
+                line: claim.span.line(),
+                failure: failure.map(|error| error.diagnostics()[0].clone()),
+            })
+        };
+        with_stack(|| self.world.program().claims.iter().map(test).collect())
+    }
+}
+
+fn failure(evaluator: &mut Evaluator, claim: &Claim) -> Result<Option<Error>> {
+    let (mut has_case, mut failure) = (false, None);
+    _ = evaluator.for_each_case(&claim.clauses, &mut |evaluator| {
+        has_case = true;
+        if evaluator.truth(&claim.condition)? {
+            return CONTINUE;
+        }
+        failure = Some(counterexample(evaluator, claim));
+        BREAK
+    })?;
+    let vacuous = || {
+        Error::invalid("this claim tests nothing").at(&claim.span).note("its clauses yield no case")
+    };
+    Ok(if has_case { failure } else { Some(vacuous()) })
+}
+
+/// Describes the case that the evaluator's variables are set to.
+fn counterexample(evaluator: &mut Evaluator, claim: &Claim) -> Error {
+    let shown = claim.clauses.iter().flat_map(Clause::variables).filter_map(|variable| {
+        evaluator
+            .variable(variable.slot)
+            .map(|value| format!("{} = {}", variable.name, value.brief()))
+    });
+    let case = shown.collect::<Vec<_>>().join(", ");
+    let message = if case.is_empty() {
+        "this claim is false".to_owned()
+    } else {
+        format!("this claim is false for {case}")
+    };
+    let mut culprit = &claim.condition;
+    while let Node::And(left, right) = &culprit.node {
+        culprit = if evaluator.truth(left).unwrap_or(false) { right } else { left };
+    }
+    let mut error = Error::invalid(message).at(&culprit.span);
+    if let Node::Compare(first, rest) = &culprit.node {
+        for side in std::iter::once(&**first).chain(rest.iter().map(|(_, side)| side)) {
+            let written = abridged(side.span.text());
+            match evaluator.value(side).map(|value| value.brief()) {
+                Ok(value) if value != written => {
+                    error = error.note(format!("`{written}` is {value}"))
+                }
+                _ => {}
+            }
+        }
+    }
+    error
+}

@@ -1,0 +1,247 @@
+//! Runs a `judge` block. Output is held until the block ends, so bad input never yields a winner.
+
+mod reader;
+
+use std::fmt::Write;
+use std::io::Read;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+
+use reader::Reader;
+
+use crate::Solver;
+use crate::base::error::{Error, Result};
+use crate::base::limits::{Budget, Lease, with_stack};
+use crate::base::text::{Input, Span, plain};
+use crate::language::eval::{Evaluator, Frame, List, ListBuilder, Value};
+use crate::language::program::{Expr, Place, Reading, Statement};
+
+pub(crate) fn run(solver: &mut Solver, input: impl Read) -> Result<String> {
+    let program = Arc::clone(solver.world.program());
+    let judge = program.judge.as_ref().ok_or_else(|| {
+        Error::invalid(format!("{} has no `judge` block", program.source.name))
+            .help(r#"add one, such as `judge { read n, heaps[n]; print "Yes" if wins(each heaps) else "No" }`"#)
+    })?;
+    let input = Input::read("the input", input, solver.world.budget())?;
+    let mut run = Run {
+        solver,
+        reader: Reader::new(&input.text),
+        frame: Frame::new(),
+        output: String::new(),
+        lease: Lease::default(),
+    };
+    if run.block(&judge.body)? != Break(Leave::Block) {
+        run.reader
+            .finish()
+            .map_err(|error| error.at(&judge.keyword).label("this block has ended"))?;
+    }
+    Ok(run.output)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Leave {
+    Loop,
+    Block,
+}
+
+type Step = Result<ControlFlow<Leave>>;
+
+struct Run<'a> {
+    solver: &'a mut Solver,
+    reader: Reader<'a>,
+    frame: Frame,
+    output: String,
+    lease: Lease,
+}
+
+impl Run<'_> {
+    fn block(&mut self, statements: &[Statement]) -> Step {
+        self.solver.world.budget().tick(1)?;
+        for statement in statements {
+            if let leave @ Break(_) = with_stack(|| self.statement(statement))? {
+                return Ok(leave);
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Step {
+        match statement {
+            Statement::Read(reading) => self.read(reading)?,
+            Statement::Let { place, value } => {
+                let value = self.value(value)?;
+                self.set(place, value);
+            }
+            Statement::Print { values, ends_line } => self.print(values, *ends_line)?,
+            Statement::For { places, source, body } => {
+                return self.for_loop(places, source, body).map(after_loop);
+            }
+            Statement::UntilEof { body, keyword } => {
+                return self.until_eof(body, keyword).map(after_loop);
+            }
+            Statement::If { arms, otherwise } => {
+                for (condition, arm) in arms {
+                    if self.truth(condition)? {
+                        return self.block(arm);
+                    }
+                }
+                return self.block(otherwise);
+            }
+            Statement::Break(condition) if self.truth(condition)? => return Ok(Break(Leave::Loop)),
+            Statement::Stop(condition) if self.truth(condition)? => return Ok(Break(Leave::Block)),
+            Statement::Break(_) | Statement::Stop(_) => {}
+        }
+        Ok(Continue(()))
+    }
+
+    fn for_loop(&mut self, places: &[Place], source: &Expr, body: &[Statement]) -> Step {
+        let set = match self.value(source)? {
+            endless @ Value::Endless(_) => endless,
+            finite => finite.list(&source.span)?.into(),
+        };
+        let (mut index, mut from) = (0, Some(i64::MIN));
+        loop {
+            let item = match (&set, from) {
+                (Value::List(list), _) if index < list.len() => Some(list.at(index)),
+                (Value::Endless(set), Some(least)) => {
+                    let member = set.least_in(least, i64::MAX, &self.solver.world)?;
+                    from = member.and_then(|member| member.checked_add(1));
+                    member.map(Value::Int)
+                }
+                _ => None,
+            };
+            match (item, places) {
+                (None, _) => return Ok(Continue(())),
+                (Some(item), [only]) => self.set(only, item),
+                (Some(item), _) => places
+                    .iter()
+                    .zip(item.row(places.len(), &source.span)?.iter())
+                    .for_each(|(place, value)| self.set(place, value)),
+            }
+            if let leave @ Break(_) = self.block(body)? {
+                return Ok(leave);
+            }
+            index += 1;
+        }
+    }
+
+    fn until_eof(&mut self, body: &[Statement], keyword: &Span) -> Step {
+        /// A round may do other work before it reads, but not for ever.
+        const MOST_IDLE_ROUNDS: u32 = 1 << 20;
+        let mut idle_rounds = 0;
+        while !self.reader.is_at_end() {
+            let (offset, printed) = (self.reader.offset(), self.output.len());
+            if let leave @ Break(_) = self.block(body)? {
+                return Ok(leave);
+            }
+            idle_rounds = if self.reader.offset() == offset {
+                idle_rounds + 1 + (self.output.len() - printed).min(1 << 10) as u32
+            } else {
+                0
+            };
+            if idle_rounds > MOST_IDLE_ROUNDS {
+                return Err(
+                    Error::invalid("this loop reads nothing, so it would never end").at(keyword)
+                );
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn read(&mut self, reading: &Reading) -> Result<()> {
+        let mut lengths = Vec::new();
+        for length in &reading.lengths {
+            let known = length.as_ref().map(|length| {
+                checked_length(self.value(length)?.int(&length.span)?, &self.reader)
+                    .map_err(|error| error.at(&length.span))
+            });
+            lengths.push(known.transpose()?);
+        }
+        let value =
+            read_value(&mut self.reader, &lengths, reading.word, self.solver.world.budget());
+        self.set(
+            &reading.place,
+            value.map_err(|error| error.at(&reading.span).label("while reading this"))?,
+        );
+        Ok(())
+    }
+
+    fn print(&mut self, values: &[Expr], ends_line: bool) -> Result<()> {
+        let mut separator = "";
+        for expr in values {
+            let value = self.value(expr)?.finite(&expr.span)?;
+            let budget = self.solver.world.budget();
+            value.for_each_word(&mut |word| {
+                _ = write!(self.output, "{}{word}", std::mem::replace(&mut separator, " "));
+                self.lease.cover(self.output.capacity(), budget)?;
+                budget.tick(1)
+            })?;
+        }
+        self.output.extend(ends_line.then_some('\n'));
+        self.lease.cover(self.output.capacity(), self.solver.world.budget())
+    }
+
+    fn set(&mut self, place: &Place, value: Value) {
+        match place {
+            Place::Param(param) => self.solver.assign(*param, value),
+            Place::Variable(variable) => {
+                self.frame.resize(self.frame.len().max(variable.slot + 1), None);
+                self.frame[variable.slot] = Some(value);
+            }
+        }
+    }
+
+    fn truth(&mut self, condition: &Expr) -> Result<bool> {
+        self.value(condition)?.truth(&condition.span)
+    }
+
+    fn value(&mut self, expr: &Expr) -> Result<Value> {
+        let mut evaluator = Evaluator::asking(
+            &self.solver.world,
+            &mut self.solver.engines,
+            std::mem::take(&mut self.frame),
+        );
+        let value = evaluator.value(expr);
+        self.frame = evaluator.into_frame();
+        value.map_err(|error| {
+            error.during(&format!("after reading up to line {} of the input", self.reader.line()))
+        })
+    }
+}
+
+fn after_loop(flow: ControlFlow<Leave>) -> ControlFlow<Leave> {
+    if flow == Break(Leave::Loop) { Continue(()) } else { flow }
+}
+
+fn checked_length(length: i64, reader: &Reader) -> Result<usize> {
+    usize::try_from(length).map_err(|_| {
+        Error::invalid(format!("a list cannot have {length} items"))
+            .note(format!("after reading up to line {} of the input", reader.line()))
+    })
+}
+
+/// `lengths` are those of the nested lists, outermost first; `None` is read from the input.
+fn read_value(
+    reader: &mut Reader,
+    lengths: &[Option<usize>],
+    word: bool,
+    budget: &Budget,
+) -> Result<Value> {
+    let Some((length, inner)) = lengths.split_first() else {
+        return match word {
+            true => List::collect(
+                plain(reader.word()?).chars().map(|c| Value::Int(u32::from(c).into())),
+                budget,
+            )
+            .map(Value::List),
+            false => reader.int().map(Value::Int),
+        };
+    };
+    let length = length.map_or_else(|| checked_length(reader.int()?, reader), Ok)?;
+    let mut list = ListBuilder::new(budget);
+    for index in 0..length {
+        let item = read_value(reader, inner, word, budget);
+        list.push(item.map_err(|error| error.note(format!("at item {} of {length}", index + 1)))?)?;
+    }
+    list.finish().map(Value::List)
+}

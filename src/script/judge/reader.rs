@@ -1,0 +1,98 @@
+//! A judge's input, word by word.
+
+use std::num::IntErrorKind;
+
+use crate::base::diagnostic::abridged;
+use crate::base::error::{Error, Result};
+use crate::base::text::{decimal, is_blank, line_at};
+
+pub(super) struct Reader<'a> {
+    text: &'a str,
+    /// Where the next word starts, or the end.
+    at: usize,
+    /// Where the last word read starts.
+    last: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut reader = Self { text, at: 0, last: 0 };
+        reader.skip(true);
+        reader
+    }
+
+    /// Moves past a run of blanks, or of anything else.
+    #[inline]
+    fn skip(&mut self, blanks: bool) {
+        let bytes = self.text.as_bytes();
+        while bytes.get(self.at).is_some_and(|&byte| {
+            if blanks { byte.is_ascii_whitespace() } else { byte.is_ascii_graphic() }
+        }) {
+            self.at += 1;
+        }
+        if bytes
+            .get(self.at)
+            .is_some_and(|byte| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace())
+        {
+            // What takes no room cannot be seen to part a word, so it does not.
+            let ends_run = |c: char| if blanks { !is_blank(c) } else { c.is_whitespace() };
+            self.at += self.text[self.at..].find(ends_run).unwrap_or(self.text.len() - self.at);
+        }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.at == self.text.len()
+    }
+
+    /// The line of the last word read.
+    pub fn line(&self) -> usize {
+        line_at(self.text, self.last)
+    }
+
+    pub fn word(&mut self) -> Result<&'a str> {
+        if self.is_at_end() {
+            return Err(Error::invalid(match self.text.trim_start_matches(is_blank) {
+                "" => "the input is empty".to_owned(),
+                _ => format!("the input ends too soon, after line {}", self.line()),
+            }));
+        }
+        self.last = self.at;
+        self.skip(false);
+        let word = &self.text[self.last..self.at];
+        self.skip(true);
+        Ok(word)
+    }
+
+    pub fn int(&mut self) -> Result<i64> {
+        let word = self.word()?;
+        decimal(word).map_err(|cause| {
+            let problem = match cause.kind() {
+                IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => "does not fit in 64 bits",
+                _ => "is not an integer",
+            };
+            let error = Error::invalid(format!(
+                "`{}` on line {} of the input {problem}",
+                abridged(word),
+                self.line()
+            ));
+            match word.contains([',', '，', ';']) {
+                true => error.help("only white space may part the numbers"),
+                false => error,
+            }
+        })
+    }
+
+    /// Refuses input that is left over.
+    pub fn finish(mut self) -> Result<()> {
+        if self.is_at_end() {
+            return Ok(());
+        }
+        let word = abridged(self.word()?);
+        Err(Error::invalid(format!("input is left over, from `{word}` on line {}", self.line()))
+            .help("check the counts in the input, or end the block with `stop if true` to ignore the rest"))
+    }
+}
