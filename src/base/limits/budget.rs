@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Lease, Limits, Progress, SEARCH_TIME};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::Instant;
 
 /// Steps between looks at the clock. A step is roughly one move or one list element.
 const STEPS_PER_POLL: u64 = 1 << 14;

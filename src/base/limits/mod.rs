@@ -7,11 +7,13 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) use budget::{Allowance, Budget};
 use memory::Meter;
 pub(crate) use memory::{Lease, MeteredVec};
+// The standard clock panics in a browser.
+pub(crate) use web_time::Instant;
 
 use crate::base::error::Error;
 use crate::base::text::Span;

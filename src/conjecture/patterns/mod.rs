@@ -9,8 +9,6 @@ mod states;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
 pub(crate) use constants::largest as largest_constant;
 use sampling::{Drawn, Plan};
 pub(crate) use states::with_point;
@@ -18,6 +16,7 @@ pub(crate) use states::with_point;
 use crate::Assignment;
 use crate::Solver;
 use crate::base::error::{Error, Result};
+use crate::base::limits::Instant;
 use crate::base::limits::{Allowance, with_stack};
 use crate::base::table::Measure;
 use crate::formula::{Formula, Lists, Pattern, Sample, Search, Setting, Term};

@@ -1,12 +1,13 @@
 //! Computes as many small positions as a fixed amount of work allows.
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::constants;
 use super::states::steady_coordinates;
 use crate::base::answer::Outcome;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::Instant;
 use crate::base::ranges::count_points;
 use crate::base::table::{Entry, Measure, Table};
 use crate::formula::{CONFIRMATION_RATIO, Lists, Point, Sample, Space};

@@ -9,12 +9,13 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) use identity::Identity;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
+use crate::base::limits::Instant;
 use crate::base::values::Values;
 use crate::engine::period::Source;
 use crate::language::eval::World;

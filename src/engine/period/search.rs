@@ -1,9 +1,10 @@
 //! Computes ever longer rows until there is a proof, or the search may go no further.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Cycle, Period, Proof, Repetition, Row, Search, Theorem};
 use crate::base::error::{ErrorKind, Result};
+use crate::base::limits::Instant;
 use crate::base::limits::{Allowance, Budget};
 use crate::base::ranges::index;
 use crate::base::table::Measure;
