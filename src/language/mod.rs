@@ -1,5 +1,6 @@
 //! What a rule file means: its syntax, its checked program, and the evaluator that defines it.
 
+pub(crate) mod builtin;
 pub(crate) mod check;
 pub(crate) mod eval;
 pub(crate) mod game;

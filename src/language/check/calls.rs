@@ -20,8 +20,8 @@ impl Scope<'_> {
             self.own_function(id, arguments, span)
         } else if let Some(query) = Query::named(&name.text) {
             self.query(query, name, arguments, span)
-        } else if Builtin::signatures_of(&name.text).next().is_some() {
-            self.built_in(&name.text, arguments, span)
+        } else if let Some(function) = Builtin::named(&name.text) {
+            self.built_in(function, arguments, span)
         } else if self.symbols.game_named(&name.text).is_some() {
             Err(not_a_value(span))
         } else if symbol.is_some() || self.slot_of(&name.text).is_some() {
@@ -60,28 +60,22 @@ impl Scope<'_> {
 
     fn built_in(
         &mut self,
-        name: &str,
+        function: Builtin,
         arguments: &[ast::Expr],
         span: &Span,
     ) -> Result<(Node, Type)> {
-        let count = arguments.len();
-        let forms = Builtin::signatures_of(name);
-        let fitting = (forms.clone()).find(|form| {
-            count == form.arguments.len() || form.variadic && count > form.arguments.len()
-        });
-        let Some(form) = fitting else {
-            let usages: Vec<&str> = forms.map(|form| form.usage).collect();
-            return Err(Error::invalid(format!(
-                "`{name}` does not take {}",
-                counted(count, "argument")
-            ))
-            .at(span)
-            .help(format!("write `{}`", usages.join("` or `"))));
+        let (count, name) = (arguments.len(), function.name());
+        let Some(form) = function.forms().iter().find(|form| form.takes(count)) else {
+            let usages: Vec<&str> = function.forms().iter().map(|form| form.usage).collect();
+            let given = counted(count, "argument");
+            return Err(Error::invalid(format!("`{name}` does not take {given}"))
+                .at(span)
+                .note(format!("it gives {}", function.meaning()))
+                .help(format!("write `{}`", usages.join("` or `"))));
         };
-        let arguments = (arguments.iter().enumerate()).map(|(index, one)| {
-            self.typed(one, form.arguments[index.min(form.arguments.len() - 1)])
-        });
-        Ok((Node::Builtin(form.function, arguments.collect::<Result<_>>()?), form.result))
+        let arguments = (arguments.iter().enumerate())
+            .map(|(index, one)| self.typed(one, form.argument(index).value_type()));
+        Ok((Node::Builtin(function, arguments.collect::<Result<_>>()?), form.result.value_type()))
     }
 
     fn query(

@@ -158,10 +158,9 @@ impl<'a> Scope<'a> {
             (Some(Symbol::Function(_)), _) => {
                 Err(needs_call("a function").help(format!("call it: `{name}(...)`")))
             }
-            (None, None) => Err(match Builtin::signatures_of(name).next() {
-                Some(function) => {
-                    needs_call("a function").help(format!("call it: `{}`", function.usage))
-                }
+            (None, None) => Err(match Builtin::named(name) {
+                Some(function) => needs_call("a function")
+                    .help(format!("call it: `{}`", function.forms()[0].usage)),
                 None => self.unknown_value(name, place),
             }),
         }
@@ -231,12 +230,9 @@ pub(crate) fn endless_loop(set: &Span) -> Error {
 }
 
 fn element_type(source: &Expr) -> Type {
-    match source.node {
+    match &source.node {
         Node::Range(..) | Node::From(_) | Node::Sequence(_) => Type::Int,
-        Node::Builtin(
-            Builtin::Divisors | Builtin::PrimeFactors | Builtin::Digits | Builtin::Upto,
-            _,
-        ) => Type::Int,
+        Node::Builtin(function, arguments) => function.form(arguments.len()).result.element_type(),
         _ => Type::Unknown,
     }
 }

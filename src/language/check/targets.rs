@@ -50,8 +50,8 @@ impl Scope<'_> {
             Some(&Symbol::Game(game)) => Some(game),
             Some(Symbol::Function(_)) => None,
             _ => {
-                let gives_a_heap =
-                    Builtin::signatures_of(name).any(|form| form.result == Type::Int);
+                let mut forms = Builtin::named(name).into_iter().flat_map(Builtin::forms);
+                let gives_a_heap = forms.any(|form| form.result.value_type() == Type::Int);
                 self.symbols.game_named(name).filter(|_| !gives_a_heap)
             }
         }

@@ -75,7 +75,7 @@ impl Scope<'_> {
     pub(super) fn unknown_function(&self, name: &ast::Name) -> Error {
         let own = self.symbols.functions.iter().map(|function| &*function.name);
         let games = self.symbols.games.iter().map(|game| &*game.name);
-        let built_in = Builtin::SIGNATURES.iter().map(|function| function.name);
+        let built_in = Builtin::all().map(|function| function.name());
         let queries = Query::NAMES.iter().map(|&(name, _)| name);
         let error = Error::invalid(format!("unknown function or game `{}`", abridged(&name.text)))
             .at(&name.span);

@@ -69,7 +69,7 @@ impl Evaluator<'_> {
             }
             Node::Index(list, index) => {
                 let list = self.list(list)?;
-                list.at(index_into(&list, self.int(index)?, &index.span)?)
+                list.at(list.index(self.int(index)?, &index.span)?)
             }
             _ => self.built(expr).map_err(|error| error.at(span))?,
         })
@@ -95,7 +95,7 @@ impl Evaluator<'_> {
             Node::ListOf(comprehension) => self.list_of(comprehension)?.into(),
             Node::SetOf(comprehension) => self.set_of(comprehension)?,
             Node::Slice { list, first, last } => self.slice(list, first, last.as_deref())?.into(),
-            Node::Builtin(function, arguments) => self.builtin(*function, arguments, span)?,
+            Node::Builtin(function, arguments) => function.call(self, arguments, span)?,
             Node::Call(function, arguments) => self.call(*function, arguments)?,
             Node::Query(query, position) => self.ask(*query, position)?,
             _ => unreachable!("`value` handles the rest"),
@@ -169,8 +169,7 @@ impl Evaluator<'_> {
         let indices = match to < from {
             true => 0..0,
             false => {
-                index_into(&list, from, &first.span)?
-                    ..index_into(&list, to, &last.unwrap_or(first).span)? + 1
+                list.index(from, &first.span)?..list.index(to, &last.unwrap_or(first).span)? + 1
             }
         };
         list.slice(indices, self.world.budget())
@@ -231,35 +230,12 @@ impl Evaluator<'_> {
 }
 
 #[inline]
-pub(super) fn arithmetic(operator: Arith, a: i64, b: i64, place: &Span) -> Result<i64> {
+fn arithmetic(operator: Arith, a: i64, b: i64, place: &Span) -> Result<i64> {
     #[cold]
     fn failure(why: Undefined, operator: Arith, a: i64, b: i64, place: &Span) -> Error {
         Error::undefined(why).at(place).label(format!("this is {a} {} {b}", operator.symbol()))
     }
     operator.apply(a, b).map_err(|why| failure(why, operator, a, b, place))
-}
-
-#[inline]
-pub(super) fn index_into(list: &List, index: i64, place: &Span) -> Result<usize> {
-    #[cold]
-    fn failure(list: &List, index: i64, place: &Span) -> Error {
-        let error = Error::invalid(format!(
-            "index {index} is out of range for a list of length {}",
-            list.len()
-        ))
-        .at(place);
-        match index {
-            ..0 => error.help("the last element is `xs[len(xs) - 1]`"),
-            _ if index as usize == list.len() => {
-                error.help("indices start at 0; `0..<len(xs)` leaves the length out")
-            }
-            _ => error,
-        }
-    }
-    usize::try_from(index)
-        .ok()
-        .filter(|&index| index < list.len())
-        .ok_or_else(|| failure(list, index, place))
 }
 
 #[cold]

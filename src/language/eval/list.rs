@@ -104,6 +104,13 @@ impl List {
         }
     }
 
+    /// A user's index, which must be below the length.
+    #[inline]
+    pub fn index(&self, index: i64, place: &Span) -> Result<usize> {
+        let fitting = usize::try_from(index).ok().filter(|&index| index < self.len());
+        fitting.ok_or_else(|| bad_index(index, self.len(), place))
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
         (0..self.len()).map(|index| self.at(index))
     }
@@ -203,6 +210,19 @@ impl List {
             }
             _ => Ok(self.clone()),
         }
+    }
+}
+
+#[cold]
+fn bad_index(index: i64, len: usize, place: &Span) -> Error {
+    let error = Error::invalid(format!("index {index} is out of range for a list of length {len}"))
+        .at(place);
+    match index {
+        ..0 => error.help("the last element is `xs[len(xs) - 1]`"),
+        _ if index == len as i64 => {
+            error.help("indices start at 0; `0..<len(xs)` leaves the length out")
+        }
+        _ => error,
     }
 }
 

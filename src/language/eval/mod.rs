@@ -3,12 +3,10 @@
 //! This is the definition of the language. Faster evaluators must agree with it, and leave to it
 //! any state where something goes wrong, so that errors are the same everywhere.
 
-mod builtins;
 mod captured;
 mod clauses;
 mod endless;
 mod expressions;
-mod folds;
 mod list;
 mod long_loops;
 mod moves;
@@ -64,6 +62,10 @@ impl<'a> Evaluator<'a> {
     /// An evaluator that can ask about positions, and starts with these variables.
     pub fn asking(world: &'a World, oracle: &'a mut dyn Oracle, frame: Frame) -> Self {
         Self { oracle: Some(oracle), stack: frame, ..Self::new(world) }
+    }
+
+    pub fn world(&self) -> &'a World {
+        self.world
     }
 
     pub fn into_frame(self) -> Frame {

@@ -2,14 +2,12 @@
 //! general moves, and whatever does not depend on the state hoisted into globals.
 //! Every engine reads this form and nothing earlier.
 
-mod builtin;
 mod expr;
 mod judge;
 mod symbols;
 
 use std::sync::Arc;
 
-pub(crate) use builtin::{Builtin, Query, Sequence};
 pub(crate) use expr::{
     Binder, Clause, Comprehension, Expr, Item, Node, Piece, Slot, StateExpr, Target,
 };
@@ -22,6 +20,7 @@ pub(crate) use symbols::{FunctionSignature, GameSignature, GlobalSignature};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Lease;
 use crate::base::text::{Source, Span};
+pub(crate) use crate::language::builtin::{Builtin, Query, Sequence};
 
 pub(crate) struct Program {
     pub source: Arc<Source>,

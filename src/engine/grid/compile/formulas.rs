@@ -5,7 +5,7 @@ use super::{Compiler, Condition, Int, Interval, Term};
 use crate::base::operator::{Arith, Comparison, Relation};
 use crate::engine::grid::machine::{Formula, Function, Table};
 use crate::engine::grid::region::LIMIT;
-use crate::language::program::{Builtin, Clause, Expr, Node, Slot, Type};
+use crate::language::program::{Clause, Expr, Node, Slot, Type};
 
 /// A table may have this many entries for each cell of the box, or else [`SMALL_TABLE`].
 const ENTRIES_PER_CELL: u64 = 4;
@@ -41,10 +41,7 @@ impl Compiler<'_> {
             Node::Arith(Arith::Add, ..) | Node::Choice { .. } | Node::Index(..) => Type::Unknown,
             Node::Arith(..) | Node::Negate(_) => Type::Int,
             Node::Call(id, _) => self.world.program().symbols.functions[id.index()].result,
-            Node::Builtin(function, _) => {
-                let signature = Builtin::SIGNATURES.iter().find(|form| form.function == *function);
-                signature.map_or(Type::List, |form| form.result)
-            }
+            Node::Builtin(function, given) => function.form(given.len()).result.value_type(),
             _ => Type::List,
         }
     }
