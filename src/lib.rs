@@ -38,6 +38,7 @@ pub use base::diagnostic::Diagnostic;
 pub use base::error::{Error, ErrorKind};
 pub use base::genus::Genus;
 pub use base::limits::{Limits, Progress};
+pub use base::remedy::Remedy;
 pub use base::table::{Axis, Entry, Measure, Table};
 pub use emit::Language;
 pub use engine::period::{Period, Repetition, Search};

@@ -1,123 +1,141 @@
-//! The public face of the engines, and the only place that chooses among them.
+//! The public face of the library.
 
 use std::fmt;
+use std::io::Read;
+use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::answer::{Basis, Verdict};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::limits::{Budget, Limits, with_stack};
-use crate::base::table::{Entry, Measure};
-use crate::exact::engines::Engines;
+use crate::base::table::{Axis, Entry, Measure, Table};
+use crate::conjecture::trust;
+use crate::engine::checkpoint::Identity;
+use crate::engine::period::{Period, Search};
+use crate::exact::analysis::Analysis;
+use crate::exact::answers::Answers;
+use crate::exact::best_move::best_move;
+use crate::formula::Pattern;
+use crate::input::variation::{Assignment, Assignments};
 use crate::language::eval::World;
 use crate::language::game::Game;
-use crate::language::position::{Move, Position};
-use crate::language::program::{GameId, GlobalId, Symbol, Symbols};
-use crate::script::audit::Audit;
-use crate::script::judge;
+use crate::language::position::{Component, Move, Position};
+use crate::language::program::Symbols;
+use crate::language::sum::Sum;
+use crate::script::expectations::{self, Expectation};
+use crate::script::{constants, judge};
 
 /// Answers questions about a [`Game`], and remembers what it has computed.
 ///
 /// Every method that returns a `Result` can fail because a rule raises an error in some position,
 /// because play has a cycle, or because a limit is reached. The solver stays usable.
 pub struct Solver {
-    pub(crate) world: World,
-    pub(crate) engines: Engines,
-    /// The game that tables are of, and that a state without a game's name belongs to.
-    pub(crate) selected: GameId,
-    pub(crate) audit: Audit,
+    pub(crate) analysis: Analysis,
 }
 
 impl Solver {
     /// A solver for the file's main game, with its params at their defaults.
     pub fn new(game: &Game, limits: Limits) -> Self {
-        Self::of(World::new(Arc::clone(&game.program), Budget::new(limits)), Symbols::MAIN)
-    }
-
-    pub(crate) fn of(world: World, selected: GameId) -> Self {
-        Self { engines: Engines::new(&world), world, selected, audit: Audit::default() }
-    }
-
-    /// A solver whose work changes no params and fills no tables of `world`.
-    pub(crate) fn beside(world: &World, selected: GameId, misere: bool) -> Self {
-        let mut solver = Self::of(world.fork(), selected);
-        if misere {
-            solver.use_misere_play();
-        }
-        solver
+        let world = World::new(Arc::clone(&game.program), Budget::new(limits));
+        Self { analysis: Analysis::new(world, Symbols::MAIN) }
     }
 
     /// A solver with the same rules, params, game, play and engine, and nothing computed yet. It
     /// shares this one's limits, and may work on another thread. It trusts no pattern until told to.
     #[must_use]
     pub fn fork(&self) -> Self {
-        let mut fork = Self::beside(&self.world, self.selected, self.is_misere());
-        if self.engines.normal.is_reference() {
-            fork.use_reference_engine();
-        }
-        fork
+        Self { analysis: self.analysis.fork() }
     }
 
     /// Picks another game of the file for tables and for [`Solver::position`]. Inside the file,
     /// the main game stays the same.
     pub fn select_game(&mut self, name: &str) -> Result<()> {
-        let symbols = &self.world.program().symbols;
-        self.selected = symbols.game_named(name).ok_or_else(|| {
-            let names: Vec<&str> = symbols.games.iter().map(|game| &*game.name).collect();
-            Error::invalid(format!(
-                "there is no game `{name}` in {}",
-                self.world.program().source.name
-            ))
-            .note(format!(
-                "its games are `{}`",
-                crate::base::diagnostic::abridged(&names.join("`, `"))
-            ))
-            .suggest(name, names)
-        })?;
-        Ok(())
+        self.analysis.select_game(name)
     }
 
     /// The name of the selected game.
     pub fn game_name(&self) -> &str {
-        &self.world.program().signature(self.selected).name
+        &self.analysis.world.program().signature(self.analysis.selected).name
     }
 
     /// From now on the player who cannot move wins, as if the file said `misere`.
     pub fn use_misere_play(&mut self) {
-        self.engines.use_misere();
+        self.analysis.answers.use_misere();
     }
 
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
-        self.engines.misere
+        self.analysis.is_misere()
     }
 
     /// From now on computes by the definition alone, with no shortcut.
     pub fn use_reference_engine(&mut self) {
-        self.engines.use_reference();
+        self.analysis.answers.exact_mut().use_reference();
     }
 
     /// Gives the timeout of its [`Limits`] its full length again, counted from now. A solver that
     /// is kept between questions calls for this before each.
     pub fn restart_timeout(&mut self) {
-        self.world.restart_timeout();
+        self.analysis.world.restart_timeout();
+    }
+
+    /// Replaces a param with the value of an expression, such as `{1, 3, 4}`. The expression may
+    /// use the file's constants, functions and params as they are now.
+    pub fn set_param(&mut self, name: &str, expression: &str) -> Result<()> {
+        self.analysis.set_param(name, expression)
+    }
+
+    /// Replaces a param with the integers of a text or CSV file, which errors call `file_name`. They
+    /// make a flat list if there is one line, or one to a line, and otherwise a list of rows.
+    pub fn read_param(&mut self, name: &str, file_name: &str, file: impl Read) -> Result<()> {
+        self.analysis.read_param(name, file_name, file)
+    }
+
+    /// Every assignment that variations such as `k in 1..9` and `S in subsets(1..k)` allow, with the
+    /// last one changing fastest. A set may use the params before it, and the file's constants.
+    pub fn assignments(&self, variations: &[&str]) -> Result<Assignments> {
+        self.analysis.assignments(variations)
+    }
+
+    /// Gives the params of an assignment their values.
+    pub fn apply(&mut self, assignment: &Assignment) -> Result<()> {
+        self.analysis.apply(assignment)
+    }
+
+    /// Reads `LO..HI`, `LO..<END` or one number. The ends are expressions, as for a param.
+    pub fn range(&self, text: &str) -> Result<RangeInclusive<i64>> {
+        self.analysis.range(text)
+    }
+
+    /// Reads a position in the language's syntax, such as `3 and 4` or `kayles(7)`, or as plain
+    /// numbers split by spaces or commas: heaps, coordinates or a list's elements, as suits the
+    /// selected game. For a graph, vertices may be listed in the same way.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        self.analysis.position(text)
+    }
+
+    /// The file's `start`, if it has one.
+    pub fn start(&self) -> Result<Option<Position>> {
+        self.analysis.start()
     }
 
     /// Who wins, and the value.
     pub fn solve(&mut self, position: &Position) -> Result<Verdict> {
-        with_stack(|| self.engines.verdict(&self.world, &self.sum_of(position)?))
+        self.ask(position, |answers, world, sum| answers.verdict(world, sum))
     }
 
     /// The first `most` legal moves, by component and then by what it turns into.
     pub fn moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
-        with_stack(|| self.engines.moves(&self.world, &self.sum_of(position)?, self.selected, most))
+        let main = self.analysis.selected;
+        self.ask(position, |answers, world, sum| answers.exact_mut().moves(world, sum, main, most))
     }
 
     /// The first `most` winning moves, in the order of [`Solver::moves`].
     pub fn winning_moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
-        with_stack(|| {
-            self.engines.winning_moves(&self.world, &self.sum_of(position)?, self.selected, most)
-        })
+        let main = self.analysis.selected;
+        self.ask(position, |answers, world, sum| answers.winning_moves(world, sum, main, most))
     }
 
     /// The move of a perfect player, or `None` if there is no move.
@@ -126,53 +144,161 @@ impl Solver {
     /// one. In a drawn position it keeps the draw. In a lost position it holds out longest, or, if
     /// that is too much work to find, changes little.
     pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
-        with_stack(|| self.engines.best_move(&self.world, &self.sum_of(position)?, self.selected))
+        let main = self.analysis.selected;
+        self.ask(position, |answers, world, sum| best_move(answers, world, sum, main))
     }
 
     /// What a table would hold for a position, which may be any sum, and on what grounds.
     pub fn measure(&mut self, position: &Position, measure: Measure) -> Result<(Entry, Basis)> {
-        with_stack(|| self.engines.measure(&self.world, &self.sum_of(position)?, measure))
+        self.ask(position, |answers, world, sum| answers.measure(world, sum, measure))
     }
 
     /// How many winning moves there are.
     pub fn count_winning_moves(&mut self, position: &Position) -> Result<u128> {
-        with_stack(|| self.engines.count_winning_moves(&self.world, &self.sum_of(position)?))
+        self.ask(position, |answers, world, sum| answers.count_winning_moves(world, sum))
+    }
+
+    /// How many legal moves there are, or `most` if that is less. It stops looking at `most`.
+    pub fn count_moves(&mut self, position: &Position, most: usize) -> Result<usize> {
+        self.analysis.count_moves(&self.analysis.sum_of(position)?, most)
+    }
+
+    /// The move that turns one copy of `from` into `to`, if that is legal. Its `index` is 0.
+    pub fn find_move(&mut self, from: &Component, to: &Position) -> Result<Option<Move>> {
+        let from = self.analysis.sum_of(&Position::from_iter([from.single()]))?;
+        self.analysis.find_move(from.part(0), &self.analysis.sum_of(to)?)
+    }
+
+    /// The coordinates of the selected game, each with the values that it can have. A bound that
+    /// depends on another coordinate is given as 0 or `i64::MAX`. For a graph of numbered vertices
+    /// the range spans those on its edges.
+    ///
+    /// A game with a list in its state has no axes, and no tables.
+    pub fn axes(&self) -> Result<Vec<Axis>> {
+        self.analysis.axes()
+    }
+
+    /// An entry for each state of the selected game in a box, given by one range per axis.
+    pub fn table(&mut self, ranges: &[RangeInclusive<i64>], measure: Measure) -> Result<Table> {
+        self.analysis.table(ranges, measure)
+    }
+
+    /// Whether the selected game has just one coordinate, an integer, as [`Solver::period`] needs.
+    pub fn is_one_heap(&self) -> bool {
+        self.analysis.is_one_heap()
+    }
+
+    /// Looks for a period in the values or the outcomes of the selected game, and proves it if a
+    /// theorem covers the rules. The game must have just one coordinate, an integer.
+    ///
+    /// ```
+    /// use grundy::{Game, Limits, Measure, Search, Solver};
+    ///
+    /// let game = Game::parse("rules", "take-from-set {1, 3, 4}")?;
+    /// let found = Solver::new(&game, Limits::default()).period(Measure::Value, Search::Brief)?;
+    /// assert_eq!(found.repetition.map(|repetition| repetition.period), Some(7));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn period(&mut self, measure: Measure, search: Search) -> Result<Period> {
+        self.analysis.period(measure, search)
+    }
+
+    /// Looks for a formula for the values or the outcomes of the selected game.
+    ///
+    /// Each of `variations`, such as `k in 1..9`, makes an integer param an argument of the formula;
+    /// see [`Solver::assignments`]. The search takes at most ten seconds, or until shortly before
+    /// the timeout if there is one. The solver's own params are left as they were.
+    ///
+    /// ```
+    /// use grundy::{Game, Limits, Measure, Solver};
+    ///
+    /// let game = Game::parse("rules", "param M = 3\ntake-from-set 1..M")?;
+    /// let solver = Solver::new(&game, Limits::default());
+    /// let found = solver.pattern(Measure::Value, &["M in 1..8"])?;
+    /// assert_eq!(found.formula.unwrap().to_string(), "n % (M + 1)");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn pattern(&self, measure: Measure, variations: &[&str]) -> Result<Pattern> {
+        self.analysis.pattern(measure, variations)
+    }
+
+    /// From now on, a position that is too costly to compute may be answered from a formula that
+    /// [`Solver::pattern`] finds. Such an answer has [`Basis::Conjectured`], and may be wrong.
+    ///
+    /// Values, outcomes and winning moves are affected. Where the moves are too many to list, only
+    /// one winning move can be asked for; it need not be the first, and finding it can fail.
+    pub fn trust_patterns(&mut self) {
+        trust::wrap(&mut self.analysis);
+    }
+
+    /// The conjectures that answers have rested on so far, each with how far it was checked. The
+    /// wording is for people, and may change.
+    pub fn conjectures(&self) -> Vec<String> {
+        self.analysis.answers.assumptions().unwrap_or_default()
+    }
+
+    /// Runs `work` with the selected game's values kept in a file: read from it if it is there, and
+    /// saved from time to time and when `work` ends, even in an error. The file is replaced
+    /// atomically, so the process may be killed at any moment.
+    ///
+    /// # Errors
+    /// If the file is damaged or is for other rules or params, and then it is left as it is; if it
+    /// cannot be written; or if this is not normal play of a game on one heap.
+    pub fn with_checkpoint<T>(
+        &mut self,
+        path: impl AsRef<Path>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let game = self.analysis.selected;
+        with_stack(|| self.analysis.resume(path.as_ref()))?;
+        let result = work(self);
+        self.analysis.close_checkpoint(game, result)
+    }
+
+    /// A checksum of the rules, the selected game and the params, to keep beside stored results.
+    /// It ignores comments, layout, `start`, `expect` and `judge`, and is the same in every release.
+    pub fn fingerprint(&self) -> Result<u32> {
+        with_stack(|| Ok(Identity::of(&self.analysis.world, self.analysis.selected)?.checksum()))
+    }
+
+    /// Tests each `expect` line of the file.
+    pub fn expectations(&mut self) -> Result<Vec<Expectation>> {
+        expectations::test(&mut self.analysis)
     }
 
     /// Runs the file's `judge` block on `input`, and gives what it printed. The params that the
     /// block reads stay set.
-    pub fn judge(&mut self, input: impl std::io::Read) -> Result<String> {
-        with_stack(|| judge::run(self, input))
+    pub fn judge(&mut self, input: impl Read) -> Result<String> {
+        with_stack(|| judge::run(&mut self.analysis, input))
     }
 
     /// Computes the file's constants and its `start`, to find errors that need no play. In a file
     /// with a `judge` block, a param's default may be only a placeholder, so `start` and the
     /// constants that depend on params are left.
     pub fn check(&mut self) -> Result<()> {
-        let program = Arc::clone(self.world.program());
-        let unsettled: foldhash::HashSet<Symbol> = match program.judge {
-            Some(_) => program
-                .affected_by_any(program.symbols.params().map(|(id, _)| id))
-                .into_iter()
-                .collect(),
-            None => self.start().map(|_| foldhash::HashSet::default())?,
-        };
-        let mut constants = (0..program.symbols.globals.len())
-            .map(GlobalId::new)
-            .filter(|&id| !unsettled.contains(&Symbol::Global(id)));
-        constants
-            .try_for_each(|id| self.world.global(id).map(drop).map_err(Error::showing_variables))
+        constants::check(&self.analysis)
     }
 
     /// What looks like a mistake, given all that has been asked so far. Those that show in the
     /// text alone are in [`Game::warnings`].
     pub fn warnings(&mut self) -> Vec<Diagnostic> {
-        with_stack(|| self.audit.warnings(&self.world, &self.engines))
+        with_stack(|| self.analysis.warnings())
     }
 
     /// Which engines have run and why, one line each. The wording is for people, and may change.
     pub fn methods(&self) -> Vec<String> {
-        self.engines.methods(&self.world)
+        self.analysis.answers.exact().methods(&self.analysis.world)
+    }
+
+    fn ask<T>(
+        &mut self,
+        position: &Position,
+        question: impl FnOnce(&mut dyn Answers, &World, &Sum) -> Result<T>,
+    ) -> Result<T> {
+        with_stack(|| {
+            let sum = self.analysis.sum_of(position)?;
+            question(&mut *self.analysis.answers, &self.analysis.world, &sum)
+        })
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use crate::base::remedy::Remedy;
 use crate::base::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +24,13 @@ pub struct Diagnostic {
     pub(crate) label: Option<String>,
     pub(crate) notes: Vec<String>,
     pub(crate) help: Vec<String>,
+    pub(crate) remedies: Vec<Remedy>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(severity: Severity, message: String) -> Self {
-        Self { severity, message, place: None, label: None, notes: Vec::new(), help: Vec::new() }
+        let (notes, help, remedies) = Default::default();
+        Self { severity, message, place: None, label: None, notes, help, remedies }
     }
 
     pub(crate) fn warning(message: impl Into<String>, place: &Span, help: &str) -> Self {
@@ -36,6 +39,24 @@ impl Diagnostic {
             help: vec![help.to_owned()],
             ..Self::new(Severity::Warning, message.into())
         }
+    }
+
+    pub(crate) fn remedy(mut self, remedy: Remedy) -> Self {
+        self.remedies.push(remedy);
+        self
+    }
+
+    /// What could be changed about how the solver is run. Each displays as a line of help.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.remedies
+    }
+
+    /// The same with its remedies turned into help, in a front end's own words.
+    #[must_use]
+    pub fn worded(&self, advice: impl Fn(Remedy) -> &'static str) -> Self {
+        let mut worded = self.clone();
+        worded.help.extend(worded.remedies.drain(..).map(|remedy| advice(remedy).to_owned()));
+        worded
     }
 
     /// What is wrong, in one line.
@@ -72,7 +93,8 @@ impl Diagnostic {
         }
         let group = group
             .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
-            .elements(self.help.iter().map(|help| Level::HELP.message(help)));
+            .elements(self.help.iter().map(|help| Level::HELP.message(help)))
+            .elements(self.remedies.iter().map(|remedy| Level::HELP.message(remedy.advice())));
         renderer.render(&[group])
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::diagnostic::{Diagnostic, Severity, nearest};
 use crate::base::operator::Undefined;
+use crate::base::remedy::Remedy;
 use crate::base::text::Span;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -132,6 +133,13 @@ impl Error {
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.first().help.push(help.into());
+        self
+    }
+
+    pub(crate) fn remedy(mut self, remedy: Remedy) -> Self {
+        if self.kind() != ErrorKind::Interrupted && !self.first().remedies.contains(&remedy) {
+            self.first().remedies.push(remedy);
+        }
         self
     }
 

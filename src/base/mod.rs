@@ -9,6 +9,7 @@ pub(crate) mod number;
 pub(crate) mod operator;
 pub(crate) mod optimiser;
 pub(crate) mod ranges;
+pub(crate) mod remedy;
 pub(crate) mod table;
 pub(crate) mod text;
 pub(crate) mod values;

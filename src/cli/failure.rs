@@ -2,7 +2,7 @@
 
 use std::io;
 
-use grundy::ErrorKind;
+use grundy::{ErrorKind, Remedy};
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
@@ -57,6 +57,29 @@ impl Failure {
             Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Exit::Done,
             Self::Output(_) => Exit::Invalid,
         }
+    }
+}
+
+/// A remedy in terms of this command's flags.
+pub fn advice(remedy: Remedy) -> &'static str {
+    match remedy {
+        Remedy::MoreTime => "allow more time with `--timeout`, or ask about a smaller position",
+        Remedy::MoreMemory => "allow more with `--max-memory`, or ask about a smaller position",
+        Remedy::Conjecture => {
+            "`grundy pattern` looks for a formula, which `--trust-pattern` lets `solve` use"
+        }
+        Remedy::OutcomeOnly => "ask about the outcomes instead, with `--of outcome`",
+        Remedy::Encoding => "save the file as UTF-8, or name its encoding with `--encoding NAME`",
+        Remedy::SetParam => "to vary the param, use `-p`, `--vary` or a `for` statement in `judge`",
+        Remedy::EmptyParam => "for an empty list, write `-p 'NAME=[]'`",
+        Remedy::ParamFile => {
+            "keep large data in a file of its own, and pass it with `-p NAME=@FILE`"
+        }
+        Remedy::NoCheckpoint => "leave out `--checkpoint`",
+        Remedy::OtherCheckpoint => {
+            "give `--checkpoint` another file, or remove this one to start afresh"
+        }
+        other => other.advice(),
     }
 }
 

@@ -141,6 +141,7 @@ impl Session {
 }
 
 pub fn rendered(diagnostic: &Diagnostic, painter: Painter) -> String {
+    let diagnostic = diagnostic.worded(crate::failure::advice);
     if painter.coloured { diagnostic.to_ansi() } else { diagnostic.to_string() }
 }
 

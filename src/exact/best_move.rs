@@ -1,5 +1,6 @@
 //! The one move to suggest, under any convention.
 
+use super::answers::Answers;
 use super::engines::{Engines, Play};
 use super::moves;
 use crate::base::answer::Outcome;
@@ -12,46 +13,45 @@ use crate::language::sum::Sum;
 /// The work allowed for finding how to hold out longest in a lost position.
 const HOLDING_OUT: u64 = 1 << 21;
 
-impl Engines {
-    pub fn best_move(
-        &mut self,
-        world: &World,
-        position: &Sum,
-        main: GameId,
-    ) -> Result<Option<Move>> {
-        let is_loopy = self.play(world, position)? == Play::Loopy;
-        if is_loopy && self.loopy(world).ready_remoteness(position)?.is_some() {
-            return self.move_by_remoteness(world, position, main);
+pub(crate) fn best_move(
+    answers: &mut dyn Answers,
+    world: &World,
+    position: &Sum,
+    main: GameId,
+) -> Result<Option<Move>> {
+    let is_loopy = answers.exact_mut().play(world, position)? == Play::Loopy;
+    if is_loopy && answers.exact_mut().loopy(world).ready_remoteness(position)?.is_some() {
+        return answers.exact_mut().move_by_remoteness(world, position, main);
+    }
+    match answers.outcome(world, position)? {
+        Outcome::Win if is_loopy => {
+            let mut loopy = answers.exact_mut().loopy(world);
+            let tally = loopy.tally(position)?.expect("whole positions have a remoteness");
+            loopy.advancing_move(position, tally, main)
         }
-        match self.outcome(world, position)? {
-            Outcome::Win if is_loopy => {
-                let mut loopy = self.loopy(world);
-                let tally = loopy.tally(position)?.expect("whole positions have a remoteness");
-                loopy.advancing_move(position, tally, main)
+        Outcome::Win => Ok(answers.winning_moves(world, position, main, 1)?.pop()),
+        Outcome::Draw => first_move_to(world, position, main, |after| {
+            Ok(answers.outcome(world, after)? == Outcome::Draw)
+        }),
+        Outcome::Loss => {
+            if let Some(slowest) = world.budget().briefly(HOLDING_OUT, || {
+                answers.exact_mut().move_by_remoteness(world, position, main)
+            })? {
+                return Ok(slowest);
             }
-            Outcome::Win => Ok(self.winning_moves(world, position, main, 1)?.pop()),
-            Outcome::Draw => first_move_to(world, position, main, |after| {
-                Ok(self.outcome(world, after)? == Outcome::Draw)
-            }),
-            Outcome::Loss => {
-                if let Some(slowest) = world
-                    .budget()
-                    .briefly(HOLDING_OUT, || self.move_by_remoteness(world, position, main))?
-                {
-                    return Ok(slowest);
-                }
-                match world
-                    .budget()
-                    .briefly(HOLDING_OUT, || small_move(world, position, main))?
-                    .flatten()
-                {
-                    Some(small) => Ok(Some(small)),
-                    None => Ok(self.moves(world, position, main, 1)?.pop()),
-                }
+            match world
+                .budget()
+                .briefly(HOLDING_OUT, || small_move(world, position, main))?
+                .flatten()
+            {
+                Some(small) => Ok(Some(small)),
+                None => Ok(answers.exact_mut().moves(world, position, main, 1)?.pop()),
             }
         }
     }
+}
 
+impl Engines {
     /// The quickest win, the slowest loss, or a move that keeps a draw.
     fn move_by_remoteness(
         &mut self,

@@ -5,62 +5,43 @@ use std::path::Path;
 
 use super::normal::Normal;
 use super::turns::Turns;
-use crate::Solver;
 use crate::base::error::{Error, Result};
-use crate::base::limits::with_stack;
 use crate::base::ranges::index;
+use crate::base::remedy::Remedy;
 use crate::base::values::Values;
 use crate::engine::checkpoint::{Checkpoint, Identity};
 use crate::engine::period::Source;
+use crate::exact::analysis::Analysis;
 use crate::language::eval::World;
 use crate::language::program::GameId;
 
-impl Solver {
-    /// Runs `work` with the selected game's values kept in a file: read from it if it is there, and
-    /// saved from time to time and when `work` ends, even in an error. The file is replaced
-    /// atomically, so the process may be killed at any moment.
-    ///
-    /// # Errors
-    /// If the file is damaged or is for other rules or params, and then it is left as it is; if it
-    /// cannot be written; or if this is not normal play of a game on one heap.
-    pub fn with_checkpoint<T>(
-        &mut self,
-        path: impl AsRef<Path>,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let game = self.selected;
-        with_stack(|| self.resume(path.as_ref()))?;
-        let result = work(self);
-        match (result, self.engines.normal.close_checkpoint(&self.world, game)) {
+impl Analysis {
+    /// Saves for the last time, when the work has ended in `result`.
+    pub fn close_checkpoint<T>(&mut self, game: GameId, result: Result<T>) -> Result<T> {
+        match (result, self.answers.exact_mut().normal.close_checkpoint(&self.world, game)) {
             (Err(error), _) if error.is_invalid() => Err(error),
             (Err(error), Ok(Some(remark))) => Err(error.note(remark)),
             (result, saved) => saved.and(result),
         }
     }
 
-    /// A checksum of the rules, the selected game and the params, to keep beside stored results.
-    /// It ignores comments, layout, `start`, `expect` and `judge`, and is the same in every release.
-    pub fn fingerprint(&self) -> Result<u32> {
-        with_stack(|| Ok(Identity::of(&self.world, self.selected)?.checksum()))
-    }
-
-    fn resume(&mut self, path: &Path) -> Result<()> {
+    pub fn resume(&mut self, path: &Path) -> Result<()> {
         let (world, game) = (&self.world, self.selected);
         let refusal = |reason: &str| {
             let name = &world.program().signature(game).name;
             Err(Error::invalid(format!("a checkpoint cannot be kept for `{name}`"))
                 .note(reason)
-                .help("leave out `--checkpoint`"))
+                .remedy(Remedy::NoCheckpoint))
         };
         if !self.is_one_heap() {
             return refusal("checkpoints are for games whose state is one integer");
         } else if self.is_misere() {
             return refusal("checkpoints hold the values of normal play, and this is misère");
-        } else if self.engines.normal.is_reference() {
+        } else if self.answers.exact().normal.is_reference() {
             return refusal("the reference engine takes no value on trust");
         }
         let lowest = *self.axes()?[0].range.start();
-        let normal = &mut self.engines.normal;
+        let normal = &mut self.answers.exact_mut().normal;
         let open =
             |filler| Checkpoint::open(path, Identity::of(world, game)?, filler, world.budget());
         if let Some(heaps) = normal.heaps(world, game)? {

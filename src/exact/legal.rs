@@ -3,19 +3,18 @@
 use foldhash::HashSet;
 
 use super::moves;
-use crate::Solver;
 use crate::base::error::Result;
 use crate::base::limits::{Lease, with_stack};
 use crate::engine::shape::{Amounts, HeapShape, Kind};
+use crate::exact::analysis::Analysis;
 use crate::language::eval::{BREAK, CONTINUE, World};
 use crate::language::position::{Component, Move, Position};
 use crate::language::sum::{Part, Sum};
 
-impl Solver {
-    /// How many legal moves there are, or `most` if that is less. It stops looking at `most`.
-    pub fn count_moves(&mut self, position: &Position, most: usize) -> Result<usize> {
+impl Analysis {
+    pub fn count_moves(&mut self, position: &Sum, most: usize) -> Result<usize> {
         let mut count = 0usize;
-        for part in self.sum_of(position)?.parts() {
+        for part in position.parts() {
             if count >= most {
                 break;
             }
@@ -26,14 +25,19 @@ impl Solver {
         Ok(count.min(most))
     }
 
-    /// The move that turns one copy of `from` into `to`, if that is legal. Its `index` is 0.
-    pub fn find_move(&mut self, from: &Component, to: &Position) -> Result<Option<Move>> {
-        let from = self.sum_of(&Position::from_iter([from.single()]))?;
-        let (world, from, main) = (&self.world, from.part(0), self.selected);
-        let to = Position::new(world, &self.sum_of(to)?, main).sorted();
+    pub fn find_move(&self, from: Part, to: &Sum) -> Result<Option<Move>> {
+        let (world, main) = (&self.world, self.selected);
+        let mut sorted = Sum::default();
+        let mut parts: Vec<Part> = to.parts().collect();
+        parts.sort_by_key(|part| part.state);
+        for equal in parts.chunk_by(|a, b| (a.game, a.state) == (b.game, b.state)) {
+            let copies = equal.iter().fold(0u64, |sum, part| sum.saturating_add(part.copies));
+            sorted.push(Part { copies, ..equal[0] }, world.budget())?;
+        }
+        let to = Position::new(world, to, main).sorted();
         let line = with_stack(|| match HeapShape::of(world, from.game)? {
             Some(shape) if from.state[0] >= shape.settled_from => {
-                line_by_shape(world, &shape, from, &self.sum_of(&to)?)
+                line_by_shape(world, &shape, from, &sorted)
             }
             _ => self.line_by_rules(from, &to),
         })?;
@@ -42,7 +46,7 @@ impl Solver {
     }
 
     fn count_options(&mut self, part: Part, most: usize) -> Result<usize> {
-        if let Some(heaps) = self.engines.normal.heaps(&self.world, part.game)?
+        if let Some(heaps) = self.answers.exact_mut().normal.heaps(&self.world, part.game)?
             && let Some(first) =
                 heaps.choices(&self.world, part.state[0], None, self.selected, most)?
         {

@@ -1,5 +1,8 @@
 //! Chooses an engine for each question, and answers exactly.
 
+pub(crate) mod analysis;
+pub(crate) mod answers;
+mod audit;
 pub(crate) mod best_move;
 pub(crate) mod checkpoints;
 pub(crate) mod engines;

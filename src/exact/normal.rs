@@ -11,6 +11,7 @@ use crate::base::answer::{Basis, Valued};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Allowance, MeteredVec};
 use crate::base::ranges::{count_points, for_each_point, len_of};
+use crate::base::remedy::Remedy;
 use crate::base::table::Cells;
 use crate::base::values::Values;
 use crate::engine::explore::{Explorer, Reference};
@@ -26,7 +27,7 @@ const FEWEST_FINISHED: u64 = 1 << 6;
 fn out_of_reach(error: Error) -> Error {
     error
         .note("no theorem applies, so its moves were followed one by one, and they go too far")
-        .help("`grundy pattern` looks for a formula, which `--trust-pattern` lets `solve` use")
+        .remedy(Remedy::Conjecture)
 }
 
 pub(crate) struct Normal {
@@ -90,7 +91,7 @@ impl Normal {
                 Ok(None) => {
                     let position = world.describe(game, state);
                     let error = Error::limit(format!("{position} is too large to compute"));
-                    return Err(out_of_reach(error.help("search for longer with `--timeout`")));
+                    return Err(out_of_reach(error.remedy(Remedy::MoreTime)));
                 }
                 Err(error) if error.is_out_of_memory() => return Err(out_of_reach(error)),
                 Err(error) => return Err(error),

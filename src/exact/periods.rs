@@ -2,15 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Solver;
 use crate::base::answer::Outcome;
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
 use crate::base::ranges::index;
+use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
 use crate::base::values::Values;
 use crate::engine::period::{Interval, Period, Search, Source, Subject, Theorem};
 use crate::engine::shape::HeapShape;
+use crate::exact::analysis::Analysis;
+use crate::exact::answers::Answers;
 use crate::exact::engines::Engines;
 use crate::language::eval::World;
 use crate::language::program::{CoordinateType, GameId};
@@ -18,18 +20,7 @@ use crate::language::program::{CoordinateType, GameId};
 /// Theorems index rows by heap, which is not worth the filler for a game that starts higher.
 const HIGHEST_LOWEST_HEAP: i64 = 1 << 24;
 
-impl Solver {
-    /// Looks for a period in the values or the outcomes of the selected game, and proves it if a
-    /// theorem covers the rules. The game must have just one coordinate, an integer.
-    ///
-    /// ```
-    /// use grundy::{Game, Limits, Measure, Search, Solver};
-    ///
-    /// let game = Game::parse("rules", "take-from-set {1, 3, 4}")?;
-    /// let found = Solver::new(&game, Limits::default()).period(Measure::Value, Search::Brief)?;
-    /// assert_eq!(found.repetition.map(|repetition| repetition.period), Some(7));
-    /// # Ok::<(), grundy::Error>(())
-    /// ```
+impl Analysis {
     pub fn period(&mut self, measure: Measure, search: Search) -> Result<Period> {
         if !matches!(measure, Measure::Value | Measure::Outcome) {
             return Err(Error::invalid("a period is of the values or of the outcomes"));
@@ -41,14 +32,9 @@ impl Solver {
             return Err(Error::invalid(format!("there is no heap up to {most}"))
                 .note(format!("the least heap of this game is {}", heaps.start())));
         }
-        // A period rests on computed values alone.
-        let trust = self.engines.trust.take();
-        let period = with_stack(|| self.find_period(heaps, measure, search));
-        self.engines.trust = trust;
-        period
+        with_stack(|| self.find_period(heaps, measure, search))
     }
 
-    /// Whether the selected game has just one coordinate, an integer, as [`Solver::period`] needs.
     pub fn is_one_heap(&self) -> bool {
         let signature = self.world.program().signature(self.selected);
         matches!(signature.coordinates(), [(_, CoordinateType::Int)])
@@ -72,10 +58,12 @@ impl Solver {
         measure: Measure,
         search: Search,
     ) -> Result<Period> {
-        let (world, game, misere) = (&self.world, self.selected, self.engines.misere);
+        // A period rests on computed values alone.
+        let engines = self.answers.exact_mut();
+        let (world, game, misere) = (&self.world, self.selected, engines.misere);
         let (lowest, highest) = heaps.into_inner();
         let shape = HeapShape::of(world, game)?;
-        let takes_shortcuts = !misere && !self.engines.normal.is_reference();
+        let takes_shortcuts = !misere && !engines.normal.is_reference();
         if let Some(interval) = shape.as_ref().and_then(Interval::of).filter(|_| takes_shortcuts) {
             let (repetition, theorem) =
                 (Some(interval.repetition(measure)), Some(Interval::THEOREM));
@@ -96,12 +84,11 @@ impl Solver {
         };
         if takes_shortcuts
             && shape.is_some()
-            && let Some(heaps) = self.engines.normal.heaps(world, game)?
+            && let Some(heaps) = engines.normal.heaps(world, game)?
         {
             return subject.search(heaps, search, world);
         }
-        let mut row =
-            Tabulated { engines: &mut self.engines, game, subject, row: Values::default() };
+        let mut row = Tabulated { engines, game, subject, row: Values::default() };
         subject.search(&mut row, search, world)
     }
 }
@@ -137,7 +124,7 @@ impl Source for Tabulated<'_> {
             };
             let item = item.ok_or_else(|| {
                 Error::invalid(format!("heap {heap} has no finite value"))
-                    .help("look for a period in the outcomes, with `--of outcome`")
+                    .remedy(Remedy::OutcomeOnly)
             })?;
             self.row.push(item, budget)?;
         }

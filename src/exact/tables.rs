@@ -2,22 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Solver;
 use crate::base::answer::Basis;
 use crate::base::diagnostic::counted;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MeteredVec, with_stack};
 use crate::base::ranges::{count_points, for_each_point};
 use crate::base::table::{Axis, Cells, Entry, Measure, Table};
+use crate::exact::analysis::Analysis;
 use crate::language::eval::Evaluator;
 use crate::language::program::{Bounds, CoordinateType, Layout};
 
-impl Solver {
-    /// The coordinates of the selected game, each with the values that it can have. A bound that
-    /// depends on another coordinate is given as 0 or `i64::MAX`. For a graph of numbered vertices
-    /// the range spans those on its edges.
-    ///
-    /// A game with a list in its state has no axes, and no tables.
+impl Analysis {
     pub fn axes(&self) -> Result<Vec<Axis>> {
         let (program, game) = (self.world.program(), self.selected);
         let vertex_axis =
@@ -59,7 +54,6 @@ impl Solver {
         axes.collect()
     }
 
-    /// An entry for each state of the selected game in a box, given by one range per axis.
     pub fn table(&mut self, ranges: &[RangeInclusive<i64>], measure: Measure) -> Result<Table> {
         let axes = self.axes_over(ranges)?;
         let budget = self.world.budget();
@@ -130,12 +124,8 @@ impl Solver {
         ranges: &[RangeInclusive<i64>],
         measure: Measure,
     ) -> Result<(Cells, Basis)> {
-        let is_full = self.bounds().iter().all(Bounds::is_constant);
         let (world, game, budget) = (&self.world, self.selected, self.world.budget());
-        if is_full && let Some(block) = self.engines.block(world, game, ranges, measure)? {
-            return Ok(block);
-        }
-        if !is_full && let Some(block) = self.engines.ragged_block(world, game, ranges, measure)? {
+        if let Some(block) = self.answers.block(world, game, ranges, measure)? {
             return Ok(block);
         }
         let (mut entries, mut basis, mut evaluator) =
@@ -145,7 +135,7 @@ impl Solver {
         for_each_point(ranges, |state| {
             let (entry, grounds) = match evaluator.stray_coordinate(game, state)? {
                 Some(_) => (Entry::OutOfRange, Basis::Computed),
-                None => self.engines.entry(world, game, state, measure)?,
+                None => self.answers.entry(world, game, state, measure)?,
             };
             basis = basis.max(grounds);
             budget.report("states", entries.len() as u64, Some(total as u64));

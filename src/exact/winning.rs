@@ -1,5 +1,6 @@
 //! The winning moves in one component of a position, under each convention.
 
+use super::answers::Answers;
 use super::engines::{Engines, Play};
 use super::loopy;
 use super::misere;

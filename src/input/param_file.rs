@@ -6,6 +6,7 @@ use std::io::Read;
 use crate::base::diagnostic::abridged;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::remedy::Remedy;
 use crate::base::text::{Input, decimal, is_digit_group, line_at, plain};
 use crate::language::eval::{List, ListBuilder, Value};
 use crate::language::syntax::parse_integer;
@@ -27,8 +28,7 @@ pub(crate) fn read(name: &str, file: impl Read, budget: &Budget) -> Result<List>
     }
     drop(input);
     if rows.ints.is_empty() {
-        return Err(Error::invalid(format!("{name} has no integers"))
-            .help("for an empty list, write `-p 'NAME=[]'`"));
+        return Err(Error::invalid(format!("{name} has no integers")).remedy(Remedy::EmptyParam));
     }
     rows.finish(budget)
 }

@@ -4,19 +4,17 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use super::param_file;
-use crate::Solver;
 use crate::base::diagnostic::abridged;
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
 use crate::base::text::{Source, Span, plain};
+use crate::exact::analysis::Analysis;
 use crate::language::check::{check_value, mismatch};
 use crate::language::eval::{Evaluator, List, Value};
 use crate::language::program::{GlobalId, Symbol, Type};
 use crate::language::syntax::{ast, parse_value};
 
-impl Solver {
-    /// Replaces a param with the value of an expression, such as `{1, 3, 4}`. The expression may
-    /// use the file's constants, functions and params as they are now.
+impl Analysis {
     pub fn set_param(&mut self, name: &str, expression: &str) -> Result<()> {
         let param = self.param(name)?;
         let (value, place) = self.evaluate(&format!("<param {name}>"), expression)?;
@@ -40,8 +38,6 @@ impl Solver {
         Ok(())
     }
 
-    /// Replaces a param with the integers of a text or CSV file, which errors call `file_name`. They
-    /// make a flat list if there is one line, or one to a line, and otherwise a list of rows.
     pub fn read_param(&mut self, name: &str, file_name: &str, file: impl Read) -> Result<()> {
         let param = self.param(name)?;
         let list = param_file::read(file_name, file, self.world.budget())?;
@@ -49,7 +45,6 @@ impl Solver {
         Ok(())
     }
 
-    /// Reads `LO..HI`, `LO..<END` or one number. The ends are expressions, as for a param.
     pub fn range(&self, text: &str) -> Result<RangeInclusive<i64>> {
         let (value, place) = self.evaluate("<range>", text)?;
         let run = match value {
@@ -83,20 +78,6 @@ impl Solver {
                 .note(format!("the params are `{}`", abridged(&names.join("`, `"))))
                 .suggest(name, names)),
         }
-    }
-
-    /// Gives a param a value, and forgets the games that depend on it.
-    pub(crate) fn assign(&mut self, param: GlobalId, value: Value) {
-        if self.world.is_given(param, &value) {
-            return;
-        }
-        for symbol in self.world.program().affected_by(param) {
-            if let Symbol::Game(game) = symbol {
-                self.audit.review(&self.world, &self.engines, game);
-                self.engines.forget(game);
-            }
-        }
-        self.world.set_param(param, value);
     }
 
     /// The value of an expression from outside the file, which errors call `name`, and its place.

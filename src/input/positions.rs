@@ -1,10 +1,10 @@
 //! Positions from outside the file: reading them, and turning them into the engines' form.
 
 use super::plain_position;
-use crate::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
 use crate::base::text::Source;
+use crate::exact::analysis::Analysis;
 use crate::exact::moves;
 use crate::language::check::check_position;
 use crate::language::eval::Evaluator;
@@ -14,10 +14,7 @@ use crate::language::sum::{Part, Sum};
 use crate::language::syntax::ast::Vertex;
 use crate::language::syntax::parse_value;
 
-impl Solver {
-    /// Reads a position in the language's syntax, such as `3 and 4` or `kayles(7)`, or as plain
-    /// numbers split by spaces or commas: heaps, coordinates or a list's elements, as suits the
-    /// selected game. For a graph, vertices may be listed in the same way.
+impl Analysis {
     pub fn position(&self, text: &str) -> Result<Position> {
         let (symbols, budget) = (&self.world.program().symbols, self.world.budget());
         let source = Source::new("<position>", text);
@@ -29,7 +26,6 @@ impl Solver {
         self.position_of(&Target::Sum(targets.collect::<Result<_>>()?))
     }
 
-    /// The file's `start`, if it has one.
     pub fn start(&self) -> Result<Option<Position>> {
         self.world.program().start.as_ref().map(|start| self.position_of(start)).transpose()
     }

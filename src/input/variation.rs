@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::text::Source;
+use crate::exact::analysis::Analysis;
 use crate::language::eval::{List, Value};
 use crate::language::program::GlobalId;
 use crate::language::syntax::{ast, parse_variation};
@@ -32,10 +32,10 @@ impl fmt::Display for Assignment {
     }
 }
 
-/// The iterator of [`Solver::assignments`]. It ends after an error.
+/// The iterator of [`assignments`](crate::Solver::assignments). It ends after an error.
 pub struct Assignments {
     /// Holds the params as they are chosen, for later sets to use.
-    scratch: Solver,
+    scratch: Analysis,
     variations: Vec<Variation>,
     /// For each of the first variations, its set and how many members have been chosen.
     chosen: Vec<(List, usize)>,
@@ -48,9 +48,7 @@ struct Variation {
     set: ast::Expr,
 }
 
-impl Solver {
-    /// Every assignment that variations such as `k in 1..9` and `S in subsets(1..k)` allow, with the
-    /// last one changing fastest. A set may use the params before it, and the file's constants.
+impl Analysis {
     pub fn assignments(&self, variations: &[&str]) -> Result<Assignments> {
         let mut parsed: Vec<Variation> = Vec::new();
         for text in variations {
@@ -71,7 +69,6 @@ impl Solver {
         })
     }
 
-    /// Gives the params of an assignment their values.
     pub fn apply(&mut self, assignment: &Assignment) -> Result<()> {
         for (name, value) in &assignment.values {
             self.assign(self.param(name)?, value.clone());

@@ -1,9 +1,9 @@
 //! Runs a file's `expect` lines.
 
-use crate::Solver;
 use crate::base::diagnostic::{Diagnostic, abridged};
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
+use crate::exact::analysis::Analysis;
 use crate::language::eval::{BREAK, CONTINUE, Evaluator};
 use crate::language::program::{Claim, Clause, Node};
 
@@ -17,20 +17,17 @@ pub struct Expectation {
     pub failure: Option<Diagnostic>,
 }
 
-impl Solver {
-    /// Tests each `expect` line of the file.
-    pub fn expectations(&mut self) -> Result<Vec<Expectation>> {
-        let test = |claim: &Claim| {
-            let mut evaluator = Evaluator::asking(&self.world, &mut self.engines, Vec::new());
-            let failure = failure(&mut evaluator, claim)
-                .map_err(|error| error.at(&claim.span).showing_variables())?;
-            Ok(Expectation {
-                line: claim.span.line(),
-                failure: failure.map(|error| error.diagnostics()[0].clone()),
-            })
-        };
-        with_stack(|| self.world.program().claims.iter().map(test).collect())
-    }
+pub(crate) fn test(analysis: &mut Analysis) -> Result<Vec<Expectation>> {
+    let test = |claim: &Claim| {
+        let mut evaluator = Evaluator::asking(&analysis.world, &mut analysis.answers, Vec::new());
+        let failure = failure(&mut evaluator, claim)
+            .map_err(|error| error.at(&claim.span).showing_variables())?;
+        Ok(Expectation {
+            line: claim.span.line(),
+            failure: failure.map(|error| error.diagnostics()[0].clone()),
+        })
+    };
+    with_stack(|| analysis.world.program().claims.iter().map(test).collect())
 }
 
 fn failure(evaluator: &mut Evaluator, claim: &Claim) -> Result<Option<Error>> {

@@ -3,13 +3,14 @@
 use crate::base::answer::{Basis, Outcome, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
-use crate::exact::engines::Engines;
+use crate::base::remedy::Remedy;
+use crate::exact::answers::Answers;
 use crate::language::eval::{List, ListBuilder, Oracle, Value, World};
 use crate::language::position::{Move, State};
 use crate::language::program::{Query, Symbols};
 use crate::language::sum::Sum;
 
-impl Oracle for Engines {
+impl Oracle for Box<dyn Answers> {
     fn answer(&mut self, world: &World, query: Query, position: &Sum) -> Result<Value> {
         let budget = world.budget();
         match query {
@@ -23,7 +24,8 @@ impl Oracle for Engines {
                 )),
                 _ if !world.program().loopy => {
                     Err(Error::limit("the outcome of this heap is proved, but not its value")
-                        .help("ask `wins` or `loses` instead, or allow more time with `--timeout`"))
+                        .help("ask `wins` or `loses` instead")
+                        .remedy(Remedy::MoreTime))
                 }
                 _ => Err(Error::invalid("this position has no finite value")
                     .help("ask `wins`, `loses` or `draws` instead")),

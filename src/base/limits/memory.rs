@@ -8,6 +8,7 @@ use sysinfo::{MemoryRefreshKind, System};
 
 use super::Budget;
 use crate::base::error::{Error, Result};
+use crate::base::remedy::Remedy;
 
 /// Anything smaller is not worth an atomic operation. Whoever keeps many such things counts them.
 const UNMETERED_BYTES: usize = 1024;
@@ -40,7 +41,7 @@ impl Meter {
                 Err(Error::out_of_memory(format!(
                     "this needs more memory than the limit of {limit}"
                 ))
-                .help("allow more with `--max-memory`, or ask about a smaller position"))
+                .remedy(Remedy::MoreMemory))
             }
         }
     }

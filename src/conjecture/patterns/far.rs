@@ -7,9 +7,9 @@ use std::ops::RangeInclusive;
 
 use super::sampling::{Plan, integers};
 use super::states::{state_of, with_point};
-use crate::Solver;
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
+use crate::exact::analysis::Analysis;
 use crate::formula::{Lists, Point, Space, Term};
 use crate::language::eval::{BREAK, CONTINUE, Evaluator};
 use crate::language::sum::{Part, Sum};
@@ -32,7 +32,7 @@ const SERIES: [fn(u32) -> i64; 6] = [
     |bits| (1 << (bits - 1)) + scrambled(bits.into()) % (1 << (bits - 1)),
 ];
 
-impl Solver {
+impl Analysis {
     /// What is wrong with a term that fits its sample, in words for people, if anything is.
     pub(super) fn far_objection(
         &mut self,
@@ -92,7 +92,7 @@ impl Reach {
 }
 
 struct Claim<'a> {
-    solver: &'a Solver,
+    solver: &'a Analysis,
     term: &'a Term,
     space: &'a Space,
     lists: Lists,

@@ -2,10 +2,10 @@
 
 use super::sampling::{Case, Drawn, Plan, Quota, ends_sample};
 use super::states::state_of;
-use crate::Solver;
 use crate::base::error::Result;
 use crate::base::limits::{Allowance, MeteredVec};
 use crate::base::table::Entry;
+use crate::exact::analysis::Analysis;
 use crate::formula::{CONFIRMATION_RATIO, Lists, Order, Point, Points, Space};
 use crate::language::eval::{BREAK, CONTINUE, Evaluator};
 use crate::language::program::CoordinateType;
@@ -21,7 +21,7 @@ struct Stream {
     next_sum: i64,
 }
 
-impl Solver {
+impl Analysis {
     /// Gives the greatest value of each integer coordinate, then the greatest length and element.
     pub(super) fn draw_lists(
         &mut self,
@@ -96,7 +96,7 @@ impl Solver {
                 if Evaluator::new(world).stray_coordinate(game, &state)?.is_some() {
                     return Ok(());
                 }
-                let (entry, _) = self.engines.entry(world, game, &state, plan.measure)?;
+                let (entry, _) = self.answers.entry(world, game, &state, plan.measure)?;
                 stream.entries.reserve(1, world.budget())?;
                 stream.points.push(point, 0, world.budget())?;
                 stream.entries.push(entry, world.budget())

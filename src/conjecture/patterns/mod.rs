@@ -13,35 +13,20 @@ pub(crate) use constants::largest as largest_constant;
 use sampling::{Drawn, Plan};
 pub(crate) use states::with_point;
 
-use crate::Assignment;
-use crate::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Instant;
 use crate::base::limits::{Allowance, with_stack};
 use crate::base::table::Measure;
+use crate::exact::analysis::Analysis;
 use crate::formula::{Formula, Lists, Pattern, Sample, Search, Setting, Term};
+use crate::input::variation::Assignment;
 use crate::language::eval::Value;
 use crate::language::program::{CoordinateType, GlobalId, Symbol};
 
 /// More assignments than this are refused.
 const MOST_ASSIGNMENTS: usize = 100_000;
 
-impl Solver {
-    /// Looks for a formula for the values or the outcomes of the selected game.
-    ///
-    /// Each of `variations`, such as `k in 1..9`, makes an integer param an argument of the formula;
-    /// see [`Solver::assignments`]. The search takes at most ten seconds, or until shortly before
-    /// the timeout if there is one. The solver's own params are left as they were.
-    ///
-    /// ```
-    /// use grundy::{Game, Limits, Measure, Solver};
-    ///
-    /// let game = Game::parse("rules", "param M = 3\ntake-from-set 1..M")?;
-    /// let solver = Solver::new(&game, Limits::default());
-    /// let found = solver.pattern(Measure::Value, &["M in 1..8"])?;
-    /// assert_eq!(found.formula.unwrap().to_string(), "n % (M + 1)");
-    /// # Ok::<(), grundy::Error>(())
-    /// ```
+impl Analysis {
     pub fn pattern(&self, measure: Measure, variations: &[&str]) -> Result<Pattern> {
         if !matches!(measure, Measure::Value | Measure::Outcome) {
             return Err(Error::invalid("a formula is for the values or for the outcomes"));

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use crate::Solver;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::limits::Allowance;
 use crate::base::table::Measure;
 use crate::engine::period::{Interval, Period, Search};
 use crate::engine::shape::HeapShape;
+use crate::exact::analysis::Analysis;
 use crate::formula::{self, Op, Row, Term};
 
 const STEPS: u64 = 1 << 25;
@@ -21,7 +21,7 @@ pub(super) enum Proved {
     TooLong(String),
 }
 
-impl Solver {
+impl Analysis {
     /// For a game on one heap.
     pub(super) fn proved_formula(
         &mut self,

@@ -10,10 +10,11 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Instant;
 use crate::base::ranges::count_points;
 use crate::base::table::{Entry, Measure, Table};
+use crate::exact::analysis::Analysis;
 use crate::formula::{CONFIRMATION_RATIO, Lists, Point, Sample, Space};
+use crate::input::variation::Assignment;
 use crate::language::eval::{Evaluator, Value};
 use crate::language::program::{CoordinateType, Expr, Node};
-use crate::{Assignment, Solver};
 
 /// The unit tests fit many games, each to a smaller sample.
 const STEPS: u64 = if cfg!(test) { 2_000_000 } else { 20_000_000 };
@@ -66,7 +67,7 @@ impl Drawn {
         point: Point,
         entry: &Entry,
         is_fitted: bool,
-        solver: &Solver,
+        solver: &Analysis,
     ) -> Result<()> {
         self.has_draws |= entry.outcome() == Some(Outcome::Draw);
         let half = if is_fitted { &mut self.sample.fitting } else { &mut self.sample.held_out };
@@ -92,7 +93,7 @@ pub(super) fn ends_sample(error: &Error) -> bool {
     error.kind() == ErrorKind::Limit || error.is_overflow()
 }
 
-impl Solver {
+impl Analysis {
     pub(super) fn draw_sample(&mut self, plan: &Plan) -> Result<Drawn> {
         let cases = spread(plan.assignments);
         let (share, count) = (plan.share(), cases.len());

@@ -12,11 +12,12 @@ use crate::base::error::Result;
 use crate::base::ranges::for_each_point;
 use crate::base::table::Measure;
 use crate::conjecture::patterns::{largest_constant, with_point};
+use crate::exact::analysis::Analysis;
 use crate::formula::{Formula, Pattern, Point};
+use crate::input::variation::Assignment;
 use crate::language::eval::{Value, World};
 use crate::language::program::GameId;
 use crate::language::sum::Part;
-use crate::{Assignment, Solver};
 
 /// By the number of params: the largest value that each is tried with.
 const LARGEST_TRIED: [i64; 4] = [0, 12, 7, 6];
@@ -111,7 +112,7 @@ impl Guesses {
         if world.program().signature(game).coordinates().is_empty() {
             return Ok(None);
         }
-        let scratch = || Solver::beside(world, game, misere);
+        let scratch = || Analysis::beside(world, game, misere);
         // Params that have changed once will change again, and one search should serve them all.
         let is_changing = !self.searched.insert(game);
         let is_large = largest_constant(world, game) > LARGEST_FITTED_FIRST;
@@ -127,7 +128,7 @@ impl Guesses {
     }
 
     /// A formula in the game's params, fitted to small values of them.
-    fn general(&mut self, scratch: Solver) -> Result<Option<Guess>> {
+    fn general(&mut self, scratch: Analysis) -> Result<Option<Guess>> {
         let (mut names, mut params) = (Vec::new(), Vec::new());
         for param in scratch.params_in_play() {
             let Ok(&Value::Int(value @ 1..)) = scratch.world.global(param) else { return Ok(None) };
@@ -153,7 +154,7 @@ impl Guesses {
 }
 
 impl Family {
-    fn formula(&self, mut scratch: Solver, names: &[Arc<str>]) -> Result<Option<Arc<Formula>>> {
+    fn formula(&self, mut scratch: Analysis, names: &[Arc<str>]) -> Result<Option<Arc<Formula>>> {
         let Some(&largest @ 1..) = LARGEST_TRIED.get(names.len()) else { return Ok(None) };
         let mut assignments = Vec::new();
         for_each_point(&vec![self.least..=largest; names.len()], |values| -> Result<()> {
@@ -176,7 +177,7 @@ fn ranking(values: &[i64]) -> Vec<Ordering> {
 }
 
 /// An error at a position or under params that nobody asked about only means that there is none.
-fn best_formula(mut scratch: Solver, assignments: &[Assignment]) -> Result<Option<Arc<Formula>>> {
+fn best_formula(mut scratch: Analysis, assignments: &[Assignment]) -> Result<Option<Arc<Formula>>> {
     // Who wins on many lists answers more questions than the values on a few.
     let has_either = |found: &Pattern| found.formula.is_some() || found.outcome_formula.is_some();
     match scratch.find_pattern(Measure::Value, assignments, has_either) {

@@ -1,7 +1,6 @@
 //! Answers from a conjecture, for those who ask for that, where the exact answer is out of reach.
 //!
-//! This layer stands above the engines, which never see a conjecture: while it works it is taken
-//! out of them, and they answer exactly.
+//! This layer wraps the engines, which never see a conjecture.
 
 mod ends;
 mod guesses;
@@ -15,12 +14,14 @@ use std::ops::RangeInclusive;
 
 use guesses::Guesses;
 
-use crate::Solver;
 use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::table::{Cells, Entry, Measure};
+use crate::exact::analysis::Analysis;
+use crate::exact::answers::Answers;
 use crate::exact::engines::Engines;
 use crate::language::eval::World;
+use crate::language::position::Move;
 use crate::language::program::GameId;
 use crate::language::sum::{Part, Sum};
 
@@ -29,54 +30,96 @@ const STEPS: u64 = 1 << 23;
 /// The same, when there is a formula already.
 const STEPS_BESIDE_A_FORMULA: u64 = 1 << 12;
 
-impl Solver {
-    /// From now on, a position that is too costly to compute may be answered from a formula that
-    /// [`Solver::pattern`] finds. Such an answer has [`Basis::Conjectured`], and may be wrong.
-    ///
-    /// Values, outcomes and winning moves are affected. Where the moves are too many to list, only
-    /// one winning move can be asked for; it need not be the first, and finding it can fail.
-    pub fn trust_patterns(&mut self) {
-        self.engines.trust.get_or_insert_default();
-    }
-
-    /// The conjectures that answers have rested on so far, each with how far it was checked. The
-    /// wording is for people, and may change.
-    pub fn conjectures(&self) -> Vec<String> {
-        self.engines.trust.iter().flat_map(|trust| trust.guesses.used()).collect()
+/// From now on, `analysis` may answer from conjectures.
+pub(crate) fn wrap(analysis: &mut Analysis) {
+    if analysis.answers.assumptions().is_none() {
+        let exact = std::mem::replace(analysis.answers.exact_mut(), Engines::new(&analysis.world));
+        analysis.answers = Box::new(Conjecturing { exact, trust: Trust::default() });
     }
 }
 
-impl Engines {
-    pub(crate) fn has_conjectured(&self) -> bool {
-        self.trust.as_ref().is_some_and(|trust| trust.guesses.used().next().is_some())
+struct Conjecturing {
+    exact: Engines,
+    trust: Trust,
+}
+
+impl Conjecturing {
+    fn within<'a>(&'a mut self, world: &'a World) -> Trusting<'a> {
+        Trusting { trust: &mut self.trust, exact: &mut self.exact, world }
+    }
+}
+
+impl Answers for Conjecturing {
+    fn exact(&self) -> &Engines {
+        &self.exact
     }
 
-    /// Runs `work` if conjectures are allowed.
-    #[inline]
-    pub(crate) fn trusting<T>(
+    fn exact_mut(&mut self) -> &mut Engines {
+        &mut self.exact
+    }
+
+    fn assumptions(&self) -> Option<Vec<String>> {
+        Some(self.trust.guesses.used().collect())
+    }
+
+    fn use_misere(&mut self) {
+        self.exact.use_misere();
+        self.trust = Trust::default();
+    }
+
+    fn forget(&mut self, game: GameId) {
+        self.exact.forget(game);
+        self.trust.guesses.forget(game);
+        self.trust.too_large.remove(&game);
+    }
+
+    fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
+        self.within(world).verdict(position)
+    }
+
+    fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
+        self.within(world).outcome(position)
+    }
+
+    fn measure(
         &mut self,
         world: &World,
-        work: impl FnOnce(&mut Trusting) -> T,
-    ) -> Option<T> {
-        let mut trust = self.trust.take()?;
-        let result = work(&mut Trusting { trust: &mut trust, exact: self, world });
-        self.trust = Some(trust);
-        Some(result)
+        position: &Sum,
+        measure: Measure,
+    ) -> Result<(Entry, Basis)> {
+        self.within(world).measure(position, measure)
+    }
+
+    fn winning_moves(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        main: GameId,
+        most: usize,
+    ) -> Result<Vec<Move>> {
+        self.within(world).winning_moves(position, main, most)
+    }
+
+    fn count_winning_moves(&mut self, world: &World, position: &Sum) -> Result<u128> {
+        self.within(world).count_winning_moves(position)
+    }
+
+    fn block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+        measure: Measure,
+    ) -> Result<Option<(Cells, Basis)>> {
+        self.within(world).block(game, ranges, measure)
     }
 }
 
 #[derive(Default)]
-pub(crate) struct Trust {
+struct Trust {
     guesses: Guesses,
     /// By game: the size from which states are not worth trying to compute.
     too_large: foldhash::HashMap<GameId, u128>,
-}
-
-impl Trust {
-    pub fn forget(&mut self, game: GameId) {
-        self.guesses.forget(game);
-        self.too_large.remove(&game);
-    }
 }
 
 pub(crate) struct Trusting<'a> {

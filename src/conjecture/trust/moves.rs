@@ -4,6 +4,7 @@
 use super::Trusting;
 use crate::base::answer::{Basis, Outcome, Verdict};
 use crate::base::error::{Error, Result};
+use crate::exact::answers::Answers;
 use crate::exact::moves::{self, Choice};
 use crate::language::eval::CONTINUE;
 use crate::language::position::Move;

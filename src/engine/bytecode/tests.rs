@@ -163,7 +163,7 @@ proptest! {
     ) {
         let rule = expand(&format!("move to {target} for k in 0..2 if k == 0 or B"), 2, &mut choices.into_iter());
         let text = format!("param K = 2\nlet ROWS = [[1, 2], [0, 3]]\nlet twice(x) = x + x\ngame g(a in 0..9, xs: list, ys: bag) {{ {rule} }}\ngame row(xs: list) {{}}\ngame pile(xs: bag) {{}}");
-        let world = solver(&text).world;
+        let world = solver(&text).analysis.world;
         let state = [&[a, xs.len() as i64], &xs[..], &[2, 1, 4]].concat();
         let mut expected = Vec::new();
         let listed = world.for_each_move(Symbols::MAIN, &state, &mut |option, _| {

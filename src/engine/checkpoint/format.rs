@@ -17,6 +17,7 @@ use crc32fast::Hasher;
 use super::Identity;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::remedy::Remedy;
 use crate::base::values::{Values, Width, with_row};
 
 const MARK: &[u8] = b"grundy checkpoint\n";
@@ -101,7 +102,7 @@ pub(super) fn read(
     read_file(path, identity, filler, budget).map_err(|refusal| match refusal {
         Refusal::Unfit(fault) => Error::invalid(format!("{name} {fault}"))
             .note("it has been left as it is")
-            .help("give `--checkpoint` another file, or remove this one to start afresh"),
+            .remedy(Remedy::OtherCheckpoint),
         Refusal::Unreadable(cause) => Error::invalid(format!("cannot read {name}: {cause}")),
         Refusal::Budget(error) => error.note(format!("while reading the checkpoint {name}")),
     })
@@ -209,7 +210,7 @@ mod tests {
     use crate::language::program::Symbols;
 
     fn saved(items: &[u64]) -> (Identity, Vec<u8>) {
-        let world = crate::testing::solver("param S = {1, 3}\ntake-from-set S").world;
+        let world = crate::testing::solver("param S = {1, 3}\ntake-from-set S").analysis.world;
         let identity = Identity::of(&world, Symbols::MAIN).unwrap();
         let (mut values, mut bytes) = (Values::default(), Vec::new());
         items.iter().for_each(|&item| values.push(item, world.budget()).unwrap());
@@ -257,7 +258,8 @@ mod tests {
             ("{k * M for k in 1..}", "{k * M for k in 1..} over (1..) with [2]"),
         ] {
             let rules = format!("let M = 2; param S = {value}; take-any");
-            let identity = Identity::of(&crate::testing::solver(&rules).world, Symbols::MAIN);
+            let identity =
+                Identity::of(&crate::testing::solver(&rules).analysis.world, Symbols::MAIN);
             assert_eq!(str::from_utf8(&identity.unwrap().params), Ok(&*format!("S = {written}\n")));
         }
     }

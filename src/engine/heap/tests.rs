@@ -34,7 +34,7 @@ fn subtraction_game(amounts: &[usize], len: usize) -> Vec<u64> {
 /// Runs the kernel on the best and on the portable instructions, from a prefix, in uneven steps.
 fn assert_fixed_set(amounts: &[usize], prefix: usize, len: usize) {
     let expected = subtraction_game(amounts, len);
-    let world = solver(&format!("take-from-set {amounts:?}")).world;
+    let world = solver(&format!("take-from-set {amounts:?}")).analysis.world;
     let shape = HeapShape::of(&world, Symbols::MAIN).unwrap().unwrap();
     for level in testing::levels() {
         let (mut kernel, mut table) =

@@ -51,7 +51,7 @@ fn no_proof_for_a_code_of_up_to_three_digits_is_contradicted() {
         let digits = [number >> 9 << 2, number >> 6 & 7, number >> 3 & 7, number & 7];
         let code = format!("{}.{}{}{}", digits[0], digits[1], digits[2], digits[3]);
         let mut solver = solver(&format!("octal {code}"));
-        let shape = HeapShape::of(&solver.world, Symbols::MAIN).unwrap().expect(&code);
+        let shape = HeapShape::of(&solver.analysis.world, Symbols::MAIN).unwrap().expect(&code);
         let theorem = Theorem::of(&shape).expect(&code);
         let (long, mut values) = (octal_values(digits, 700), Values::default());
         long.iter().for_each(|&value| values.push(value, &budget).unwrap());

@@ -69,7 +69,7 @@ fn by_kind(kind: &Kind, world: &World, n: i64) -> Vec<Vec<i64>> {
 
 /// The shape of the rules, after checking it against them.
 fn checked_shape(rules: &str) -> Option<HeapShape> {
-    let world = testing::solver(rules).world;
+    let world = testing::solver(rules).analysis.world;
     let shape = HeapShape::of(&world, Symbols::MAIN).unwrap()?;
     for heap in shape.lowest..24 {
         let options = by_rules(&world, heap);

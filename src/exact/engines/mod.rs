@@ -7,6 +7,7 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
+use super::answers::Answers;
 use super::heaps::Heaps;
 use super::loopy::{Loopy, LoopyMemory};
 use super::misere::{Misere, MisereMemory};
@@ -17,11 +18,10 @@ use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::genus::Genus;
 use crate::base::table::{Cells, Entry, Measure};
-use crate::conjecture::trust::Trust;
 use crate::engine::explore::{Positions, Remoteness, Whole};
 use crate::language::eval::World;
 use crate::language::position::Move;
-use crate::language::program::GameId;
+use crate::language::program::{Bounds, GameId};
 use crate::language::sum::Sum;
 
 pub(crate) struct Engines {
@@ -32,8 +32,6 @@ pub(crate) struct Engines {
     misere_memory: MisereMemory,
     loopy_memory: LoopyMemory,
     whole: Whole,
-    /// Present if conjectures are allowed, except while it asks for an exact answer.
-    pub(crate) trust: Option<Box<Trust>>,
 }
 
 /// Which engine answers for a position.
@@ -57,18 +55,11 @@ impl Engines {
             misere_memory: MisereMemory::default(),
             loopy_memory: LoopyMemory::new(misere, false),
             whole: Whole::default(),
-            trust: None,
         }
     }
 
     pub fn use_reference(&mut self) {
         self.normal.use_reference();
-        self.forget_positions();
-    }
-
-    pub fn use_misere(&mut self) {
-        self.misere = true;
-        self.trust.iter_mut().for_each(|trust| **trust = Trust::default());
         self.forget_positions();
     }
 
@@ -100,35 +91,6 @@ impl Engines {
         })
     }
 
-    pub fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
-        if let Some(answer) = self.trusting(world, |trust| trust.verdict(position)) {
-            return answer;
-        }
-        let valued = match self.play(world, position)? {
-            Play::Normal => return self.normal.verdict(world, position),
-            Play::Misere => return self.misere(world).verdict(position),
-            Play::PlainMisere => Valued::computed(self.whole.misere_value(world, position)?),
-            Play::Loopy => return self.loopy(world).verdict(position),
-        };
-        Ok(valued.into())
-    }
-
-    /// Who wins, which can be easier to tell than the value.
-    pub fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
-        if let Some(answer) = self.trusting(world, |trust| trust.outcome(position)) {
-            return answer;
-        }
-        match self.play(world, position)? {
-            Play::Normal => match self.normal.outcome_of_lone_heap(world, position)? {
-                Some(outcome) => Ok(outcome),
-                None => Ok(self.verdict(world, position)?.outcome),
-            },
-            Play::PlainMisere => Ok(self.verdict(world, position)?.outcome),
-            Play::Misere => Ok(self.misere(world).outcome(position)?.0),
-            Play::Loopy => self.loopy(world).outcome(position),
-        }
-    }
-
     pub(crate) fn remoteness(&mut self, world: &World, position: &Sum) -> Result<Remoteness> {
         for part in position.parts() {
             self.classes.check_room(world, part.game, part.state).map_err(without_a_rule)?;
@@ -150,39 +112,6 @@ impl Engines {
         self.misere(world).genus(position)
     }
 
-    pub fn measure(
-        &mut self,
-        world: &World,
-        position: &Sum,
-        measure: Measure,
-    ) -> Result<(Entry, Basis)> {
-        if let Some(answer) = self.trusting(world, |trust| trust.measure(position, measure)) {
-            return answer;
-        }
-        Ok(match (measure, self.play(world, position)?) {
-            (Measure::Remoteness, _) => (self.remoteness(world, position)?.into(), Basis::Computed),
-            (Measure::Genus, _) => {
-                let (genus, basis) = self.genus(world, position)?;
-                (Entry::Genus(genus), basis)
-            }
-            (Measure::Outcome, Play::Misere) => {
-                let (outcome, basis) = self.misere(world).outcome(position)?;
-                (Entry::Outcome(outcome), basis)
-            }
-            (Measure::Outcome, Play::Loopy) => {
-                (Entry::Outcome(self.outcome(world, position)?), self.loopy_memory.basis)
-            }
-            (Measure::Outcome | Measure::Value, _) => {
-                let Verdict { outcome, value, infinite, basis } = self.verdict(world, position)?;
-                let entry = value.map(Entry::Value).or(infinite.map(Entry::Infinite));
-                (
-                    entry.filter(|_| measure == Measure::Value).unwrap_or(Entry::Outcome(outcome)),
-                    basis,
-                )
-            }
-        })
-    }
-
     /// Components of games other than `main` show their game's name, here and below.
     pub fn moves(
         &mut self,
@@ -196,63 +125,8 @@ impl Engines {
         })
     }
 
-    pub fn winning_moves(
-        &mut self,
-        world: &World,
-        position: &Sum,
-        main: GameId,
-        most: usize,
-    ) -> Result<Vec<Move>> {
-        if let Some(answer) =
-            self.trusting(world, |trust| trust.winning_moves(position, main, most))
-        {
-            return answer;
-        }
-        let Some(grounds) = self.grounds(world, position)? else { return Ok(Vec::new()) };
-        moves::by_component(world, position, main, most, |part, most| {
-            self.winning_choices(world, position, grounds, part, main, most)
-        })
-    }
-
-    pub fn count_winning_moves(&mut self, world: &World, position: &Sum) -> Result<u128> {
-        if let Some(answer) = self.trusting(world, |trust| trust.count_winning_moves(position)) {
-            return answer;
-        }
-        let Some(grounds) = self.grounds(world, position)? else { return Ok(0) };
-        position.parts().try_fold(0u128, |count, part| {
-            let each = self.count_winning_choices(world, position, grounds, part)?;
-            let total = each.checked_mul(part.copies.into()).and_then(|all| all.checked_add(count));
-            total.ok_or_else(moves::too_many_to_count)
-        })
-    }
-
-    /// A whole table at once, if there is a better way than entry by entry. Every point of the box
-    /// is in range.
-    pub fn block(
-        &mut self,
-        world: &World,
-        game: GameId,
-        ranges: &[RangeInclusive<i64>],
-        measure: Measure,
-    ) -> Result<Option<(Cells, Basis)>> {
-        if let Some(answer) = self.trusting(world, |trust| trust.block(game, ranges, measure)) {
-            return answer;
-        }
-        let block = match (measure, self.play_of(world, [game])?) {
-            (Measure::Remoteness | Measure::Genus, _) | (_, Play::PlainMisere | Play::Loopy) => {
-                None
-            }
-            (Measure::Outcome, Play::Normal) => {
-                Some(self.normal.outcome_block(world, game, ranges)?)
-            }
-            (_, Play::Normal) => Some(self.normal.block(world, game, ranges)?),
-            (_, Play::Misere) => self.misere(world).block(game, ranges, measure)?,
-        };
-        Ok(block.map(|(values, basis)| (Cells::Values(values), basis)))
-    }
-
-    /// The same for a box with points out of range.
-    pub fn ragged_block(
+    /// A table over a box with points out of range.
+    fn ragged_block(
         &mut self,
         world: &World,
         game: GameId,
@@ -260,38 +134,10 @@ impl Engines {
         measure: Measure,
     ) -> Result<Option<(Cells, Basis)>> {
         match (measure, self.play_of(world, [game])?) {
-            (Measure::Value | Measure::Outcome, Play::Normal) if self.trust.is_none() => {
+            (Measure::Value | Measure::Outcome, Play::Normal) => {
                 self.normal.ragged_block(world, game, ranges)
             }
             _ => Ok(None),
-        }
-    }
-
-    pub fn entry(
-        &mut self,
-        world: &World,
-        game: GameId,
-        state: &[i64],
-        measure: Measure,
-    ) -> Result<(Entry, Basis)> {
-        if measure == Measure::Value
-            && self.trust.is_none()
-            && self.play_of(world, [game])? == Play::Normal
-        {
-            let valued = self.normal.value(world, game, state)?;
-            return Ok((Entry::Value(valued.value.into()), valued.basis));
-        }
-        self.measure(world, &Sum::of(game, state, world.budget())?, measure)
-    }
-
-    /// Drops what is known of a game whose rules have changed.
-    pub fn forget(&mut self, game: GameId) {
-        self.normal.forget(game);
-        self.classes.forget(game);
-        self.trust.iter_mut().for_each(|trust| trust.forget(game));
-        self.misere_memory.rows.forget(game);
-        if self.searches().iter().any(|(positions, _)| positions.has_game(game)) {
-            self.forget_positions();
         }
     }
 
@@ -342,6 +188,145 @@ impl Engines {
             methods.extend(in_row.map(|method| format!("{name}: misère values by {method}")));
         }
         methods
+    }
+}
+
+impl Answers for Engines {
+    fn exact(&self) -> &Engines {
+        self
+    }
+
+    fn exact_mut(&mut self) -> &mut Engines {
+        self
+    }
+
+    fn use_misere(&mut self) {
+        self.misere = true;
+        self.forget_positions();
+    }
+
+    fn forget(&mut self, game: GameId) {
+        self.normal.forget(game);
+        self.classes.forget(game);
+        self.misere_memory.rows.forget(game);
+        if self.searches().iter().any(|(positions, _)| positions.has_game(game)) {
+            self.forget_positions();
+        }
+    }
+
+    fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
+        let valued = match self.play(world, position)? {
+            Play::Normal => return self.normal.verdict(world, position),
+            Play::Misere => return self.misere(world).verdict(position),
+            Play::PlainMisere => Valued::computed(self.whole.misere_value(world, position)?),
+            Play::Loopy => return self.loopy(world).verdict(position),
+        };
+        Ok(valued.into())
+    }
+
+    fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
+        match self.play(world, position)? {
+            Play::Normal => match self.normal.outcome_of_lone_heap(world, position)? {
+                Some(outcome) => Ok(outcome),
+                None => Ok(self.verdict(world, position)?.outcome),
+            },
+            Play::PlainMisere => Ok(self.verdict(world, position)?.outcome),
+            Play::Misere => Ok(self.misere(world).outcome(position)?.0),
+            Play::Loopy => self.loopy(world).outcome(position),
+        }
+    }
+
+    fn measure(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        measure: Measure,
+    ) -> Result<(Entry, Basis)> {
+        Ok(match (measure, self.play(world, position)?) {
+            (Measure::Remoteness, _) => (self.remoteness(world, position)?.into(), Basis::Computed),
+            (Measure::Genus, _) => {
+                let (genus, basis) = self.genus(world, position)?;
+                (Entry::Genus(genus), basis)
+            }
+            (Measure::Outcome, Play::Misere) => {
+                let (outcome, basis) = self.misere(world).outcome(position)?;
+                (Entry::Outcome(outcome), basis)
+            }
+            (Measure::Outcome, Play::Loopy) => {
+                (Entry::Outcome(self.outcome(world, position)?), self.loopy_memory.basis)
+            }
+            (Measure::Outcome | Measure::Value, _) => {
+                let Verdict { outcome, value, infinite, basis } = self.verdict(world, position)?;
+                let entry = value.map(Entry::Value).or(infinite.map(Entry::Infinite));
+                (
+                    entry.filter(|_| measure == Measure::Value).unwrap_or(Entry::Outcome(outcome)),
+                    basis,
+                )
+            }
+        })
+    }
+
+    fn winning_moves(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        main: GameId,
+        most: usize,
+    ) -> Result<Vec<Move>> {
+        let Some(grounds) = self.grounds(world, position)? else { return Ok(Vec::new()) };
+        moves::by_component(world, position, main, most, |part, most| {
+            self.winning_choices(world, position, grounds, part, main, most)
+        })
+    }
+
+    fn count_winning_moves(&mut self, world: &World, position: &Sum) -> Result<u128> {
+        let Some(grounds) = self.grounds(world, position)? else { return Ok(0) };
+        position.parts().try_fold(0u128, |count, part| {
+            let each = self.count_winning_choices(world, position, grounds, part)?;
+            let total = each.checked_mul(part.copies.into()).and_then(|all| all.checked_add(count));
+            total.ok_or_else(moves::too_many_to_count)
+        })
+    }
+
+    fn block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+        measure: Measure,
+    ) -> Result<Option<(Cells, Basis)>> {
+        if !world
+            .program()
+            .rules(game)
+            .is_none_or(|rules| rules.bounds.iter().all(Bounds::is_constant))
+        {
+            return self.ragged_block(world, game, ranges, measure);
+        }
+        let block = match (measure, self.play_of(world, [game])?) {
+            (Measure::Remoteness | Measure::Genus, _) | (_, Play::PlainMisere | Play::Loopy) => {
+                None
+            }
+            (Measure::Outcome, Play::Normal) => {
+                Some(self.normal.outcome_block(world, game, ranges)?)
+            }
+            (_, Play::Normal) => Some(self.normal.block(world, game, ranges)?),
+            (_, Play::Misere) => self.misere(world).block(game, ranges, measure)?,
+        };
+        Ok(block.map(|(values, basis)| (Cells::Values(values), basis)))
+    }
+
+    fn entry(
+        &mut self,
+        world: &World,
+        game: GameId,
+        state: &[i64],
+        measure: Measure,
+    ) -> Result<(Entry, Basis)> {
+        if measure == Measure::Value && self.play_of(world, [game])? == Play::Normal {
+            let valued = self.normal.value(world, game, state)?;
+            return Ok((Entry::Value(valued.value.into()), valued.basis));
+        }
+        self.measure(world, &Sum::of(game, state, world.budget())?, measure)
     }
 }
 

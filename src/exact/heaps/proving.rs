@@ -4,6 +4,7 @@ use super::Heaps;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Allowance;
 use crate::base::ranges::index;
+use crate::base::remedy::Remedy;
 use crate::base::table::Measure;
 use crate::engine::period::{Law, Row, Source, Theorem};
 use crate::engine::shape::HeapShape;
@@ -112,9 +113,9 @@ impl Heaps {
         ))
         .note("a table that reaches it would not fit in memory");
         let Some(Prover { theorem, .. }) = &self.prover else {
-            return error.note("no theorem on periods covers rules of this kind").help(
-                "`grundy pattern` looks for a formula, which `--trust-pattern` lets `solve` use",
-            );
+            return error
+                .note("no theorem on periods covers rules of this kind")
+                .remedy(Remedy::Conjecture);
         };
         let (tried, theorem, least) = (self.known, theorem.name(), theorem.shortest_row());
         let error = match tried < least {
@@ -127,6 +128,6 @@ impl Heaps {
             Some(_) => error.note("the outcomes are periodic, which answers one heap but no sum"),
             None => error,
         };
-        error.help("search for longer with `--timeout`, or in more memory with `--max-memory`")
+        error.remedy(Remedy::MoreTime).remedy(Remedy::MoreMemory)
     }
 }

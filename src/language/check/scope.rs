@@ -7,6 +7,7 @@ use super::mismatch;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
+use crate::base::remedy::Remedy;
 use crate::base::text::Span;
 use crate::language::program::{Binder, Builtin, Clause, Expr, GlobalId, Node, Sequence, Slot};
 use crate::language::program::{Symbol, Symbols, Type};
@@ -178,9 +179,9 @@ impl<'a> Scope<'a> {
             && self.symbols.globals[id.index()].is_param
         {
             let message = "this variable hides a param, and the rules still use the param";
-            let help =
-                "rename it; to vary the param, use `-p`, `--vary` or a `for` statement in `judge`";
-            self.findings.warn(Diagnostic::warning(message, &name.span, help));
+            self.findings.warn(
+                Diagnostic::warning(message, &name.span, "rename it").remedy(Remedy::SetParam),
+            );
         }
     }
 

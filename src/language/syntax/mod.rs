@@ -24,6 +24,7 @@ pub use literals::parse_integer;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Lease, MAX_SOURCE_BYTES, with_stack};
+use crate::base::remedy::Remedy;
 use crate::base::text::{Normalised, Source, Span};
 
 #[derive(pest_derive::Parser)]
@@ -92,7 +93,7 @@ fn parse<T>(
 
 pub(crate) fn too_large(name: &str) -> Error {
     Error::limit(format!("{name} is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20))
-        .help("keep large data in a file of its own, and pass it with `-p NAME=@FILE`")
+        .remedy(Remedy::ParamFile)
 }
 
 /// Turns pest's pairs into the syntax tree.

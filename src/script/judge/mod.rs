@@ -9,22 +9,22 @@ use std::sync::Arc;
 
 use reader::Reader;
 
-use crate::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Lease, with_stack};
 use crate::base::text::{Input, Span, plain};
+use crate::exact::analysis::Analysis;
 use crate::language::eval::{Evaluator, Frame, List, ListBuilder, Value};
 use crate::language::program::{Expr, Place, Reading, Statement};
 
-pub(crate) fn run(solver: &mut Solver, input: impl Read) -> Result<String> {
-    let program = Arc::clone(solver.world.program());
+pub(crate) fn run(analysis: &mut Analysis, input: impl Read) -> Result<String> {
+    let program = Arc::clone(analysis.world.program());
     let judge = program.judge.as_ref().ok_or_else(|| {
         Error::invalid(format!("{} has no `judge` block", program.source.name))
             .help(r#"add one, such as `judge { read n, heaps[n]; print "Yes" if wins(each heaps) else "No" }`"#)
     })?;
-    let input = Input::read("the input", input, solver.world.budget())?;
+    let input = Input::read("the input", input, analysis.world.budget())?;
     let mut run = Run {
-        solver,
+        analysis,
         reader: Reader::new(&input.text),
         frame: Frame::new(),
         output: String::new(),
@@ -47,7 +47,7 @@ enum Leave {
 type Step = Result<ControlFlow<Leave>>;
 
 struct Run<'a> {
-    solver: &'a mut Solver,
+    analysis: &'a mut Analysis,
     reader: Reader<'a>,
     frame: Frame,
     output: String,
@@ -56,7 +56,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn block(&mut self, statements: &[Statement]) -> Step {
-        self.solver.world.budget().tick(1)?;
+        self.analysis.world.budget().tick(1)?;
         for statement in statements {
             if let leave @ Break(_) = with_stack(|| self.statement(statement))? {
                 return Ok(leave);
@@ -104,7 +104,7 @@ impl Run<'_> {
             let item = match (&set, from) {
                 (Value::List(list), _) if index < list.len() => Some(list.at(index)),
                 (Value::Endless(set), Some(least)) => {
-                    let member = set.least_in(least, i64::MAX, &self.solver.world)?;
+                    let member = set.least_in(least, i64::MAX, &self.analysis.world)?;
                     from = member.and_then(|member| member.checked_add(1));
                     member.map(Value::Int)
                 }
@@ -158,7 +158,7 @@ impl Run<'_> {
             lengths.push(known.transpose()?);
         }
         let value =
-            read_value(&mut self.reader, &lengths, reading.word, self.solver.world.budget());
+            read_value(&mut self.reader, &lengths, reading.word, self.analysis.world.budget());
         self.set(
             &reading.place,
             value.map_err(|error| error.at(&reading.span).label("while reading this"))?,
@@ -170,7 +170,7 @@ impl Run<'_> {
         let mut separator = "";
         for expr in values {
             let value = self.value(expr)?.finite(&expr.span)?;
-            let budget = self.solver.world.budget();
+            let budget = self.analysis.world.budget();
             value.for_each_word(&mut |word| {
                 _ = write!(self.output, "{}{word}", std::mem::replace(&mut separator, " "));
                 self.lease.cover(self.output.capacity(), budget)?;
@@ -178,12 +178,12 @@ impl Run<'_> {
             })?;
         }
         self.output.extend(ends_line.then_some('\n'));
-        self.lease.cover(self.output.capacity(), self.solver.world.budget())
+        self.lease.cover(self.output.capacity(), self.analysis.world.budget())
     }
 
     fn set(&mut self, place: &Place, value: Value) {
         match place {
-            Place::Param(param) => self.solver.assign(*param, value),
+            Place::Param(param) => self.analysis.assign(*param, value),
             Place::Variable(variable) => {
                 self.frame.resize(self.frame.len().max(variable.slot + 1), None);
                 self.frame[variable.slot] = Some(value);
@@ -197,8 +197,8 @@ impl Run<'_> {
 
     fn value(&mut self, expr: &Expr) -> Result<Value> {
         let mut evaluator = Evaluator::asking(
-            &self.solver.world,
-            &mut self.solver.engines,
+            &self.analysis.world,
+            &mut self.analysis.answers,
             std::mem::take(&mut self.frame),
         );
         let value = evaluator.value(expr);

@@ -36,7 +36,7 @@ struct Coverage {
 #[track_caller]
 fn check(rules: &str, last: &[i64]) -> Coverage {
     let (solver, game) = (solver(rules), Symbols::MAIN);
-    let (world, mut reference) = (&solver.world, Reference::default());
+    let (world, mut reference) = (&solver.analysis.world, Reference::default());
     let ranges = super::layout::box_up_to(world, game, last).unwrap().unwrap();
     let mut coverage = Coverage { left: 0, method: String::new() };
     for level in crate::testing::levels() {

@@ -53,11 +53,15 @@ impl Audit {
         }
     }
 
-    pub fn warnings(&mut self, world: &World, engines: &Engines) -> Vec<Diagnostic> {
+    /// `is_played` says whether every answer came from playing by the rules.
+    pub fn warnings(
+        &mut self,
+        world: &World,
+        engines: &Engines,
+        is_played: bool,
+    ) -> Vec<Diagnostic> {
         let program = world.program();
         program.game_ids().for_each(|game| self.review(world, engines, game));
-        // A position that a conjecture answered has not been played, so any rule might move there.
-        let is_played = !engines.has_conjectured();
         let idle = self.idle.iter().filter(|&(_, &idle)| idle && is_played).filter_map(|(&(game, written), _)| {
             let help = "check its conditions and ranges, unless the positions were just too small for it";
             Some(Diagnostic::warning("this rule never made a move", &program.rules(game)?.written[written], help))
