@@ -1,12 +1,10 @@
 //! Memory is leased from a shared meter before it is allocated, so a refusal comes in time.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
 
-use sysinfo::{MemoryRefreshKind, System};
-
-use super::Budget;
+use super::{Budget, machine};
 use crate::base::error::{Error, Result};
 use crate::base::remedy::Remedy;
 
@@ -21,7 +19,10 @@ pub(super) struct Meter {
 
 impl Meter {
     pub fn new(limit: Option<usize>) -> Arc<Self> {
-        Arc::new(Self { limit: limit.unwrap_or_else(default_limit), used: AtomicUsize::new(0) })
+        Arc::new(Self {
+            limit: limit.unwrap_or_else(machine::default_memory),
+            used: AtomicUsize::new(0),
+        })
     }
 
     pub fn limit(&self) -> usize {
@@ -45,21 +46,6 @@ impl Meter {
             }
         }
     }
-}
-
-fn default_limit() -> usize {
-    const MOST: u64 = 4 << 30;
-    static LIMIT: OnceLock<usize> = OnceLock::new();
-    *LIMIT.get_or_init(|| {
-        let mut system = System::new();
-        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-        let container = (system.total_memory() > 0).then(|| system.cgroup_limits()).flatten();
-        let bytes = match container.map_or(system.total_memory(), |limits| limits.total_memory) {
-            0 => MOST,
-            total => MOST.min(total / 2),
-        };
-        usize::try_from(bytes).unwrap_or(usize::MAX / 2)
-    })
 }
 
 fn size_in_words(bytes: usize) -> String {

@@ -1,6 +1,7 @@
 //! What a computation may use: memory, time and threads, and how it is watched and stopped.
 
 mod budget;
+mod machine;
 mod memory;
 
 use std::fmt;
