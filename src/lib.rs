@@ -35,6 +35,7 @@ mod testing;
 
 pub use base::answer::{Basis, Infinite, Nimber, Outcome, Verdict};
 pub use base::diagnostic::Diagnostic;
+pub use base::draft::write_file;
 pub use base::error::{Error, ErrorKind};
 pub use base::genus::Genus;
 pub use base::limits::{Limits, Progress};

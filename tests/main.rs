@@ -4,6 +4,7 @@ mod conventions;
 mod diagnostics;
 mod docs;
 mod explain;
+mod files;
 mod games;
 mod input;
 mod judge;
@@ -12,6 +13,8 @@ mod pattern;
 mod periods;
 mod pictures;
 mod play;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod support;
 mod test_command;

@@ -2,6 +2,7 @@
 
 pub(crate) mod answer;
 pub(crate) mod diagnostic;
+pub(crate) mod draft;
 pub(crate) mod error;
 pub(crate) mod genus;
 pub(crate) mod limits;

@@ -33,5 +33,5 @@ fn main() -> ExitCode {
     let Cli { command, shared } = Cli::parse();
     let mut session = Session::new(shared);
     let result = command.run(&mut session).and_then(|()| Ok(session.out.flush()?));
-    session.finish(result)
+    watch::finish(|| session.finish(result))
 }

@@ -72,7 +72,7 @@ impl Sweep {
             !member.as_ref().is_ok_and(|member| done.contains(&log::key(&member.label())))
         });
         let open = family.open;
-        let results = workers::spawn(members, threads, move |member: Result<Member>| {
+        let workers = workers::spawn(members, threads, move |member: Result<Member>| {
             let name = member.as_ref().map(Member::to_string).unwrap_or_default();
             let line =
                 member.and_then(|member| line_for(&member, open(&member)?, search, &settings));
@@ -80,9 +80,14 @@ impl Sweep {
         })?;
         let bar = self.bar(session);
         let mut out = Output { session, log, bar, started, written: 0, given_up: 0 };
-        let result = out.take_all(&results);
+        let result = out.take_all(&workers.results);
         out.bar.finish_and_clear();
-        result.and_then(|()| out.conclude())
+        match result {
+            Ok(()) => out.conclude().and_then(|()| workers.join()),
+            // A reader that has left changes nothing about the games that were given up.
+            Err(closed) if closed.exit() == Exit::Done => out.conclude().and(Err(closed)),
+            Err(failure) => Err(failure),
+        }
     }
 
     /// The fields that all lines share, by which a file shows that it is of this sweep.
@@ -140,8 +145,10 @@ impl Output<'_> {
             match results.recv_timeout(PATIENCE / 10) {
                 Ok((number, finished)) => drop(waiting.insert(number, Some(finished))),
                 Err(RecvTimeoutError::Timeout) => self.bar.tick(),
-                Err(RecvTimeoutError::Disconnected) if waiting.is_empty() => return Ok(()),
-                Err(RecvTimeoutError::Disconnected) => panic!("a worker ended without its result"),
+                // Any that still wait were behind one whose thread failed.
+                Err(RecvTimeoutError::Disconnected) => {
+                    return waiting.into_values().flatten().try_for_each(|last| self.take(last));
+                }
             }
             while let Some(finished) = waiting.remove(&next) {
                 finished.map_or(Ok(()), |finished| self.take(finished))?;

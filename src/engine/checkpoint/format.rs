@@ -38,14 +38,36 @@ pub(super) fn write(
         checksum.update(bytes);
         file.write_all(bytes)
     };
-    put(MARK)?;
-    put(&VERSION.to_le_bytes())?;
-    for text in [&identity.rules, &identity.params] {
-        put(&(text.len() as u64).to_le_bytes())?;
-        put(text)?;
-    }
+    put_heading(identity, &mut put)?;
     with_row!(values, row => write_row(&row[filler.min(row.len())..], &mut put))?;
     file.write_all(&u64::from(checksum.finalize()).to_le_bytes())
+}
+
+/// Passes on the bytes before the values.
+fn put_heading(
+    identity: &Identity,
+    put: &mut dyn FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    put(MARK)?;
+    put(&VERSION.to_le_bytes())?;
+    [&identity.rules, &identity.params].into_iter().try_for_each(|text| {
+        put(&(text.len() as u64).to_le_bytes())?;
+        put(text)
+    })
+}
+
+/// How many values the file has by now, if it is there.
+pub(super) fn stored_count(path: &Path, identity: &Identity) -> io::Result<Option<usize>> {
+    let mut file = match File::open(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+        opened => opened?,
+    };
+    put_heading(identity, &mut |expected| match matches(&mut file, expected)? {
+        true => Ok(()),
+        false => Err(io::Error::other("something else has been put in its place")),
+    })?;
+    let (_width, count) = (number(&mut file)?, number(&mut file)?);
+    Ok(Some(usize::try_from(count).unwrap_or(usize::MAX)))
 }
 
 fn write_row<W: Width>(row: &[W], put: &mut impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
@@ -90,15 +112,14 @@ fn damaged() -> Refusal {
     Refusal::Unfit("is a damaged checkpoint: it does not match its checksum".to_owned())
 }
 
-/// The values at `path`, which errors call `name`, after `filler` zeros.
+/// The values at `path`, after `filler` zeros.
 pub(super) fn read(
     path: &Path,
-    name: &Path,
     identity: &Identity,
     filler: usize,
     budget: &Budget,
 ) -> Result<Values> {
-    let name = name.display();
+    let name = path.display();
     read_file(path, identity, filler, budget).map_err(|refusal| match refusal {
         Refusal::Unfit(fault) => Error::invalid(format!("{name} {fault}"))
             .note("it has been left as it is")
@@ -221,7 +242,7 @@ mod tests {
     fn loaded(bytes: &[u8], identity: &Identity) -> Option<Vec<u64>> {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(bytes).unwrap();
-        let values = read(file.path(), file.path(), identity, 0, &Budget::default()).ok()?;
+        let values = read(file.path(), identity, 0, &Budget::default()).ok()?;
         Some((0..values.len()).map(|at| values.at(at)).collect())
     }
 

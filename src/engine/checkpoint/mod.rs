@@ -1,21 +1,19 @@
 //! Keeps a growing row of values in a file, so that a long computation can be resumed.
 //!
-//! The file is only ever replaced whole, by renaming a draft that is already on the disk.
+//! Several runs may share the file: it is only ever replaced whole, and by a longer row.
 
 mod format;
 mod identity;
 
-use std::ffi::OsString;
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use identity::Identity;
 
+use crate::base::draft::Target;
 use crate::base::error::{Error, Result};
-use crate::base::limits::Budget;
-use crate::base::limits::Instant;
+use crate::base::limits::{Budget, Instant};
 use crate::base::values::Values;
 use crate::engine::period::Source;
 use crate::language::eval::World;
@@ -27,13 +25,11 @@ const LONGEST_INTERVAL: Duration = Duration::from_secs(60);
 const WORK_PER_SAVE: u32 = 20;
 /// The row grows in slices that take about this long, with a look at the clock after each.
 const SLICE_TIME: Duration = Duration::from_millis(200);
-const DRAFT_SUFFIX: &str = ".grundy-draft";
 
 pub(crate) struct Checkpoint {
     /// As the user gave it.
     name: PathBuf,
-    /// With links followed, since renaming would replace the link itself.
-    path: PathBuf,
+    target: Target,
     identity: Identity,
     /// How many values at the start of the row stand for no heap, and are not saved.
     filler: usize,
@@ -52,10 +48,10 @@ impl Checkpoint {
         filler: usize,
         budget: &Budget,
     ) -> Result<(Self, Values)> {
-        let (path, now) = (name.canonicalize().unwrap_or_else(|_| name.to_owned()), Instant::now());
+        let now = Instant::now();
         let mut checkpoint = Self {
             name: name.to_owned(),
-            path,
+            target: Target::at(name).map_err(|cause| cannot_write(name, &cause))?,
             identity,
             filler,
             saved_len: 0,
@@ -63,16 +59,12 @@ impl Checkpoint {
             due_at: now + SHORTEST_INTERVAL,
             slice_len: 256,
         };
-        let values = match checkpoint.path.symlink_metadata() {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                let empty = Values::default();
-                checkpoint.replace(&empty).map_err(|cause| checkpoint.cannot_write(&cause))?;
-                empty
-            }
-            _ => format::read(&checkpoint.path, name, &checkpoint.identity, filler, budget)?,
-        };
+        if !name.exists() {
+            checkpoint.replace(&Values::default()).map_err(|cause| cannot_write(name, &cause))?;
+        }
+        let values = format::read(name, &checkpoint.identity, filler, budget)?;
         checkpoint.saved_len = values.len();
-        checkpoint.remove_stale_drafts();
+        checkpoint.target.remove_stale_drafts();
         Ok((checkpoint, values))
     }
 
@@ -97,12 +89,8 @@ impl Checkpoint {
     /// Saves for the last time, and says what the file holds, if it holds anything.
     pub fn close(mut self, values: &Values) -> Result<Option<String>> {
         self.save(values)?;
-        let (name, len) = (self.name.display(), self.saved_count());
+        let (name, len) = (self.name.display(), self.saved_len.saturating_sub(self.filler));
         Ok((len > 0).then(|| format!("{name} holds {len} values, from which the next run goes on")))
-    }
-
-    fn saved_count(&self) -> usize {
-        self.saved_len.saturating_sub(self.filler)
     }
 
     /// Saves `values`, if they are more than the file has. This is never cut short by the budget,
@@ -112,65 +100,30 @@ impl Checkpoint {
             return Ok(());
         }
         let started = Instant::now();
-        self.replace(values).map_err(|cause| {
-            let kept = format!("it still holds the {} values saved before", self.saved_count());
-            self.cannot_write(&cause).note(kept)
-        })?;
+        let count = self
+            .replace(values)
+            .map_err(|cause| cannot_write(&self.name, &cause).note("it has been left as it is"))?;
         let interval = (self.opened_at.elapsed() / 10).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         self.due_at = Instant::now() + interval.max(started.elapsed() * WORK_PER_SAVE);
-        self.saved_len = values.len();
+        self.saved_len = self.filler.saturating_add(count);
         Ok(())
     }
 
-    fn replace(&self, values: &Values) -> io::Result<()> {
-        let mut draft = tempfile::Builder::new()
-            .prefix(&self.draft_prefix())
-            .suffix(DRAFT_SUFFIX)
-            .make_in(self.folder(), |draft| File::create_new(draft))
-            .map_err(|cause| io::Error::from(cause.kind()))?;
-        // The lock only marks the draft as alive, so a file system without locks is no obstacle.
-        _ = draft.as_file().try_lock();
-        format::write(draft.as_file_mut(), &self.identity, values, self.filler)?;
-        if let Ok(old) = self.path.metadata() {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(&self.path).map_err(|failure| failure.error)?;
-        // Not every system can sync a folder. Without it, a power cut may bring back the last file.
-        _ = File::open(self.folder()).and_then(|folder| folder.sync_all());
-        Ok(())
-    }
-
-    /// Removes what a run that was killed while saving left behind.
-    fn remove_stale_drafts(&self) {
-        let prefix = self.draft_prefix();
-        for entry in fs::read_dir(self.folder()).into_iter().flatten().flatten() {
-            let name = entry.file_name();
-            let is_draft = (name.as_encoded_bytes().strip_prefix(prefix.as_encoded_bytes()))
-                .is_some_and(|rest| rest.ends_with(DRAFT_SUFFIX.as_bytes()));
-            if is_draft && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok()) {
-                _ = fs::remove_file(entry.path());
-            }
+    /// Stores `values` unless another run has stored as many, and gives how many the file holds.
+    fn replace(&self, values: &Values) -> io::Result<usize> {
+        let Self { target, identity, filler, .. } = self;
+        let count = values.len().saturating_sub(*filler);
+        let draft = target.draft(|file| format::write(file, identity, values, *filler))?;
+        // Runs take turns from here on. On Windows a lock would forbid the reading and renaming.
+        let turn = target.open_to_write()?.filter(|_| cfg!(unix));
+        turn.iter().for_each(|old| _ = old.lock());
+        match format::stored_count(target.path(), identity)? {
+            Some(stored) if stored >= count => Ok(stored),
+            _ => target.replace_with(draft).map(|()| count),
         }
     }
+}
 
-    fn draft_prefix(&self) -> OsString {
-        let mut prefix = OsString::from(".");
-        prefix.push(self.path.file_name().unwrap_or_default());
-        prefix.push(".");
-        prefix
-    }
-
-    fn folder(&self) -> &Path {
-        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        folder.unwrap_or(Path::new("."))
-    }
-
-    fn cannot_write(&self, cause: &io::Error) -> Error {
-        let cause = match cause.kind() {
-            io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
-            _ => cause.to_string(),
-        };
-        Error::invalid(format!("cannot save the checkpoint {}: {cause}", self.name.display()))
-    }
+fn cannot_write(name: &Path, cause: &io::Error) -> Error {
+    Error::invalid(format!("cannot save the checkpoint {}: {cause}", name.display()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
@@ -16,7 +16,6 @@ use crate::words;
 pub const FORMAT: u32 = 1;
 /// Far more than any line of ours, and little enough to read whatever the file is.
 const LONGEST_LINE: u64 = 64 << 20;
-const LINE_STARTS: [&[u8]; 2] = [br#"{"game":"#, br#"{"params":"#];
 
 pub struct Log {
     path: PathBuf,
@@ -38,7 +37,12 @@ impl Log {
     /// Makes the file, or reads it. Its lines must agree with `settings`.
     pub fn open(path: &Path, settings: &Map<String, Value>) -> Result<Self> {
         let is_plain_file = path.metadata().map_or(true, |found| found.is_file());
-        let file = File::options().read(is_plain_file).append(true).create(true).open(path);
+        if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
+            return Err(cannot("write", path, "it is read-only"));
+        }
+        // Windows cannot cut a torn line from a file that was opened only to append.
+        let file =
+            File::options().read(is_plain_file).write(true).create(true).truncate(false).open(path);
         let file = file.map_err(|cause| cannot("write", path, cause))?;
         let path = path.to_owned();
         let mut log = Self { path, file, is_plain_file, done: HashSet::new(), lines_before: 0 };
@@ -86,6 +90,9 @@ impl Log {
     }
 
     pub fn append(&mut self, line: &str) -> Result {
+        if self.is_plain_file {
+            self.file.seek(SeekFrom::End(0)).map_err(|cause| self.failed(cause))?;
+        }
         uninterrupted(|| self.file.write_all(line.as_bytes())).map_err(|cause| self.failed(cause))
     }
 
@@ -109,8 +116,28 @@ impl Log {
 /// Whether `text` is the start of a line of ours and not all of it. A crash can leave zeros too.
 fn is_torn(text: &[u8]) -> bool {
     let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    let starts_well = |start: &&[u8]| written.starts_with(start) || start.starts_with(written);
-    LINE_STARTS.iter().any(starts_well) && serde_json::from_slice::<Value>(text).is_err()
+    let written = &*String::from_utf8_lossy(written);
+    let is_whole = serde_json::from_slice::<Value>(text).is_ok();
+    let is_json = serde_json::from_str::<Value>(written).map_or_else(|end| end.is_eof(), |_| true);
+    !is_whole
+        && is_json
+        && after_label(written).and_then(|rest| after(rest, r#","status":""#)).is_some()
+}
+
+/// What follows the field that names a line's game. It is empty if the text ends inside the field.
+fn after_label(text: &str) -> Option<&str> {
+    if let Some(code) = after(text, r#"{"game":""#) {
+        let is_of_code = |letter: char| letter.is_ascii_hexdigit() || ".[]{},+!".contains(letter);
+        return after(code.trim_start_matches(is_of_code), "\"");
+    }
+    let params = after(text, r#"{"params":"#).filter(|params| after(params, "{\"").is_some())?;
+    let mut values = serde_json::Deserializer::from_str(params).into_iter::<Value>();
+    Some(values.next().and_then(Result::ok).map_or("", |_| &params[values.byte_offset()..]))
+}
+
+/// What follows `start` in `text`, which may end inside it.
+fn after<'a>(text: &'a str, start: &str) -> Option<&'a str> {
+    text.strip_prefix(start).or(start.starts_with(text).then_some(""))
 }
 
 /// The line, or what is wrong with it.
@@ -130,6 +157,33 @@ fn checked(text: &[u8], settings: &Map<String, Value>) -> Result<Map<String, Val
         Some(flag) => {
             let old = line[flag].to_string();
             Err(format!("is from a sweep with `--{flag} {}`", old.trim_matches('"')))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_start_of_a_line_of_ours_is_torn() {
+        for label in [r#""game":"4.7[3]""#, r#""params":{"石":[-1,true],"S":"1..5000"}"#] {
+            let line = format!(r#"{{{label},"status":"none","period":null,"format":1}}"#);
+            for end in 0..line.len() {
+                assert!(is_torn(&line.as_bytes()[..end]), "{label} at {end}");
+                assert!(is_torn(&[&line.as_bytes()[..end], b"\0\0"].concat()));
+            }
+            assert!(!is_torn(line.as_bytes()));
+        }
+        for foreign in [
+            r#"{"game": my notes"#,
+            r#"{"game":"chess","moves":["e4""#,
+            r#"{"game":"0.77","mine":1"#,
+            r#"{"game":"0.77","status":"mine"} and more"#,
+            r#"{"params":[1,2"#,
+            r#"{"params":{"rate":1},"weights":[1,"#,
+        ] {
+            assert!(!is_torn(foreign.as_bytes()), "{foreign}");
         }
     }
 }
