@@ -17,6 +17,7 @@ pub(crate) mod normal;
 pub(crate) mod periods;
 pub(crate) mod shapes;
 pub(crate) mod shortcuts;
+pub(crate) mod table;
 pub(crate) mod tables;
 pub(crate) mod turns;
 pub(crate) mod winning;

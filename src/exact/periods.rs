@@ -15,7 +15,7 @@ use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
 use crate::exact::engines::Engines;
 use crate::language::eval::World;
-use crate::language::program::{CoordinateType, GameId};
+use crate::language::program::GameId;
 
 /// Theorems index rows by heap, which is not worth the filler for a game that starts higher.
 const HIGHEST_LOWEST_HEAP: i64 = 1 << 24;
@@ -37,7 +37,7 @@ impl Analysis {
 
     pub fn is_one_heap(&self) -> bool {
         let signature = self.world.program().signature(self.selected);
-        matches!(signature.coordinates(), [(_, CoordinateType::Int)])
+        signature.is_heap()
     }
 
     fn heap_range(&self) -> Result<RangeInclusive<i64>> {

@@ -7,10 +7,11 @@ use crate::base::diagnostic::counted;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MeteredVec, with_stack};
 use crate::base::ranges::{count_points, for_each_point};
-use crate::base::table::{Axis, Cells, Entry, Measure, Table};
+use crate::base::table::{Cells, Entry, Measure};
 use crate::exact::analysis::Analysis;
+use crate::exact::table::{Axis, Table};
 use crate::language::eval::Evaluator;
-use crate::language::program::{Bounds, CoordinateType, Layout};
+use crate::language::program::{Bounds, Layout};
 
 impl Analysis {
     pub fn axes(&self) -> Result<Vec<Axis>> {
@@ -36,11 +37,7 @@ impl Analysis {
                     Vec::new(),
                 ));
             }
-            Layout::Coordinates(coordinates)
-                if coordinates.iter().any(|(_, kind)| *kind != CoordinateType::Int) =>
-            {
-                return Ok(Vec::new());
-            }
+            _ if !program.signature(game).is_integers() => return Ok(Vec::new()),
             Layout::Coordinates(coordinates) => coordinates,
         };
         let mut evaluator = Evaluator::new(&self.world);

@@ -2,6 +2,5 @@
 
 pub(crate) mod param_file;
 pub(crate) mod params;
-pub(crate) mod plain_position;
 pub(crate) mod positions;
 pub(crate) mod variation;

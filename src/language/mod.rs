@@ -6,5 +6,6 @@ pub(crate) mod eval;
 pub(crate) mod game;
 pub(crate) mod position;
 pub(crate) mod program;
+pub(crate) mod state;
 pub(crate) mod sum;
 pub(crate) mod syntax;

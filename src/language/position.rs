@@ -7,63 +7,8 @@ use std::sync::Arc;
 
 use crate::language::eval::World;
 use crate::language::program::GameId;
+use crate::language::state::State;
 use crate::language::sum::{Part, Sum};
-
-/// The state of one component.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum State {
-    /// An integer coordinate, or a vertex that is a number.
-    Int(i64),
-    /// A `list` or `bag` coordinate.
-    List(Vec<i64>),
-    /// Several coordinates.
-    Tuple(Vec<State>),
-    /// A vertex with a name.
-    Vertex(String),
-}
-
-fn write_joined<T: fmt::Display>(
-    f: &mut fmt::Formatter,
-    items: &[T],
-    separator: &str,
-) -> fmt::Result {
-    let separators = std::iter::once("").chain(std::iter::repeat(separator));
-    separators.zip(items).try_for_each(|(separator, item)| write!(f, "{separator}{item}"))
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Int(value) => write!(f, "{value}"),
-            Self::List(elements) => {
-                f.write_str("[")?;
-                write_joined(f, elements, ", ")?;
-                f.write_str("]")
-            }
-            Self::Tuple(fields) => {
-                f.write_str("(")?;
-                write_joined(f, fields, ", ")?;
-                f.write_str(")")
-            }
-            Self::Vertex(name) if crate::language::syntax::is_name(name) => f.write_str(name),
-            Self::Vertex(name) => {
-                let escapes = [
-                    ("\\", "\\\\"),
-                    ("\"", "\\\""),
-                    ("\n", "\\n"),
-                    ("\t", "\\t"),
-                    ("{", "{{"),
-                    ("}", "}}"),
-                ];
-                let escaped = escapes
-                    .iter()
-                    .fold(name.clone(), |text, (plain, escape)| text.replace(plain, escape));
-                write!(f, "\"{escaped}\"")
-            }
-        }
-    }
-}
 
 /// One independent part of a position, or several copies of one.
 #[derive(Clone, Debug)]
@@ -247,7 +192,7 @@ impl fmt::Display for Position {
                 if one.copies == 2 { format!("{0} and {0}", one.single()) } else { one.to_string() }
             })
             .collect();
-        if words.is_empty() { f.write_str("nothing") } else { write_joined(f, &words, " and ") }
+        if words.is_empty() { f.write_str("nothing") } else { f.write_str(&words.join(" and ")) }
     }
 }
 

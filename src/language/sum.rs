@@ -1,9 +1,8 @@
 //! Positions as engines hold them: flat words, with no allocation per component.
 //!
-//! A state is a slice of words: one per integer coordinate, and for a list its length followed by
-//! its elements. A vertex is one word.
+//! A state is a slice of words, laid out as [`state`](super::state) says.
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
 use crate::language::program::GameId;
 
@@ -113,7 +112,7 @@ impl Sum {
     #[inline]
     pub fn close(&mut self, game: GameId, copies: u64, budget: &Budget) -> Result<()> {
         let end = u32::try_from(self.words.len())
-            .map_err(|_| crate::Error::limit("this position has too many components"))?;
+            .map_err(|_| Error::limit("this position has too many components"))?;
         self.parts.push(Entry { game, end, copies }, budget)
     }
 }

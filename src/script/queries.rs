@@ -6,7 +6,7 @@ use crate::base::limits::Budget;
 use crate::base::remedy::Remedy;
 use crate::exact::answers::Answers;
 use crate::language::eval::{List, ListBuilder, Oracle, Value, World};
-use crate::language::position::{Move, State};
+use crate::language::position::Move;
 use crate::language::program::{Query, Symbols};
 use crate::language::sum::Sum;
 
@@ -50,21 +50,9 @@ fn integer(value: impl TryInto<i64>) -> Result<Value> {
 fn move_value(played: &Move, budget: &Budget) -> Result<Value> {
     let mut states = ListBuilder::new(budget);
     for component in played.to.components() {
-        let state = state_value(component.state(), budget)?;
+        let state = component.state().to_value(budget)?;
         states.expect(usize::try_from(component.copies()).unwrap_or(usize::MAX))?;
         (0..component.copies()).try_for_each(|_| states.push(state.clone()))?;
     }
     List::collect([integer(played.index)?, states.finish()?.into()], budget).map(Value::List)
-}
-
-fn state_value(state: &State, budget: &Budget) -> Result<Value> {
-    Ok(match state {
-        State::Int(value) => Value::Int(*value),
-        State::List(elements) => List::of_ints(elements, budget)?.into(),
-        State::Vertex(name) => Value::text(name.clone(), budget)?,
-        State::Tuple(fields) => {
-            let fields = fields.iter().map(|field| state_value(field, budget));
-            List::collect(fields.collect::<Result<Vec<_>>>()?, budget)?.into()
-        }
-    })
 }

@@ -21,7 +21,8 @@ use crate::exact::analysis::Analysis;
 use crate::formula::{Formula, Lists, Pattern, Sample, Search, Setting, Term};
 use crate::input::variation::Assignment;
 use crate::language::eval::Value;
-use crate::language::program::{CoordinateType, GlobalId, Symbol};
+use crate::language::program::{GlobalId, Symbol};
+use crate::language::state::ListOrder;
 
 /// More assignments than this are refused.
 const MOST_ASSIGNMENTS: usize = 100_000;
@@ -58,15 +59,12 @@ impl Analysis {
         let deadline =
             deadline.unwrap_or_else(|| Instant::now() + std::time::Duration::from_secs(1 << 20));
         let coordinates = self.world.program().signature(self.selected).coordinates();
-        let kinds: Vec<_> = coordinates
-            .iter()
-            .map(|(_, kind)| *kind)
-            .filter(|it| *it != CoordinateType::Int)
-            .collect();
+        let others = coordinates.iter().filter(|(_, kind)| !kind.is_integer());
+        let kinds: Vec<_> = others.map(|(_, kind)| kind.as_list()).collect();
         let whole = match kinds[..] {
-            [] | [CoordinateType::List] => Lists::ALL,
-            [_] => Lists::BAGS,
-            _ => return Ok(Pattern::blocked("the state has more than one list".to_owned())),
+            [] | [Some(ListOrder::Kept)] => Lists::ALL,
+            [Some(ListOrder::Sorted)] => Lists::BAGS,
+            _ => return Ok(Pattern::blocked("the state is not integers and one list".to_owned())),
         };
         let plan = Plan { measure, assignments, lists: whole, deadline, tries_both: true };
         let mut found = self.search(&plan)?;

@@ -6,10 +6,10 @@ use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 use crate::language::eval::World;
 use crate::language::program::GameId;
-use crate::language::syntax::essence;
+use crate::language::syntax::canonical_rules;
 
 pub(crate) struct Identity {
-    /// The place of the game among those of its file, and the file's [`essence`].
+    /// The place of the game among those of its file, and the file's [`canonical_rules`].
     pub(super) rules: MeteredVec<u8>,
     /// A line for each param, with its value.
     pub(super) params: MeteredVec<u8>,
@@ -19,7 +19,11 @@ impl Identity {
     pub fn of(world: &World, game: GameId) -> Result<Self> {
         let (program, budget) = (world.program(), world.budget());
         let (mut rules, mut params) = (Text::new(budget), Text::new(budget));
-        rules.add(format_args!("game {}\n{}", game.index(), essence(&program.source, budget)?))?;
+        rules.add(format_args!(
+            "game {}\n{}",
+            game.index(),
+            canonical_rules(&program.source, budget)?
+        ))?;
         for (param, name) in program.symbols.params() {
             match world.global(param) {
                 Ok(value) => params.add(format_args!("{name} = {value}\n"))?,

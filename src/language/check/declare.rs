@@ -78,14 +78,13 @@ fn one_heap() -> Layout {
 fn coordinates(written: &[ast::Coordinate]) -> Result<Layout> {
     distinct(written.iter().map(|coordinate| &coordinate.name))?;
     let typed = written.iter().map(|coordinate| {
-        let kind = match coordinate.kind {
+        let kind = match &coordinate.kind {
             CoordinateKind::Natural | CoordinateKind::Within(_) => CoordinateType::Int,
-            CoordinateKind::List => CoordinateType::List,
-            CoordinateKind::Bag => CoordinateType::Bag,
+            CoordinateKind::Named(kind) => CoordinateType::named(kind)?,
         };
-        (coordinate.name.text.clone(), kind)
+        Ok((coordinate.name.text.clone(), kind))
     });
-    Ok(Layout::Coordinates(typed.collect()))
+    typed.collect::<Result<_>>().map(Layout::Coordinates)
 }
 
 fn vertices(chains: &[ast::Chain]) -> Vec<Vertex> {

@@ -106,33 +106,22 @@ fn record_mentions(program: &mut Program) {
         }
     };
     for (index, global) in program.globals.iter_mut().enumerate() {
-        for_each_mention(global, &mut |symbol| {
-            record(symbol, Symbol::Global(GlobalId::new(index)))
-        });
+        global.for_each_mention(&mut |symbol| record(symbol, Symbol::Global(GlobalId::new(index))));
     }
     for (index, body) in program.functions.iter_mut().enumerate() {
-        for_each_mention(body, &mut |symbol| {
+        body.for_each_mention(&mut |symbol| {
             record(symbol, Symbol::Function(FunctionId::new(index)))
         });
     }
     for (index, moves) in program.games.iter_mut().enumerate() {
         let mut mention = |symbol| record(symbol, Symbol::Game(GameId::new(index)));
-        for_each_in_game(moves, &mut |expr| for_each_mention(expr, &mut mention));
+        for_each_in_game(moves, &mut |expr| expr.for_each_mention(&mut mention));
         if let Moves::Rules(rules) = moves {
             for rule in &rules.rules {
                 rule.target.for_each_game(&mut |game| mention(Symbol::Game(game)));
             }
         }
     }
-}
-
-fn for_each_mention(expr: &mut Expr, visit: &mut dyn FnMut(Symbol)) {
-    match expr.node {
-        Node::Global(id) => visit(Symbol::Global(id)),
-        Node::Call(id, _) => visit(Symbol::Function(id)),
-        _ => {}
-    }
-    with_stack(|| expr.for_each_child(&mut |child| for_each_mention(child, visit)));
 }
 
 fn for_each_in_game(moves: &mut Moves, visit: &mut Visit) {

@@ -14,12 +14,12 @@ pub(super) const DECLARATION_BYTES: usize = 512;
 pub(super) const MOVE_BYTES: usize = 2048;
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Reservation {
     pub bytes: usize,
     pub lease: Lease,
 }
 
-impl Tally {
+impl Reservation {
     pub fn add(&mut self, bytes: usize, budget: &Budget) -> Result<()> {
         self.bytes += bytes;
         budget.tick(1)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::memory::Tally;
+use super::memory::Reservation;
 use super::mismatch;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
@@ -41,7 +41,7 @@ pub(super) struct Findings {
     pub warnings: Vec<Diagnostic>,
     pub used_globals: Vec<GlobalId>,
     pub amount_sources: Vec<(GlobalId, Span)>,
-    pub memory: Tally,
+    pub memory: Reservation,
 }
 
 impl Findings {

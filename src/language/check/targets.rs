@@ -136,10 +136,9 @@ impl Scope<'_> {
                 StateExpr::Fields(vec![self.typed(vertex, Type::Int)?])
             }
             (Layout::Coordinates(_), [only]) => match (&only.ungrouped().kind, coordinates) {
-                (
-                    ExprKind::Bracketed(Brackets::Round, fields),
-                    [_, _, ..] | [(_, CoordinateType::Int)],
-                ) => {
+                (ExprKind::Bracketed(Brackets::Round, fields), _)
+                    if coordinates.len() > 1 || signature.is_heap() =>
+                {
                     return self.state(game, fields, span);
                 }
                 (_, [(_, kind)]) => StateExpr::Fields(vec![self.coordinate(only, *kind)?]),

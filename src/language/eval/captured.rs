@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{Evaluator, Value};
 use crate::base::error::Result;
-use crate::base::limits::with_stack;
-use crate::language::program::{Comprehension, Expr, FunctionId, GlobalId, Node, Program};
+use crate::language::program::{Comprehension, GlobalId, Program, Symbol};
 
 /// A global's value, or the error to raise if it is ever used.
 pub(crate) type Captured = (GlobalId, Result<Value>);
@@ -31,31 +30,19 @@ impl<'a> Evaluator<'a> {
 }
 
 fn globals_of(comprehension: &Comprehension, program: &Program) -> Box<[GlobalId]> {
-    let mut found = Mentions::default();
-    found.add(&mut comprehension.body.clone());
+    let mut unread = vec![comprehension.body.clone()];
     for clause in &comprehension.clauses[1..] {
-        clause.clone().for_each_expr(&mut |expr| found.add(expr));
+        clause.clone().for_each_expr(&mut |expr| unread.push(expr.clone()));
     }
-    while let Some(function) = found.unread.pop() {
-        found.add(&mut program.functions[function.index()].clone());
-    }
-    found.globals.into_iter().collect()
-}
-
-#[derive(Default)]
-struct Mentions {
-    globals: BTreeSet<GlobalId>,
-    functions: BTreeSet<FunctionId>,
-    unread: Vec<FunctionId>,
-}
-
-impl Mentions {
-    fn add(&mut self, expr: &mut Expr) {
-        match expr.node {
-            Node::Global(id) => _ = self.globals.insert(id),
-            Node::Call(id, _) if self.functions.insert(id) => self.unread.push(id),
+    let (mut globals, mut functions) = (BTreeSet::new(), BTreeSet::new());
+    while let Some(mut expr) = unread.pop() {
+        expr.for_each_mention(&mut |symbol| match symbol {
+            Symbol::Global(id) => _ = globals.insert(id),
+            Symbol::Function(id) if functions.insert(id) => {
+                unread.push(program.functions[id.index()].clone())
+            }
             _ => {}
-        }
-        with_stack(|| expr.for_each_child(&mut |child| self.add(child)));
+        });
     }
+    globals.into_iter().collect()
 }

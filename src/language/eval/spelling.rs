@@ -7,6 +7,7 @@ use std::fmt::{self, Display, Formatter};
 use super::{Endless, List, Recipe, Value};
 use crate::base::operator::SetOp;
 use crate::language::program::Sequence;
+use crate::language::state::write_items;
 
 /// A list of this many consecutive integers is written as a range.
 const LONG_RUN: usize = 1000;
@@ -22,7 +23,7 @@ impl Display for Value {
             Self::Endless(set) => set.fmt(f),
             Self::List(list) => match long_run(list) {
                 Some([first, last]) => write!(f, "{first}..{last}"),
-                None => write_list(f, list.iter()),
+                None => write_items(f, ["[", ", ", "]"], list.iter()),
             },
         }
     }
@@ -36,14 +37,6 @@ fn long_run(list: &List) -> Option<[i64; 2]> {
         return None;
     };
     (last.abs_diff(first) == list.len() as u64 - 1).then_some([first, last])
-}
-
-fn write_list(f: &mut Formatter<'_>, items: impl Iterator<Item = impl Display>) -> fmt::Result {
-    f.write_str("[")?;
-    for (index, item) in items.enumerate() {
-        write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
-    }
-    f.write_str("]")
 }
 
 impl Display for Endless {
@@ -60,7 +53,7 @@ impl Display for Endless {
             Recipe::Mapped { source, comprehension, frame, captured } => {
                 write!(f, "{} over {source} with ", comprehension.span.text())?;
                 let globals = captured.iter().flat_map(|(_, value)| value);
-                write_list(f, frame.iter().flatten().chain(globals))
+                write_items(f, ["[", ", ", "]"], frame.iter().flatten().chain(globals))
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Builtin, FunctionId, GameId, GlobalId, Query, Sequence};
+use super::{Builtin, FunctionId, GameId, GlobalId, Query, Sequence, Symbol};
+use crate::base::limits::with_stack;
 use crate::base::operator::{Arith, Comparison, SetOp};
 use crate::base::text::Span;
 
@@ -148,6 +149,21 @@ impl Expr {
     /// Whether its value needs no frame and no work beyond the first time.
     pub fn is_constant(&self) -> bool {
         matches!(self.node, Node::Int(_) | Node::Bool(_) | Node::Global(_) | Node::Sequence(_))
+    }
+
+    /// Visits it and every expression inside it.
+    pub fn walk(&mut self, visit: &mut dyn FnMut(&Expr)) {
+        visit(self);
+        with_stack(|| self.for_each_child(&mut |child| child.walk(visit)));
+    }
+
+    /// Visits each global and function that it names.
+    pub fn for_each_mention(&mut self, visit: &mut dyn FnMut(Symbol)) {
+        self.walk(&mut |expr| match expr.node {
+            Node::Global(id) => visit(Symbol::Global(id)),
+            Node::Call(id, _) => visit(Symbol::Function(id)),
+            _ => {}
+        });
     }
 
     pub fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Expr)) {

@@ -12,15 +12,14 @@ pub(crate) use expr::{
     Binder, Clause, Comprehension, Expr, Item, Node, Piece, Slot, StateExpr, Target,
 };
 pub(crate) use judge::{Judge, Place, Reading, Statement};
-pub(crate) use symbols::{
-    CoordinateType, FunctionId, GameId, GlobalId, Layout, Symbol, Symbols, Type,
-};
-pub(crate) use symbols::{FunctionSignature, GameSignature, GlobalSignature};
+pub(crate) use symbols::{FunctionId, GameId, GlobalId, Symbol, Symbols, Type};
+pub(crate) use symbols::{FunctionSignature, GlobalSignature};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Lease;
 use crate::base::text::{Source, Span};
 pub(crate) use crate::language::builtin::{Builtin, Query, Sequence};
+pub(crate) use crate::language::state::{CoordinateType, GameSignature, Layout};
 
 pub(crate) struct Program {
     pub source: Arc<Source>,

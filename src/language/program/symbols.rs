@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::language::syntax::ast::Vertex;
+use crate::language::state::GameSignature;
 
 macro_rules! id {
     ($name:ident) => {
@@ -99,56 +99,4 @@ pub(crate) struct FunctionSignature {
     pub name: Arc<str>,
     pub arguments: Vec<Arc<str>>,
     pub result: Type,
-}
-
-pub(crate) struct GameSignature {
-    pub name: Arc<str>,
-    pub layout: Layout,
-}
-
-/// What a state consists of.
-pub(crate) enum Layout {
-    Coordinates(Vec<(Arc<str>, CoordinateType)>),
-    /// One of these vertices, which are ascending. The state is its index.
-    NamedVertex(Vec<Vertex>),
-    /// Any integer.
-    NumberedVertex,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CoordinateType {
-    Int,
-    List,
-    Bag,
-}
-
-impl CoordinateType {
-    pub fn value_type(self) -> Type {
-        if self == Self::Int { Type::Int } else { Type::List }
-    }
-}
-
-impl GameSignature {
-    /// Empty for a graph.
-    pub fn coordinates(&self) -> &[(Arc<str>, CoordinateType)] {
-        match &self.layout {
-            Layout::Coordinates(coordinates) => coordinates,
-            Layout::NamedVertex(_) | Layout::NumberedVertex => &[],
-        }
-    }
-
-    /// Whether a state is one integer coordinate.
-    pub fn is_heap(&self) -> bool {
-        matches!(self.coordinates(), [(_, CoordinateType::Int)])
-    }
-
-    /// How it was declared: `wythoff(a, b)`.
-    pub fn heading(&self) -> String {
-        let names: Vec<&str> = self.coordinates().iter().map(|(name, _)| &**name).collect();
-        format!(
-            "{}({})",
-            self.name,
-            if names.is_empty() { "vertex".into() } else { names.join(", ") }
-        )
-    }
 }

@@ -37,8 +37,8 @@ pub(crate) struct Coordinate {
 pub(crate) enum CoordinateKind {
     Natural,
     Within(Expr),
-    List,
-    Bag,
+    /// `xs: list`
+    Named(Name),
 }
 
 /// `a -> b -> c, d`: the path `a`, `b`, and the ends `c`, `d`. Without an arrow the path is empty.

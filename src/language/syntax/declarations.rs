@@ -53,10 +53,9 @@ impl Builder<'_> {
     fn coordinate(&self, pair: Pair) -> Result<ast::Coordinate> {
         let mut parts = Parts::of(pair);
         let name = self.name(&parts.required());
-        let kind = match parts.next().map(|pair| pair.as_rule()) {
-            Some(Rule::kw_in) => CoordinateKind::Within(self.expr(parts.required())?),
-            Some(Rule::kw_list) => CoordinateKind::List,
-            Some(_) => CoordinateKind::Bag,
+        let kind = match parts.next() {
+            Some(kind) if kind.as_rule() == Rule::kind => CoordinateKind::Named(self.name(&kind)),
+            Some(_) => CoordinateKind::Within(self.expr(parts.required())?),
             None => CoordinateKind::Natural,
         };
         Ok(ast::Coordinate { name, kind })

@@ -20,7 +20,8 @@ const STATEMENT_WORDS: [&str; 8] =
 
 const COMMENT: &str = "a comment starts with `#`";
 const COMPREHENSION: &str = "a set is written `{EXPR for k in SET}`";
-const COORDINATE: &str = "a coordinate is `x` (an integer), `x in LO..HI`, `xs: list` or `xs: bag`";
+const COORDINATE: &str =
+    "a coordinate is `x` (an integer), `x in LO..HI`, or has a kind, as in `xs: list`";
 const LOOP_CLAUSE: &str = "a loop is written `for k in 1..n`";
 const RULE_EACH: &str = "for a choice of moves, give each rule a line of its own";
 
@@ -156,7 +157,7 @@ impl Slip<'_> {
                 "a state goes in brackets, `(a, b)`; each other move needs a rule of its own, or a `for` clause"
             }
             _ if self.wants(Rule::kw_to) => "write `move to POSITION`",
-            _ if self.wants(Rule::kw_bag) => COORDINATE,
+            _ if self.wants(Rule::kind) => COORDINATE,
             _ if self.wants(Rule::colon) && super::is_name(self.found) => COORDINATE,
             ")" if self.before.ends_with('(') && self.line_has("game") => {
                 "a game on one heap needs no brackets: `game g { }`"

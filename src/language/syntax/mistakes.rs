@@ -137,8 +137,7 @@ impl Slip<'_> {
                 kw_to => "`to`",
                 kw_from => "`from`",
                 kw_eof => "`eof`",
-                kw_list => "`list`",
-                kw_bag => "`bag`",
+                kind => "a kind of coordinate",
                 _ => continue,
             };
             if !phrases.iter().any(|known| known == described) {

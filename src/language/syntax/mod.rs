@@ -1,10 +1,10 @@
 //! From text to a syntax tree. The only user of pest.
 
 pub(crate) mod ast;
+mod canonical;
 mod clauses;
 mod data;
 mod declarations;
-mod essence;
 mod expressions;
 mod footprint;
 mod hints;
@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use pest::Parser;
 
-pub(crate) use essence::essence;
+pub(crate) use canonical::canonical_rules;
 use footprint::Footprint;
 pub(crate) use hints::with_comment_hints;
 pub use literals::parse_integer;

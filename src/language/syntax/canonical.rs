@@ -10,7 +10,7 @@ use crate::base::text::Source;
 /// A line for each declaration but `start`, `expect` and `judge`, in plain characters, with no
 /// comment, and with no space but between two words. Checkpoints hold this text, so it must never
 /// change.
-pub(crate) fn essence(source: &Arc<Source>, budget: &Budget) -> Result<String> {
+pub(crate) fn canonical_rules(source: &Arc<Source>, budget: &Budget) -> Result<String> {
     let lines = parse(source, Rule::file, budget, |_, declarations| {
         let is_aside = |rule| matches!(rule, Rule::start | Rule::expect | Rule::judge);
         let kept = declarations.filter(|declaration| !is_aside(declaration.as_rule()));
@@ -54,7 +54,7 @@ mod tests {
             "# A game.\nparam S = ｛1，' ', '#'｝ # amounts\nstart 3\ntake-from-set  S\n  if n > 1
             graph g { \"a  #\" -> b }\nexpect sg(1) == 0; judge { print 1 }";
         assert_eq!(
-            essence(&Source::new("f", text), &Budget::default()).unwrap(),
+            canonical_rules(&Source::new("f", text), &Budget::default()).unwrap(),
             "param S={1,' ','#'}\ntake-from-set S if n>1\ngraph g{\"a  #\"->b}\n"
         );
     }

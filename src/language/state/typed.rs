@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::{GameSignature, Layout};
 use crate::base::diagnostic::counted;
 use crate::base::error::{Error, Result};
 use crate::base::text::{Source, Span, is_blank, is_digit_group, plain};
-use crate::language::program::{CoordinateType, GameSignature, Layout};
 use crate::language::syntax::ast::{Brackets, Expr, ExprKind, Piece, Vertex};
 use crate::language::syntax::{is_name, parse_integer};
 
@@ -25,7 +25,7 @@ pub(crate) fn read(source: &Arc<Source>, game: &GameSignature) -> Result<Option<
     let items = items.into_iter().collect::<Result<Vec<_>>>()?;
     let brackets = match game.coordinates() {
         _ if items.is_empty() => return Ok(None),
-        [(_, CoordinateType::List | CoordinateType::Bag)] => Brackets::Square,
+        [(_, only)] if only.as_list().is_some() => Brackets::Square,
         [] | [_] => return Ok(Some(items)),
         several if several.len() == items.len() => Brackets::Round,
         several => {

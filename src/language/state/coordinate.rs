@@ -1,0 +1,128 @@
+//! The kinds of coordinate, and the words that each is stored as.
+//!
+//! An integer is one word. Any other kind is the number of its words, and then those: its *field*.
+//! Equal values have equal words.
+
+use super::State;
+use crate::base::error::{Error, Result};
+use crate::base::limits::Budget;
+use crate::base::text::Span;
+use crate::language::eval::{List, Value};
+use crate::language::program::Type;
+use crate::language::sum::Sum;
+use crate::language::syntax::ast;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CoordinateType {
+    Int,
+    List,
+    Bag,
+}
+
+/// How a list of integers from 0 up is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ListOrder {
+    Kept,
+    Sorted,
+}
+
+impl CoordinateType {
+    /// What may follow the colon.
+    pub const NAMES: &[(&str, Self)] = &[("list", Self::List), ("bag", Self::Bag)];
+
+    pub fn named(name: &ast::Name) -> Result<Self> {
+        let found = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.text));
+        found.map(|&(_, kind)| kind).ok_or_else(|| {
+            let names: Vec<&str> = Self::NAMES.iter().map(|&(name, _)| name).collect();
+            Error::invalid(format!("`{}` is not a kind of coordinate", name.text))
+                .at(&name.span)
+                .note(format!("the kinds are `{}`", names.join("`, `")))
+                .help("an integer is declared as `x` or `x in LO..HI`")
+        })
+    }
+
+    #[inline]
+    pub fn is_integer(self) -> bool {
+        self == Self::Int
+    }
+
+    /// `Some` if its field is its elements, which may be any integers from 0 up.
+    #[inline]
+    pub fn as_list(self) -> Option<ListOrder> {
+        match self {
+            Self::List => Some(ListOrder::Kept),
+            Self::Bag => Some(ListOrder::Sorted),
+            Self::Int => None,
+        }
+    }
+
+    pub fn value_type(self) -> Type {
+        if self.is_integer() { Type::Int } else { Type::List }
+    }
+
+    /// Whether its bounds apply to each word of its field.
+    #[inline]
+    pub fn is_bounded(self) -> bool {
+        self.is_integer() || self.as_list().is_some()
+    }
+
+    /// The field that `words` start with, and the words after it.
+    #[inline]
+    pub(super) fn split(self, words: &[i64]) -> (&[i64], &[i64]) {
+        if self.is_integer() { words.split_at(1) } else { words[1..].split_at(words[0] as usize) }
+    }
+
+    /// Adds the words for `value` to the component being written.
+    pub fn write(self, value: Value, place: &Span, sum: &mut Sum, budget: &Budget) -> Result<()> {
+        match self {
+            Self::Int => sum.push_word(value.int(place)?, budget),
+            Self::List => write_ints(&value.list(place)?, place, sum, budget),
+            Self::Bag => {
+                let list = value.list(place)?;
+                write_ints(&list, place, sum, budget)?;
+                let words = sum.open_words();
+                let start = words.len() - list.len();
+                words[start..].sort_unstable();
+                Ok(())
+            }
+        }
+    }
+
+    #[inline]
+    pub fn value(self, field: &[i64], budget: &Budget) -> Result<Value> {
+        match self {
+            Self::Int => Ok(Value::Int(field[0])),
+            Self::List | Self::Bag => List::of_ints(field, budget).map(Value::List),
+        }
+    }
+
+    pub(super) fn state(self, field: &[i64]) -> State {
+        match self {
+            Self::Int => State::Int(field[0]),
+            Self::List | Self::Bag => State::List(field.to_vec()),
+        }
+    }
+
+    /// Adds the words for `state`, or gives `None` if it is not of this kind.
+    pub(super) fn extend(self, words: &mut Vec<i64>, state: &State) -> Option<()> {
+        match (self, state) {
+            (Self::Int, State::Int(value)) => words.push(*value),
+            (Self::List | Self::Bag, State::List(elements)) => {
+                let start = words.len() + 1;
+                words.extend([elements.len() as i64].iter().chain(elements));
+                if self == Self::Bag {
+                    words[start..].sort_unstable();
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+fn write_ints(list: &List, place: &Span, sum: &mut Sum, budget: &Budget) -> Result<()> {
+    budget.tick(list.len() as u64 / 4)?;
+    budget.lease(list.len().saturating_mul(size_of::<i64>()))?;
+    sum.push_word(list.len() as i64, budget)?;
+    list.ints(place)?.try_for_each(|element| sum.push_word(element, budget))
+}
