@@ -28,6 +28,7 @@ mod exact;
 mod formula;
 mod input;
 mod language;
+pub mod report;
 mod script;
 mod solver;
 #[cfg(test)]

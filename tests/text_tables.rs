@@ -35,3 +35,13 @@ fn losing_positions_are_highlighted() {
     let table = grundy(&["table", "take-from-set {1, 2}", "0..8", "--color", "always"]).ok();
     assert_eq!(table.matches("\x1b[33m").count(), 3, "{table}");
 }
+
+#[test]
+fn one_row_or_column_of_a_grid_is_a_b_file() {
+    let bfile = |args: &[&str]| grundy(&[&["table", "--format", "bfile"], args].concat());
+    assert_eq!(bfile(&["wythoff", "2", "1..3"]).ok(), "1 0\n2 1\n3 5\n");
+    assert_eq!(bfile(&["wythoff", "4..6", "3", "--losing"]).ok(), "1 5\n");
+    let triangle = "game t(a, b in 0..a) { move to (a, b - 1) }";
+    assert_eq!(bfile(&[triangle, "0..3", "2"]).ok(), "2 0\n3 0\n");
+    assert!(bfile(&["wythoff", "0..1", "0..1"]).refused(2).contains("one coordinate varies"));
+}

@@ -53,9 +53,9 @@ impl Diagnostic {
 
     /// The same with its remedies turned into help, in a front end's own words.
     #[must_use]
-    pub fn worded(&self, advice: impl Fn(Remedy) -> &'static str) -> Self {
+    pub fn worded(&self, advice: impl Fn(Remedy) -> String) -> Self {
         let mut worded = self.clone();
-        worded.help.extend(worded.remedies.drain(..).map(|remedy| advice(remedy).to_owned()));
+        worded.help.extend(worded.remedies.drain(..).map(advice));
         worded
     }
 
@@ -139,6 +139,7 @@ pub(crate) fn abridged(text: &str) -> String {
 }
 
 /// `count` and its noun: "1 move", "2 moves".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub fn counted(count: impl fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

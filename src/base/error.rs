@@ -40,6 +40,7 @@ struct Details {
 enum Cause {
     Memory,
     Overflow,
+    Refusal,
 }
 
 impl Error {
@@ -51,6 +52,17 @@ impl Error {
     /// What went wrong: one diagnostic, or several for a file with several mistakes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
+    }
+
+    /// Whether it is about the request alone, as a move that is mistyped or a graph too large to
+    /// draw, and points at nothing in the rules.
+    pub fn is_refusal(&self) -> bool {
+        self.0.cause == Some(Cause::Refusal)
+    }
+
+    pub(crate) fn refused(mut self) -> Self {
+        self.0.cause = Some(Cause::Refusal);
+        self
     }
 
     #[cold]

@@ -91,6 +91,13 @@ pub struct PositionArgs {
     pub words: Vec<String>,
 }
 
+#[derive(Args)]
+pub struct RangeArgs {
+    /// LO..HI (both included) or one number, for each coordinate [default: a screenful]
+    #[arg(value_name = "RANGE", allow_negative_numbers = true)]
+    pub written: Vec<String>,
+}
+
 /// `--of`, for the searches for a period or a formula.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Of {

@@ -61,8 +61,8 @@ impl Failure {
 }
 
 /// A remedy in terms of this command's flags.
-pub fn advice(remedy: Remedy) -> &'static str {
-    match remedy {
+pub fn advice(remedy: Remedy) -> String {
+    String::from(match remedy {
         Remedy::MoreTime => "allow more time with `--timeout`, or ask about a smaller position",
         Remedy::MoreMemory => "allow more with `--max-memory`, or ask about a smaller position",
         Remedy::Conjecture => {
@@ -79,13 +79,35 @@ pub fn advice(remedy: Remedy) -> &'static str {
         Remedy::OtherCheckpoint => {
             "give `--checkpoint` another file, or remove this one to start afresh"
         }
-        other => other.advice(),
-    }
+        Remedy::Csv => "try `--format csv`",
+        Remedy::CsvOrOutcomes => "try `--format csv`, or `--of outcome`",
+        Remedy::DrawGraph => "`grundy graph` draws the positions that can follow from one",
+        Remedy::FixCoordinates => "give one number for each of the others, as in `0..40 0..40 3`",
+        Remedy::LessDepth => "start from a smaller position, or show fewer moves with `--depth`",
+        Remedy::PlotOrTable => "`grundy plot` and `grundy table` show the values of many positions",
+        Remedy::Dot => {
+            "without `-o`, up to 20000 positions and 200000 moves are printed as DOT, for Graphviz"
+        }
+        Remedy::OutcomeFormula => "there is one for who wins: add `--of outcome`",
+        Remedy::LookAtValues => {
+            "`table` and `plot` show the values, and `period` looks much further"
+        }
+        Remedy::SeeOutcomeFormula => "as `--of outcome` gives",
+        Remedy::ShowMethods => "`--verbose` names it",
+        Remedy::GivePosition => "Give `grundy solve` a position",
+        Remedy::SearchTo(heap) => return format!("`--max {heap}` will prove it"),
+        other => return other.advice(),
+    })
 }
 
 impl From<grundy::Error> for Failure {
     fn from(error: grundy::Error) -> Self {
-        Self::Library(error)
+        if !error.is_refusal() {
+            return Self::Library(error);
+        }
+        let (refusal, is_limit) = (&error.diagnostics()[0], error.kind() == ErrorKind::Limit);
+        let failure = if is_limit { Self::limit } else { Self::invalid }(refusal.message());
+        refusal.remedies().iter().fold(failure, |failure, &remedy| failure.help(advice(remedy)))
     }
 }
 

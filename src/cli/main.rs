@@ -5,19 +5,14 @@ mod checkpoint;
 mod commands;
 mod failure;
 mod files;
-mod json;
 mod lookup;
 mod numbers;
 mod output;
 mod picture;
-mod positions;
-mod ranges;
-mod repetition;
+#[cfg(feature = "png")]
+mod png;
 mod session;
-mod text;
-mod text_table;
 mod watch;
-mod words;
 
 use std::io::Write;
 use std::process::ExitCode;

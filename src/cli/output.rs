@@ -1,19 +1,18 @@
 //! Standard output, and colour.
 
-use std::fmt::{self, Display};
+use std::fmt::{Arguments, Display};
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::AutoStream;
 use anstream::stream::RawStream;
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use clap::ColorChoice;
+use grundy::report::{Look, Page, Report, Style, Text};
+use serde::Serialize;
 
-pub const STRONG: Style = Style::new().bold();
-pub const FAINT: Style = Style::new().dimmed();
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
-/// For positions that the player to move loses.
-pub const LOSING: Style = AnsiColor::Yellow.on_default().bold();
+use crate::args::FormatArgs;
+use crate::failure::{self, Result};
+use crate::session::Session;
 
 /// Applies styles, or leaves text plain.
 #[derive(Clone, Copy)]
@@ -22,8 +21,6 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub const PLAIN: Self = Self { coloured: false };
-
     pub fn for_stream(stream: &impl RawStream, choice: ColorChoice) -> Self {
         let coloured = match choice {
             ColorChoice::Always => true,
@@ -33,43 +30,57 @@ impl Painter {
         Self { coloured }
     }
 
-    /// Any width in the format applies to the text alone.
-    pub fn paint(self, style: Style, text: impl Display) -> impl Display {
-        Painted { style: if self.coloured { style } else { Style::new() }, text }
+    pub fn paint(self, style: Style, text: impl Display) -> String {
+        let ansi = match style {
+            _ if !self.coloured => anstyle::Style::new(),
+            Style::Plain => anstyle::Style::new(),
+            Style::Strong => anstyle::Style::new().bold(),
+            Style::Faint => anstyle::Style::new().dimmed(),
+            Style::Good => AnsiColor::Green.on_default().bold(),
+            Style::Bad => AnsiColor::BrightRed.on_default().bold(),
+            Style::Losing => AnsiColor::Yellow.on_default().bold(),
+        };
+        format!("{ansi}{text}{ansi:#}")
+    }
+
+    pub fn paint_all(self, text: &Text) -> String {
+        text.pieces().iter().map(|(style, piece)| self.paint(*style, piece)).collect()
     }
 }
 
-struct Painted<T> {
-    style: Style,
-    text: T,
-}
-
-impl<T: Display> Display for Painted<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.style.render())?;
-        self.text.fmt(f)?;
-        write!(f, "{}", self.style.render_reset())
+impl Page for Session {
+    fn put(&mut self, style: Style, text: Arguments) -> io::Result<()> {
+        match self.painter.coloured && style != Style::Plain {
+            true => self.out.write_all(self.painter.paint(style, text).as_bytes()),
+            false => self.out.write_fmt(text),
+        }
     }
 }
 
-/// How text should look where it is going.
-#[derive(Clone, Copy)]
-pub struct Look {
-    pub painter: Painter,
-    /// In terminal columns.
-    pub width: usize,
+impl Session {
+    pub fn print(&mut self, report: &dyn Report) -> Result {
+        self.bar.clear();
+        let look = self.look;
+        Ok(report.write(self, look)?)
+    }
+
+    pub fn print_json(&mut self, report: &impl Serialize) -> Result {
+        self.bar.clear();
+        serde_json::to_writer(&mut self.out, report)?;
+        Ok(writeln!(self.out)?)
+    }
+
+    /// Prints it in the form that the flags ask for.
+    pub fn show(&mut self, report: &(impl Report + Serialize), format: &FormatArgs) -> Result {
+        if format.is_json(&self.shared) { self.print_json(report) } else { self.print(report) }
+    }
 }
 
-impl Look {
-    /// The same on every machine, for pipes and snapshots.
-    pub const FIXED: Self = Self { painter: Painter::PLAIN, width: 100 };
-
-    pub fn of_stdout(choice: ColorChoice) -> Self {
-        let stdout = io::stdout();
-        let terminal = stdout.is_terminal().then(terminal_size::terminal_size).flatten();
-        let width = terminal.map_or(Self::FIXED.width, |(width, _)| width.0.into());
-        Self { painter: Painter::for_stream(&stdout, choice), width }
-    }
+/// In a pipe it is the same on every machine.
+pub fn look() -> Look {
+    let terminal = io::stdout().is_terminal().then(terminal_size::terminal_size).flatten();
+    let width = terminal.map_or(Look::default().width, |(width, _)| width.0.into());
+    Look { width, advice: failure::advice }
 }
 
 pub type Out = BufWriter<Box<dyn Write>>;

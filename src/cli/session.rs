@@ -4,11 +4,12 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use grundy::report::{Look, Style};
 use grundy::{Diagnostic, Game, Limits, Position, Solver};
 
 use crate::args::{Engine, GameArgs, PositionArgs, Setup, Shared};
 use crate::failure::{Exit, Failure, Result};
-use crate::output::{self, BAD, Look, Out, Painter, STRONG, to_stderr};
+use crate::output::{self, Out, Painter, to_stderr};
 use crate::watch::{self, Bar};
 use crate::{files, lookup};
 
@@ -16,6 +17,7 @@ pub struct Session {
     pub shared: Shared,
     pub limits: Limits,
     pub look: Look,
+    pub painter: Painter,
     pub out: Out,
     pub bar: Bar,
     errors: Painter,
@@ -23,13 +25,14 @@ pub struct Session {
 
 impl Session {
     pub fn new(shared: Shared) -> Self {
-        let (look, bar) = (Look::of_stdout(shared.color), Bar::default());
+        let (painter, bar) = (Painter::for_stream(&io::stdout(), shared.color), Bar::default());
         let errors = Painter::for_stream(&io::stderr(), shared.color);
         Self {
             limits: watch::start(&shared, &bar),
-            out: output::stdout(look.painter),
+            out: output::stdout(painter),
             shared,
-            look,
+            look: output::look(),
+            painter,
             bar,
             errors,
         }
@@ -98,7 +101,7 @@ impl Session {
     /// A line on standard error, such as `note: ...`.
     pub fn remark(&self, label: &str, text: &str) {
         self.bar.clear();
-        to_stderr(format_args!("{}: {text}", self.errors.paint(STRONG, label)));
+        to_stderr(format_args!("{}: {text}", self.errors.paint(Style::Strong, label)));
     }
 
     fn diagnose(&self, diagnostic: &Diagnostic) {
@@ -110,8 +113,8 @@ impl Session {
         let error = |message: &str| {
             to_stderr(format_args!(
                 "{}: {}",
-                self.errors.paint(BAD, "error"),
-                self.errors.paint(STRONG, message)
+                self.errors.paint(Style::Bad, "error"),
+                self.errors.paint(Style::Strong, message)
             ))
         };
         match failure {
@@ -121,7 +124,10 @@ impl Session {
             Failure::Refusal { message, help, .. } => {
                 error(message);
                 help.iter().for_each(|advice| {
-                    to_stderr(format_args!("  = {}: {advice}", self.errors.paint(STRONG, "help")))
+                    to_stderr(format_args!(
+                        "  = {}: {advice}",
+                        self.errors.paint(Style::Strong, "help")
+                    ))
                 });
             }
             Failure::Output(cause) if failure.exit() != Exit::Done => {

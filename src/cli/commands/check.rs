@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use grundy::report::counted;
+
 use crate::args::Setup;
 use crate::failure::{Exit, Failure, Result};
 use crate::session::Session;
-use crate::{files, lookup, words};
+use crate::{files, lookup};
 
 /// Report the errors and warnings in rule files, without playing them
 #[derive(clap::Args)]
@@ -35,11 +37,9 @@ impl Check {
         }
         match exit {
             Exit::Done if session.shared.quiet => Ok(()),
-            Exit::Done => Ok(writeln!(
-                session.out,
-                "No errors in {}.",
-                words::counted(files.len() as u64, "file")
-            )?),
+            Exit::Done => {
+                Ok(writeln!(session.out, "No errors in {}.", counted(files.len(), "file"))?)
+            }
             _ => Err(Failure::Reported(exit)),
         }
     }

@@ -21,7 +21,6 @@ use super::period::{self, SearchArgs};
 use crate::args::GameArgs;
 use crate::failure::{Exit, Failure, Result};
 use crate::session::Session;
-use crate::words;
 
 /// How long each member is searched when there is no `--max`.
 const TIME_EACH: Duration = Duration::from_secs(10);
@@ -212,12 +211,11 @@ impl Output<'_> {
         }
         match self.given_up {
             0 => Ok(()),
-            count => {
-                Err(Failure::limit(format!("{} reached a limit", words::counted(count, "game")))
-                    .help(
-                        "allow more with `--max-memory`, or use fewer `--threads`, which share it",
-                    ))
-            }
+            count => Err(Failure::limit(format!(
+                "{} reached a limit",
+                grundy::report::counted(count, "game")
+            ))
+            .help("allow more with `--max-memory`, or use fewer `--threads`, which share it")),
         }
     }
 }

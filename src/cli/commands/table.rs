@@ -1,17 +1,12 @@
 //! `grundy table`
 
-mod formats;
-mod summary;
+use grundy::Measure;
+use grundy::report::{TableReport, View};
 
-use grundy::{Entry, Measure};
-
-use crate::args::{GameArgs, TrustArgs};
+use crate::args::{GameArgs, RangeArgs, TrustArgs};
 use crate::checkpoint::CheckpointArgs;
 use crate::failure::{Failure, Result};
-use crate::ranges::{Extent, RangeArgs};
 use crate::session::Session;
-use crate::{repetition, text_table};
-use summary::Summary;
 
 /// Print the value of every state in a range
 #[derive(clap::Args)]
@@ -62,15 +57,6 @@ impl Of {
             Self::Genus => Measure::Genus,
         }
     }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Sg => "sg",
-            Self::Outcome => "outcome",
-            Self::Remoteness => "remoteness",
-            Self::Genus => "genus",
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -87,16 +73,14 @@ impl TableCommand {
         let format = if session.shared.json { Format::Json } else { self.format };
         let (_, mut solver) = session.open(&self.game)?;
         self.trust.apply(&mut solver);
-        // These may search whole positions, whose number grows very fast with the heap.
-        let is_costly = solver.is_misere() || matches!(self.of, Of::Remoteness | Of::Genus);
-        let extent = if is_costly { Extent([40, 8, 3]) } else { Extent::SCREENFUL };
-        let ranges = self.ranges.read(&solver, extent)?;
-        let is_sequence = matches!(solver.axes()?.as_slice(), [only] if only.vertices.is_empty());
-        if format == Format::Bfile && (!is_sequence || self.summary) {
-            return Err(Failure::invalid(
-                "a b-file holds a sequence: the table of a game with one coordinate",
-            )
-            .help("try `--format csv`"));
+        let ranges = TableReport::ranges(&solver, &self.ranges.written, self.of.measure())?;
+        let view = match (self.summary, self.losing) {
+            (true, _) => View::Summary,
+            (_, true) => View::Losing,
+            _ => View::Entries,
+        };
+        if format == Format::Bfile {
+            TableReport::check_bfile(&solver.axes()?, &ranges, view)?;
         }
         if self.summary && self.of == Of::Outcome {
             return Err(Failure::invalid(
@@ -118,25 +102,15 @@ impl TableCommand {
         }
         let table = self.checkpoint.around(&mut solver, |solver| solver.table(&ranges, measure))?;
         session.conclude(&mut solver);
-        let out = &mut session.out;
+        let mut report = TableReport::new(&solver, table, view);
         match format {
-            _ if self.summary => Summary::of(&table).write(out, format),
-            _ if self.losing => formats::losing(out, &table, format),
             Format::Text => {
-                let found = repetition::in_table(&mut solver, &table, measure)?;
-                session.bar.clear();
-                Ok(text_table::write_with_caption(out, &table, found.as_ref(), session.look)?)
+                report.find_period(&mut solver)?;
+                session.print(&report)
             }
-            Format::Json => formats::json(out, solver.game_name(), &table),
-            Format::Csv => {
-                formats::csv(out, &table, Some(self.of.name()), 0..table.entries().len())
-            }
-            Format::Bfile => formats::bfile(out, &table),
+            Format::Json => session.print_json(&report),
+            Format::Csv => Ok(report.write_csv(&mut session.out)?),
+            Format::Bfile => session.print(&report.bfile()?),
         }
     }
-}
-
-/// Whether an entry would be a number, but for a cycle.
-fn is_endless(entry: &Entry) -> bool {
-    matches!(entry, Entry::Infinite(_) | Entry::Remoteness { moves: None, .. })
 }

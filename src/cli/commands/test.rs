@@ -1,30 +1,24 @@
 //! `grundy test`
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use grundy::Game;
-use similar::TextDiff;
+use grundy::Solver;
+use grundy::report::{Snapshot, Style, counted};
 
-use super::run::report;
 use crate::args::Setup;
 use crate::failure::{Exit, Failure, Result};
-use crate::output::{BAD, GOOD, Look, Painter};
 use crate::session::{Session, rendered};
-use crate::{files, lookup, words};
+use crate::{files, lookup};
 
-/// The first line of a snapshot is this and the version of its format. The report follows.
-const SNAPSHOT_HEADING: &str = "# grundy snapshot, format ";
-const SNAPSHOT_VERSION: &str = "1";
-
-/// Test the `expect` lines of rule files, and compare their reports with their snapshots
+/// Test the `expect` lines of rule files, and compare their games with their snapshots
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grundy test my.game\n  grundy test my_games/ --update")]
 pub struct Test {
     /// Rule files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Write each file's `run` report to NAME.snap beside it
+    /// Write each game's first values to NAME.snap beside it
     #[arg(long)]
     update: bool,
     #[command(flatten)]
@@ -42,28 +36,19 @@ impl Test {
     pub fn run(&self, session: &mut Session) -> Result {
         session.refuse_json("test", "the exit code says whether all passed")?;
         let files = files::game_files(&self.paths)?;
-        let painter = session.look.painter;
+        let painter = session.painter;
         let (mut exit, mut passed) = (Exit::Done, 0);
         for path in &files {
             match self.test(session, path) {
                 Ok(Findings { checked, failures }) if failures.is_empty() => {
-                    writeln!(
-                        session.out,
-                        "{}   {} ({})",
-                        painter.paint(GOOD, "ok"),
-                        path.display(),
-                        checked.join(", ")
-                    )?;
+                    let (ok, checked) = (painter.paint(Style::Good, "ok"), checked.join(", "));
+                    say(session, &format!("{ok}   {} ({checked})", path.display()))?;
                     passed += 1;
                 }
                 Ok(Findings { failures, .. }) => {
-                    writeln!(
-                        session.out,
-                        "{} {}\n{}\n",
-                        painter.paint(BAD, "FAIL"),
-                        path.display(),
-                        failures.join("\n\n")
-                    )?;
+                    let (fail, failures) =
+                        (painter.paint(Style::Bad, "FAIL"), failures.join("\n\n"));
+                    say(session, &format!("{fail} {}\n{failures}\n", path.display()))?;
                     exit = exit.max(Exit::TestFailed);
                 }
                 Err(failure) if failure.exit() == Exit::Interrupted || files.len() == 1 => {
@@ -74,9 +59,8 @@ impl Test {
                     exit = exit.max(failure.exit());
                 }
             }
-            session.out.flush()?;
         }
-        writeln!(session.out, "{passed} passed, {} failed", files.len() - passed)?;
+        say(session, &format!("{passed} passed, {} failed", files.len() - passed))?;
         if exit == Exit::Done { Ok(()) } else { Err(Failure::Reported(exit)) }
     }
 
@@ -85,12 +69,12 @@ impl Test {
         let mut solver = session.solver(&game, &self.setup)?;
         let mut findings = Findings::default();
         let expectations = solver.expectations()?;
-        findings.checked.push(words::counted(expectations.len() as u64, "claim"));
+        findings.checked.push(counted(expectations.len(), "claim"));
         let failures = expectations.iter().filter_map(|expectation| expectation.failure.as_ref());
-        findings.failures.extend(failures.map(|failure| rendered(failure, session.look.painter)));
+        findings.failures.extend(failures.map(|failure| rendered(failure, session.painter)));
         session.conclude(&mut solver);
         if path.is_file() {
-            self.test_snapshot(session, &game, &path.with_extension("snap"), &mut findings)?;
+            self.test_snapshot(session, &mut solver, &path.with_extension("snap"), &mut findings)?;
         }
         Ok(findings)
     }
@@ -98,70 +82,43 @@ impl Test {
     fn test_snapshot(
         &self,
         session: &Session,
-        game: &Game,
+        solver: &mut Solver,
         path: &Path,
         findings: &mut Findings,
     ) -> Result {
-        let stored = read_snapshot(path)?;
-        if stored.is_none() && !self.update {
-            return Ok(());
-        }
-        // A fresh solver, so that the report is the one that `run` gives.
-        let current = report(game, &mut session.quiet_solver(game, &self.setup)?, Look::FIXED)?;
+        let stored = match std::fs::read_to_string(path) {
+            Ok(text) => text,
+            Err(cause) if cause.kind() != ErrorKind::NotFound => {
+                return Err(files::cannot("read", path, cause));
+            }
+            Err(_) if self.update => String::new(),
+            Err(_) => return Ok(()),
+        };
+        let old = Snapshot::read(&stored)
+            .map_err(|error| files::cannot("read", path, error.diagnostics()[0].message()))?;
+        let now = Snapshot::of(solver)?;
         session.bar.clear();
-        match stored {
-            Some(stored)
-                if stored.lines().map(str::trim_end).eq(current.lines().map(str::trim_end)) =>
-            {
-                findings.checked.push("snapshot".to_owned())
-            }
-            Some(stored) if !self.update => {
-                findings.failures.push(difference(path, &stored, &current, session.look.painter))
-            }
-            _ => {
-                files::write_atomically(
-                    path,
-                    format!("{SNAPSHOT_HEADING}{SNAPSHOT_VERSION}\n{current}").as_bytes(),
-                )?;
-                findings.checked.push("snapshot written".to_owned());
-            }
+        if self.update && !stored.trim_start_matches('\u{FEFF}').lines().eq(now.to_string().lines())
+        {
+            files::write_atomically(path, now.to_string().as_bytes())?;
+            findings.checked.push("snapshot written".to_owned());
+        } else if let Some(changes) = old.changes(&now) {
+            findings.failures.push(format!(
+                "the game has changed; if that is right, run again with `--update`\n--- {}\n+++ now\n{}",
+                path.display(),
+                session.painter.paint_all(&changes)
+            ));
+        } else {
+            findings.checked.push("snapshot".to_owned());
         }
         Ok(())
     }
 }
 
-/// The report in a snapshot, if there is one.
-fn read_snapshot(path: &Path) -> Result<Option<String>> {
-    let text = match std::fs::read_to_string(path) {
-        Ok(text) => text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-        Err(cause) => return Err(files::cannot("read", path, cause)),
-    };
-    let (heading, report) = text.split_once('\n').unwrap_or((&text, ""));
-    match heading.strip_prefix(SNAPSHOT_HEADING).map(str::trim) {
-        Some(SNAPSHOT_VERSION) => Ok(Some(report.to_owned())),
-        Some(other) => Err(files::cannot(
-            "read",
-            path,
-            format!("it is in format {other}, from a later release"),
-        )),
-        // Such as the output of `grundy run`, saved by hand.
-        None => Ok(Some(text)),
+/// The exit code is the result, so the tests go on when nobody reads the lines any more.
+fn say(session: &mut Session, line: &str) -> io::Result<()> {
+    match writeln!(session.out, "{line}").and_then(|()| session.out.flush()) {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written,
     }
-}
-
-fn difference(path: &Path, stored: &str, current: &str, painter: Painter) -> String {
-    let diff = TextDiff::from_lines(stored, current)
-        .unified_diff()
-        .header(&path.display().to_string(), "now")
-        .to_string();
-    let painted = diff.lines().map(|line| match line.chars().next() {
-        Some('-') => painter.paint(BAD, line).to_string(),
-        Some('+') => painter.paint(GOOD, line).to_string(),
-        _ => line.to_owned(),
-    });
-    format!(
-        "the report has changed; if that is right, run again with `--update`\n{}",
-        painted.collect::<Vec<_>>().join("\n")
-    )
 }

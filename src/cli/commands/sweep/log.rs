@@ -10,7 +10,6 @@ use serde_json::{Map, Value};
 use crate::failure::{Failure, Result};
 use crate::files::cannot;
 use crate::watch::uninterrupted;
-use crate::words;
 
 /// The version of the format of a line.
 pub const FORMAT: u32 = 1;
@@ -101,7 +100,11 @@ impl Log {
         if self.is_plain_file {
             self.file.sync_all().map_err(|cause| self.failed(cause))?;
         }
-        let added = format!("{} added to {}", words::counted(written, "line"), self.path.display());
+        let added = format!(
+            "{} added to {}",
+            grundy::report::counted(written, "line"),
+            self.path.display()
+        );
         Ok(match self.lines_before {
             0 => added,
             before => format!("{added}, which had {before}"),
