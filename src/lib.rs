@@ -42,6 +42,7 @@ pub use base::genus::Genus;
 pub use base::limits::{Limits, Progress};
 pub use base::remedy::Remedy;
 pub use base::table::{Entry, Measure};
+pub use base::text::Encoding;
 pub use emit::Language;
 pub use engine::period::{Period, Repetition, Search};
 pub use exact::table::{Axis, Table};

@@ -11,6 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, Limits, with_stack};
 use crate::base::table::{Entry, Measure};
+use crate::base::text::Encoding;
 use crate::conjecture::trust;
 use crate::engine::checkpoint::Identity;
 use crate::engine::period::{Period, Search};
@@ -34,20 +35,21 @@ use crate::script::{constants, judge};
 /// because play has a cycle, or because a limit is reached. The solver stays usable.
 pub struct Solver {
     pub(crate) analysis: Analysis,
+    encoding: Encoding,
 }
 
 impl Solver {
     /// A solver for the file's main game, with its params at their defaults.
     pub fn new(game: &Game, limits: Limits) -> Self {
         let world = World::new(Arc::clone(&game.program), Budget::new(limits));
-        Self { analysis: Analysis::new(world, Symbols::MAIN) }
+        Self { analysis: Analysis::new(world, Symbols::MAIN), encoding: Encoding::default() }
     }
 
     /// A solver with the same rules, params, game, play and engine, and nothing computed yet. It
     /// shares this one's limits, and may work on another thread. It trusts no pattern until told to.
     #[must_use]
     pub fn fork(&self) -> Self {
-        Self { analysis: self.analysis.fork() }
+        Self { analysis: self.analysis.fork(), encoding: self.encoding }
     }
 
     /// Picks another game of the file for tables and for [`Solver::position`]. Inside the file,
@@ -82,6 +84,12 @@ impl Solver {
         self.analysis.world.restart_timeout();
     }
 
+    /// From now on reads param files and a judge's input in `encoding`, unless they have a
+    /// byte-order mark.
+    pub fn use_encoding(&mut self, encoding: Encoding) {
+        self.encoding = encoding;
+    }
+
     /// Replaces a param with the value of an expression, such as `{1, 3, 4}`. The expression may
     /// use the file's constants, functions and params as they are now.
     pub fn set_param(&mut self, name: &str, expression: &str) -> Result<()> {
@@ -89,9 +97,10 @@ impl Solver {
     }
 
     /// Replaces a param with the integers of a text or CSV file, which errors call `file_name`. They
-    /// make a flat list if there is one line, or one to a line, and otherwise a list of rows.
-    pub fn read_param(&mut self, name: &str, file_name: &str, file: impl Read) -> Result<()> {
-        self.analysis.read_param(name, file_name, file)
+    /// make a list of rows or, from one row or one column, a flat list. If the rules take the
+    /// param's elements apart, it is always a list of rows.
+    pub fn read_param(&mut self, name: &str, file_name: &str, mut file: impl Read) -> Result<()> {
+        self.analysis.read_param(name, file_name, &mut file, self.encoding)
     }
 
     /// Every assignment that variations such as `k in 1..9` and `S in subsets(1..k)` allow, with the
@@ -269,8 +278,8 @@ impl Solver {
 
     /// Runs the file's `judge` block on `input`, and gives what it printed. The params that the
     /// block reads stay set.
-    pub fn judge(&mut self, input: impl Read) -> Result<String> {
-        with_stack(|| judge::run(&mut self.analysis, input))
+    pub fn judge(&mut self, mut input: impl Read) -> Result<String> {
+        with_stack(|| judge::run(&mut self.analysis, &mut input, self.encoding))
     }
 
     /// Computes the file's constants and its `start`, to find errors that need no play. In a file

@@ -201,3 +201,23 @@ fn an_endless_set_keeps_the_params_that_it_was_made_with() {
         judge { let S = {times(k) for k in 1..}; print sg(6); let M = 1000; print sg(900) }";
     assert_eq!(run(rules, "").unwrap(), "6\n900\n");
 }
+
+#[test]
+fn a_variable_that_misses_a_param_by_its_case_is_refused() {
+    let check = |block: &str| {
+        let rules = format!("param K = 1; take-from-set 1..K; judge {{ {block} }}");
+        let game = Game::parse("rules", &rules).map_err(|error| error.kind())?;
+        Ok(game.warnings().len())
+    };
+    for (block, warnings) in [
+        ("read k, n; print sg(n)", Err(ErrorKind::Invalid)),
+        ("read n; let k = n; print sg(n)", Err(ErrorKind::Invalid)),
+        ("for k in 1..3 { print sg(5) }", Ok(1)),
+        ("read k, K; print sg(5)", Ok(1)),
+        ("read most, n; print sg(n)", Ok(1)),
+        ("read k, n; let K = k; print sg(n)", Ok(0)),
+        ("read _k, n; print sg(n)", Ok(0)),
+    ] {
+        assert_eq!(check(block), warnings, "{block}");
+    }
+}

@@ -13,6 +13,7 @@ mod pattern;
 mod periods;
 mod pictures;
 mod play;
+mod saved_files;
 #[cfg(unix)]
 mod signals;
 mod solve;

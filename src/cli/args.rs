@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser};
-use grundy::Measure;
+use grundy::{Encoding, Measure};
 
 use crate::commands::Command;
 use crate::numbers;
@@ -30,6 +30,9 @@ pub struct Shared {
     /// Print JSON
     #[arg(long, global = true)]
     pub json: bool,
+    /// How rules, param files and input without a byte-order mark are read, such as gbk
+    #[arg(long, global = true, value_name = "NAME", default_value = "utf-8", value_parser = encoding)]
+    pub encoding: Encoding,
     /// The memory budget, such as 500M or 8G [default: 4G, or half the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = numbers::size)]
     pub max_memory: Option<u64>,
@@ -48,6 +51,10 @@ pub struct Shared {
     /// Say which engine ran, and why
     #[arg(short, long, global = true)]
     pub verbose: bool,
+}
+
+fn encoding(label: &str) -> Result<Encoding, String> {
+    label.parse().map_err(|error: grundy::Error| error.diagnostics()[0].message().to_owned())
 }
 
 /// A game, and how to set it up.

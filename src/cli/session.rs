@@ -40,7 +40,7 @@ impl Session {
 
     /// Loads the game, and shows its warnings.
     pub fn open(&self, args: &GameArgs) -> Result<(Game, Solver)> {
-        let game = lookup::game(&args.source, &self.limits)?;
+        let game = lookup::game(&args.source, self)?;
         let solver = self.solver(&game, &args.setup)?;
         Ok((game, solver))
     }
@@ -53,6 +53,7 @@ impl Session {
     /// A solver for a game whose warnings have been shown.
     pub fn quiet_solver(&self, game: &Game, setup: &Setup) -> Result<Solver> {
         let mut solver = Solver::new(game, self.limits.clone());
+        solver.use_encoding(self.shared.encoding);
         if let Some(name) = &setup.game {
             solver.select_game(name)?;
         }

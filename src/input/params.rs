@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use super::param_file;
+use super::number_file;
 use crate::base::diagnostic::abridged;
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
-use crate::base::text::{Source, Span, plain};
+use crate::base::text::{Encoding, Source, Span, plain};
 use crate::exact::analysis::Analysis;
 use crate::language::check::{check_value, mismatch};
 use crate::language::eval::{Evaluator, List, Value};
@@ -38,9 +38,18 @@ impl Analysis {
         Ok(())
     }
 
-    pub fn read_param(&mut self, name: &str, file_name: &str, file: impl Read) -> Result<()> {
+    pub fn read_param(
+        &mut self,
+        name: &str,
+        file_name: &str,
+        file: &mut dyn Read,
+        encoding: Encoding,
+    ) -> Result<()> {
         let param = self.param(name)?;
-        let list = param_file::read(file_name, file, self.world.budget())?;
+        let usage = self.world.program().symbols.globals[param.index()].usage;
+        let budget = self.world.budget();
+        let list = number_file::read(file_name, file, encoding, usage, budget)?
+            .into_list(usage, budget)?;
         self.assign(param, list.into());
         Ok(())
     }

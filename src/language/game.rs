@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Limits, MAX_SOURCE_BYTES};
-use crate::base::text::{Input, Source};
+use crate::base::text::{Encoding, Input, Source};
 use crate::language::program::{Program, Symbols};
 use crate::language::{check, syntax};
 
@@ -61,7 +61,7 @@ impl Game {
         })
     }
 
-    /// Reads and checks a file, in UTF-8, UTF-16 or a legacy encoding.
+    /// Reads and checks a file, in UTF-8 or as its byte-order mark says.
     ///
     /// # Errors
     /// If the file cannot be read, or as for [`Game::parse`].
@@ -74,15 +74,30 @@ impl Game {
     /// # Errors
     /// As for [`Game::load`], or if a limit is reached.
     pub fn load_within(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
+        Self::load_encoded(path, Encoding::default(), limits)
+    }
+
+    /// Like [`Game::load_within`], for a file in `encoding`.
+    ///
+    /// # Errors
+    /// As for [`Game::load_within`].
+    pub fn load_encoded(
+        path: impl AsRef<Path>,
+        encoding: Encoding,
+        limits: &Limits,
+    ) -> Result<Self> {
         let name = path.as_ref().display().to_string();
         let file = File::open(&path)
             .map_err(|cause| Error::invalid(format!("cannot read {name}: {cause}")))?;
         let mut head = file.take(MAX_SOURCE_BYTES as u64 + 1);
-        let input = Input::read(&name, &mut head, &Budget::new(limits.clone()));
+        let budget = Budget::new(limits.clone());
+        let input = Input::read(&name, &mut head, encoding, &budget);
         if head.limit() == 0 {
             return Err(syntax::too_large(&name));
         }
-        Self::parse_within(&name, &input?.text, limits)
+        let input = input?;
+        input.refuse_damaged_code(&budget)?;
+        Self::parse_within(&name, &input.text, limits)
     }
 
     /// The name and the rule text of each built-in game, by name. Programs for online judges are

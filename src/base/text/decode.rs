@@ -1,92 +1,124 @@
-//! Works out a file's encoding.
+//! From bytes to text: a rule file, a judge's input or a param's file, read whole within the budget.
 
 use std::borrow::Cow;
+use std::io::{ErrorKind, Read};
+use std::str::FromStr;
 
-use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
+use super::{Normalised, Source, line_at};
 use crate::base::error::{Error, Result};
+use crate::base::limits::{Budget, Lease, MeteredVec};
+use crate::base::remedy::Remedy;
 
-/// The text of the file called `name`, without its byte-order mark.
-pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
-    let text = if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
-        encoding.decode_without_bom_handling(&bytes[mark..]).0
-    } else if let Some(encoding) = unmarked_utf16(bytes) {
-        encoding.decode_without_bom_handling(bytes).0
-    } else if let Ok(text) = str::from_utf8(bytes)
-        && !is_disguised_chinese(text)
-    {
-        Cow::Borrowed(text)
-    } else {
-        legacy_encoding(bytes).decode_without_bom_handling(bytes).0
-    };
-    if text.contains('\0') {
-        return Err(Error::invalid(format!("{name} is not a text file"))
-            .help("save it as plain text, in UTF-8"));
+/// How files without a byte-order mark are read. The default is UTF-8.
+///
+/// It parses from any label of the WHATWG Encoding Standard, such as `gbk` or `utf-16le`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
     }
-    Ok(text)
 }
 
-/// A few characters of GBK can happen to be valid UTF-8. They then read as rare letters and marks,
-/// with no ASCII letter beside them.
-fn is_disguised_chinese(text: &str) -> bool {
-    let could_be_gbk = |c: char| c.len_utf8() == 2 && u32::from(c) % 64 > 32;
-    let is_rare = |c: char| matches!(c, '\u{180}'..='\u{36F}' | '\u{460}'..='\u{52F}');
-    let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-    !text.is_ascii()
-        && text.contains(is_rare)
-        && words.all(|word| word.is_ascii() || word.chars().all(could_be_gbk))
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Self> {
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or_else(
+            || {
+                Error::invalid(
+                    "expected a name such as gbk, big5, shift_jis, windows-1252 or utf-16le",
+                )
+            },
+        )
+    }
 }
 
-/// In UTF-16, each ASCII character has a zero byte, always on the same side.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = &bytes[..bytes.len().min(4096)];
-    let zeros = |offset| head.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
-    let encoding = if odd > even { UTF_16LE } else { UTF_16BE };
-    (bytes.len().is_multiple_of(2)
-        && even.max(odd) > 4 * even.min(odd)
-        && even.max(odd) * 64 > head.len())
-    .then_some(encoding)
+/// What stands in the text for bytes that could not be decoded.
+pub(crate) const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
+/// Decoded text, with the memory for it. Bytes that could not be decoded do no harm in a comment or
+/// a header, so it is for the reader of the text to refuse them.
+pub(crate) struct Input<'a> {
+    pub name: &'a str,
+    pub text: String,
+    encoding: Encoding,
+    is_damaged: bool,
+    _lease: Lease,
 }
 
-/// Western encodings put single high bytes among ASCII; East Asian ones put them in runs. Any of
-/// the latter is read as GB18030 (which includes GBK): the others come out garbled, but only in
-/// comments, where it does no harm.
-fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
-    let runs = || bytes.split(u8::is_ascii).filter(|run| !run.is_empty());
-    let alone = runs().filter(|run| run.len() == 1).count();
-    if 2 * alone > runs().count() { WINDOWS_1252 } else { GB18030 }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_common_encoding_gives_the_same_text() {
-        let text = "take-any # 取石子";
-        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        let saved = [
-            [b"\xEF\xBB\xBF", text.as_bytes()].concat(),
-            [b"\xFF\xFE", &little[..]].concat(),
-            [b"\xFE\xFF", &big[..]].concat(),
-            little,
-            big,
-            GB18030.encode(text).0.into_owned(),
-        ];
-        for bytes in saved {
-            assert_eq!(decode("f", &bytes).unwrap(), text);
+impl<'a> Input<'a> {
+    /// Errors call the input `name`.
+    pub fn read(
+        name: &'a str,
+        reader: &mut dyn Read,
+        encoding: Encoding,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let bytes = read_all(name, reader, budget)?;
+        let is_as_read = encoding == Encoding::default() && str::from_utf8(&bytes).is_ok();
+        let decoding = budget.lease(if is_as_read { 0 } else { bytes.len().saturating_mul(3) })?;
+        let (decoded, encoding, is_damaged) = encoding.0.decode(&bytes);
+        let text = match decoded {
+            Cow::Borrowed(text) => {
+                let mark = bytes.len() - text.len();
+                let mut text =
+                    String::from_utf8(bytes.into_vec()).expect("it was borrowed as text");
+                text.drain(..mark);
+                text
+            }
+            Cow::Owned(converted) => {
+                drop(bytes);
+                converted
+            }
+        };
+        drop(decoding);
+        let (encoding, _lease) = (Encoding(encoding), budget.lease(text.len())?);
+        let input = Self { name, text, encoding, is_damaged, _lease };
+        match input.text.find('\0') {
+            Some(at) => Err(input.undecodable().note(format!(
+                "line {} has a zero byte, as in UTF-16 or in a binary file",
+                line_at(&input.text, at)
+            ))),
+            None => Ok(input),
         }
-        assert_eq!(decode("f", b"# mis\xE8re").unwrap(), "# misère");
     }
 
-    #[test]
-    fn short_chinese_text_is_not_taken_for_rare_letters() {
-        let chinese = r#"print "胜" if wins(1) else "平""#;
-        assert_eq!(decode("f", &GB18030.encode(chinese).0).unwrap(), chinese);
-        for text in ["# misère", "# α ≥ 0", "# игра", "# nǐ hǎo", "# é"] {
-            assert_eq!(decode("f", text.as_bytes()).unwrap(), text);
+    /// Where in a part of the text the first bytes are that could not be decoded.
+    pub fn damage_in(&self, part: &str) -> Option<usize> {
+        self.is_damaged.then(|| part.find(UNDECODED))?
+    }
+
+    /// The error for damage that matters. It has no place yet.
+    pub fn undecodable(&self) -> Error {
+        Error::invalid(format!("{} is not {} text", self.name, self.encoding.0.name()))
+            .remedy(Remedy::Encoding)
+    }
+
+    /// For a rule file: refuses damage outside its comments.
+    pub fn refuse_damaged_code(&self, budget: &Budget) -> Result<()> {
+        if !self.is_damaged {
+            return Ok(());
         }
+        let _copy = budget.lease(Source::footprint(&self.text))?;
+        let code = Normalised::new(&Source::new(self.name, &self.text), budget)?;
+        self.damage_in(&code.text).map_or(Ok(()), |at| {
+            let place = code.span(at..at + UNDECODED.len_utf8());
+            Err(self.undecodable().at(&place).label("these bytes cannot be decoded"))
+        })
+    }
+}
+
+fn read_all(name: &str, reader: &mut dyn Read, budget: &Budget) -> Result<MeteredVec<u8>> {
+    let (mut bytes, mut chunk) = (MeteredVec::default(), vec![0; 1 << 16]);
+    loop {
+        match reader.read(&mut chunk) {
+            Ok(0) => return Ok(bytes),
+            Ok(len) => bytes.extend_from_slice(&chunk[..len], budget)?,
+            Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+            Err(cause) => return Err(Error::invalid(format!("cannot read {name}: {cause}"))),
+        }
+        budget.tick(1 << 10)?;
     }
 }

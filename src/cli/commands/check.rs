@@ -45,6 +45,6 @@ impl Check {
     }
 
     fn check(&self, session: &Session, path: &Path) -> Result {
-        Ok(session.solver(&lookup::game_at(path, &session.limits)?, &self.setup)?.check()?)
+        Ok(session.solver(&lookup::game(path, session)?, &self.setup)?.check()?)
     }
 }

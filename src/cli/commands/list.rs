@@ -8,7 +8,6 @@ use serde_json::json;
 
 use crate::args::FormatArgs;
 use crate::failure::Result;
-use crate::lookup::short_name;
 use crate::session::Session;
 
 /// List the built-in games
@@ -21,19 +20,20 @@ pub struct List {
 
 impl List {
     pub fn run(&self, session: &mut Session) -> Result {
-        let is_judge = |name: &str| name != short_name(name);
+        let is_judge = |name: &str| name != Game::short_name(name);
         if self.format.is_json(&session.shared) {
-            let games = Game::built_in().map(|(name, text)| json!({"name": short_name(name), "summary": headline(text), "judge": is_judge(name)}));
+            let games = Game::built_in().map(|(name, text)| json!({"name": Game::short_name(name), "summary": headline(text), "judge": is_judge(name)}));
             return session.print_json(&json!({"games": games.collect::<Vec<_>>()}));
         }
-        let width = Game::built_in().map(|(name, _)| short_name(name).len()).max().unwrap_or(0);
+        let width =
+            Game::built_in().map(|(name, _)| Game::short_name(name).len()).max().unwrap_or(0);
         for (heading, judges) in [("Games", false), ("\nPrograms for online judges", true)] {
             writeln!(session.out, "{}", session.painter.paint(Style::Strong, heading))?;
             for (name, text) in Game::built_in().filter(|(name, _)| is_judge(name) == judges) {
                 writeln!(
                     session.out,
                     "  {:width$}  {}",
-                    short_name(name),
+                    Game::short_name(name),
                     headline(text).unwrap_or_default()
                 )?;
             }

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use grundy::Game;
+
 use crate::failure::Result;
 use crate::lookup;
 use crate::session::Session;
@@ -17,7 +19,7 @@ pub struct Show {
 impl Show {
     pub fn run(&self, session: &mut Session) -> Result {
         session.refuse_json("show", "`grundy list --json` describes the built-in games")?;
-        let (_, text) = lookup::built_in(&self.name)
+        let (_, text) = Game::find_built_in(&self.name)
             .ok_or_else(|| lookup::unknown(&self.name, "built-in game"))?;
         Ok(session.out.write_all(text.as_bytes())?)
     }

@@ -65,7 +65,7 @@ impl Test {
     }
 
     fn test(&self, session: &Session, path: &Path) -> Result<Findings> {
-        let game = lookup::game_at(path, &session.limits)?;
+        let game = lookup::game(path, session)?;
         let mut solver = session.solver(&game, &self.setup)?;
         let mut findings = Findings::default();
         let expectations = solver.expectations()?;

@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::language::program::{
     CoordinateType, FunctionId, FunctionSignature, GameId, GameSignature, GlobalId,
 };
-use crate::language::program::{GlobalSignature, Layout, Symbol, Symbols, Type};
+use crate::language::program::{GlobalSignature, Layout, Symbol, Symbols, Type, Usage};
 use crate::language::syntax::ast::{self, CoordinateKind, Declaration, Vertex};
 
 /// Gives ids in the order of the file, except that loose rules make the first game, called
@@ -50,6 +50,7 @@ fn add<'a>(
                 name: name.text.clone(),
                 is_param,
                 value_type: Type::Unknown,
+                usage: Usage::Any,
             });
             return Ok(Some((name, Symbol::Global(id))));
         }

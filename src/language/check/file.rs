@@ -7,6 +7,7 @@ use super::hoist::hoist;
 use super::judge::{check_judge, for_each_assigned};
 use super::memory::{DECLARATION_BYTES, LITERAL_BYTES};
 use super::scope::{Findings, Scope};
+use super::usage::record_usage;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, with_stack};
@@ -255,6 +256,7 @@ impl File<'_> {
 
         self.program.warnings = self.findings.warnings;
         self.program.amount_sources = self.findings.amount_sources;
+        record_usage(&mut self.program);
         hoist(&mut self.program);
         self.program.memory.push(self.findings.memory.lease);
         Ok(self.program)

@@ -16,21 +16,9 @@ pub(super) fn check_judge(scope: &mut Scope, body: &[ast::Statement]) -> Result<
         let new = || (scope.bind_hidden(&name.text, Type::Unknown).slot, 0);
         slots.entry(&*name.text).or_insert_with(new).1 += 1;
     });
-    let mut checker = Checker { scope, slots, loops: 0, lists_read: Vec::new() };
+    let mut checker = Checker { scope, slots, loops: 0, settings: Vec::new() };
     let statements = checker.block(body)?;
-    for (slot, place) in checker.lists_read {
-        let name = scope.variables[slot].name.as_deref().unwrap_or_default();
-        if !scope.variables[slot].is_used && !name.starts_with('_') {
-            let help = format!(
-                "to change the rules, declare `param {name}`; to skip it, call it `_{name}`"
-            );
-            scope.findings.warn(Diagnostic::warning(
-                format!("`{name}` is read and never used"),
-                &place,
-                &help,
-            ));
-        }
-    }
+    checker.report_unused()?;
     Ok(statements)
 }
 
@@ -65,10 +53,54 @@ struct Checker<'a, 'b> {
     /// Each variable's slot, and how many statements set it.
     slots: foldhash::HashMap<&'a str, (Slot, usize)>,
     loops: usize,
-    lists_read: Vec<(Slot, Span)>,
+    /// Where each variable is set, and how.
+    settings: Vec<(Slot, Span, Setter)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Setter {
+    Read,
+    Let,
+    For,
 }
 
 impl Checker<'_, '_> {
+    /// A variable that is never used may have been meant for a param, which then keeps its default.
+    fn report_unused(&mut self) -> Result<()> {
+        let params = self.scope.symbols.params().map(|(_, name)| name);
+        let unset: foldhash::HashMap<String, &str> = params
+            .filter(|param| !self.slots.contains_key(param))
+            .map(|param| (param.to_lowercase(), param))
+            .collect();
+        let mut reported = foldhash::HashSet::default();
+        for (slot, place, setter) in &self.settings {
+            let variable = &self.scope.variables[*slot];
+            let name = variable.name.as_deref().unwrap_or_default();
+            if variable.is_used || name.starts_with('_') {
+                continue;
+            }
+            let skip = format!("to skip it, call it `_{name}`");
+            let (message, help) = match unset.get(&name.to_lowercase()) {
+                Some(param) => (
+                    format!("`{name}` is never used, and the param `{param}` keeps its default"),
+                    format!("to set the param, write `{param}`; {skip}"),
+                ),
+                None if *setter == Setter::Read => (
+                    format!("`{name}` is read and never used"),
+                    format!("to change the rules, declare `param {name}`; {skip}"),
+                ),
+                None => continue,
+            };
+            // A loop's variable may only count the rounds.
+            if unset.contains_key(&name.to_lowercase()) && *setter != Setter::For {
+                return Err(Error::invalid(message).at(place).help(help));
+            } else if reported.insert(slot) {
+                self.scope.findings.warn(Diagnostic::warning(message, place, &help));
+            }
+        }
+        Ok(())
+    }
+
     fn block(&mut self, body: &[ast::Statement]) -> Result<Vec<Statement>> {
         let mut checked = Vec::new();
         for statement in body {
@@ -99,7 +131,8 @@ impl Checker<'_, '_> {
             }
             ast::Statement::Let { name, value } => {
                 let value = self.scope.value(value)?;
-                Statement::Let { place: self.place(name, value.value_type)?, value: value.expr }
+                let place = self.place(name, value.value_type, Setter::Let)?;
+                Statement::Let { place, value: value.expr }
             }
             ast::Statement::Print { values, ends_line } => {
                 let values = values.iter().map(|value| self.scope.typed(value, Type::Unknown));
@@ -110,7 +143,7 @@ impl Checker<'_, '_> {
                 let source = self.scope.typed(source, Type::List)?;
                 let places = names
                     .iter()
-                    .map(|name| self.place(name, Type::Unknown))
+                    .map(|name| self.place(name, Type::Unknown, Setter::For))
                     .collect::<Result<_>>()?;
                 Statement::For { places, source, body: self.loop_body(body)? }
             }
@@ -149,14 +182,12 @@ impl Checker<'_, '_> {
             })
             .collect::<Result<Vec<_>>>()?;
         let is_list = reading.word || !lengths.is_empty();
-        let place = self.place(&reading.name, if is_list { Type::List } else { Type::Int })?;
-        if let (Place::Variable(variable), true) = (&place, is_list) {
-            self.lists_read.push((variable.slot, reading.name.span.clone()));
-        }
+        let value_type = if is_list { Type::List } else { Type::Int };
+        let place = self.place(&reading.name, value_type, Setter::Read)?;
         Ok(Reading { place, word: reading.word, lengths, span: reading.span.clone() })
     }
 
-    fn place(&mut self, name: &ast::Name, value_type: Type) -> Result<Place> {
+    fn place(&mut self, name: &ast::Name, value_type: Type, setter: Setter) -> Result<Place> {
         self.scope.charge(3 * NODE_BYTES)?;
         let cannot_set = |what| {
             Error::invalid(format!("`{}` is {what}, and cannot be set", name.text)).at(&name.span)
@@ -174,6 +205,7 @@ impl Checker<'_, '_> {
                     self.scope.variables[slot].value_type = value_type;
                 }
                 self.scope.reveal(slot, &name.text);
+                self.settings.push((slot, name.span.clone(), setter));
                 Ok(Place::Variable(Binder { slot, name: name.text.clone() }))
             }
         }

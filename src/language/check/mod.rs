@@ -13,6 +13,7 @@ mod rules;
 mod scope;
 mod targets;
 mod unknown;
+mod usage;
 
 pub(crate) use file::check_file;
 pub(crate) use generators::{negative_amount, zero_amount};

@@ -12,7 +12,7 @@ pub(crate) use expr::{
     Binder, Clause, Comprehension, Expr, Item, Node, Piece, Slot, StateExpr, Target,
 };
 pub(crate) use judge::{Judge, Place, Reading, Statement};
-pub(crate) use symbols::{FunctionId, GameId, GlobalId, Symbol, Symbols, Type};
+pub(crate) use symbols::{FunctionId, GameId, GlobalId, Symbol, Symbols, Type, Usage};
 pub(crate) use symbols::{FunctionSignature, GlobalSignature};
 
 use crate::base::diagnostic::Diagnostic;

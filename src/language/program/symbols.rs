@@ -93,6 +93,19 @@ pub(crate) struct GlobalSignature {
     pub name: Arc<str>,
     pub is_param: bool,
     pub value_type: Type,
+    pub usage: Usage,
+}
+
+/// What the rules take a list for. Each is a kind of the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Usage {
+    #[default]
+    Any,
+    Rows,
+    /// Rows that start with the two ends of an edge.
+    Edges,
+    /// Edges with nothing but their ends.
+    Pairs,
 }
 
 pub(crate) struct FunctionSignature {

@@ -11,21 +11,25 @@ use reader::Reader;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Lease, with_stack};
-use crate::base::text::{Input, Span, plain};
+use crate::base::text::{Encoding, Input, Span, plain};
 use crate::exact::analysis::Analysis;
 use crate::language::eval::{Evaluator, Frame, List, ListBuilder, Value};
 use crate::language::program::{Expr, Place, Reading, Statement};
 
-pub(crate) fn run(analysis: &mut Analysis, input: impl Read) -> Result<String> {
+pub(crate) fn run(
+    analysis: &mut Analysis,
+    input: &mut dyn Read,
+    encoding: Encoding,
+) -> Result<String> {
     let program = Arc::clone(analysis.world.program());
     let judge = program.judge.as_ref().ok_or_else(|| {
         Error::invalid(format!("{} has no `judge` block", program.source.name))
             .help(r#"add one, such as `judge { read n, heaps[n]; print "Yes" if wins(each heaps) else "No" }`"#)
     })?;
-    let input = Input::read("the input", input, analysis.world.budget())?;
+    let input = Input::read("the input", input, encoding, analysis.world.budget())?;
     let mut run = Run {
         analysis,
-        reader: Reader::new(&input.text),
+        reader: Reader::new(&input),
         frame: Frame::new(),
         output: String::new(),
         lease: Lease::default(),

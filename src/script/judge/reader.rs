@@ -4,10 +4,13 @@ use std::num::IntErrorKind;
 
 use crate::base::diagnostic::abridged;
 use crate::base::error::{Error, Result};
-use crate::base::text::{decimal, is_blank, line_at};
+use crate::base::text::{Input, decimal, is_blank, line_at};
 
 pub(super) struct Reader<'a> {
+    input: &'a Input<'a>,
     text: &'a str,
+    /// Where the first bytes are that could not be decoded, or the end.
+    damage: usize,
     /// Where the next word starts, or the end.
     at: usize,
     /// Where the last word read starts.
@@ -15,8 +18,9 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let mut reader = Self { text, at: 0, last: 0 };
+    pub fn new(input: &'a Input) -> Self {
+        let (text, damage) = (&input.text, input.damage_in(&input.text));
+        let mut reader = Self { input, text, damage: damage.unwrap_or(text.len()), at: 0, last: 0 };
         reader.skip(true);
         reader
     }
@@ -63,6 +67,9 @@ impl<'a> Reader<'a> {
         self.last = self.at;
         self.skip(false);
         let word = &self.text[self.last..self.at];
+        if self.at > self.damage {
+            return Err(self.input.undecodable().note(format!("on line {}", self.line())));
+        }
         self.skip(true);
         Ok(word)
     }

@@ -64,7 +64,8 @@ impl Family {
         shard: Shard,
     ) -> Result<Self> {
         let pattern = args.source.replace('？', "?");
-        let is_pattern = pattern.contains('?') && lookup::is_code(&pattern.replace('?', "0"));
+        let is_pattern =
+            pattern.contains('?') && Game::code_in(&pattern.replace('?', "0")).is_some();
         if !is_pattern && variations.is_empty() {
             return Err(Failure::invalid("a sweep needs a family of games")
                 .help("give a code with wildcards, as in '0.???', or `--vary 'NAME in SET'`")
@@ -74,7 +75,7 @@ impl Family {
         // A sample member shows up any mistake in the code or the flags, before a file is touched.
         let game = match is_pattern {
             true => of_code(&pattern.replace('?', "0"))?,
-            false => lookup::game(&args.source, &session.limits)?,
+            false => lookup::game(&args.source, session)?,
         };
         let sample = session.solver(&game, &args.setup)?;
         let assignments =

@@ -1,0 +1,51 @@
+//! Games that a word stands for: the built-in ones, and take-and-break codes.
+
+use crate::base::diagnostic::nearest;
+use crate::base::text::plain;
+use crate::language::game::Game;
+
+impl Game {
+    /// The full name and the text of a built-in game. Case does not matter, `-` may stand for `_`,
+    /// and the folder may be left out.
+    pub fn find_built_in(name: &str) -> Option<(&'static str, &'static str)> {
+        let name = plain(name).trim().to_lowercase().replace('-', "_");
+        Self::built_in().find(|(full, _)| *full == name || Self::short_name(full) == name)
+    }
+
+    /// A built-in game's name without its folder.
+    pub fn short_name(full: &str) -> &str {
+        full.rsplit('/').next().unwrap_or(full)
+    }
+
+    /// `word` in plain characters, if it is meant as a take-and-break code, such as `0.77` or `C.0`.
+    /// It need not be a valid one.
+    pub fn code_in(word: &str) -> Option<String> {
+        let word = plain(word).trim().to_owned();
+        let (before, after) = word.split_once('.')?;
+        // After a letter, only what could be a code is taken for one: `c.txt` is a file.
+        let is_digit = match before.as_bytes() {
+            [] | [b'0'..=b'9'] => char::is_ascii_alphanumeric,
+            [letter] if letter.is_ascii_hexdigit() => char::is_ascii_hexdigit,
+            _ => return None,
+        };
+        let is_code = after.chars().all(|c| is_digit(&c) || "[]".contains(c));
+        (is_code && after != "game" && word != ".").then_some(word)
+    }
+
+    /// Whether `word`, which is no valid game, was meant as the name of one and not as rules.
+    pub fn looks_like_a_name(word: &str) -> bool {
+        let word = plain(word).to_lowercase();
+        let is_rule = ["take-", "take_", "split-"].iter().any(|start| word.starts_with(start));
+        let is_one_word = !word.contains(|c: char| c.is_whitespace() || "{}();".contains(c));
+        word.ends_with(".game") || is_one_word && !is_rule
+    }
+
+    /// The one of `files` or of the built-in games that `word` is most likely a slip for.
+    pub fn nearest_name<'a>(word: &str, files: &'a [String]) -> Option<&'a str> {
+        let bare = |name: &'a str| name.trim_end_matches(".game");
+        let built_in = Self::built_in().map(|(full, _)| Self::short_name(full));
+        let names = files.iter().map(|file| bare(file)).chain(built_in.map(|name| name as &str));
+        let found = nearest(word.trim_end_matches(".game"), names)?;
+        files.iter().map(String::as_str).find(|file| bare(file) == found).or(Some(found))
+    }
+}
