@@ -88,10 +88,11 @@ impl Outcome {
 
 /// Why an answer can be believed. The order is from the most direct to the least sure, and any
 /// new variant will take its place in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Basis {
     /// By the definition.
+    #[default]
     Computed,
     /// By a theorem whose conditions were checked.
     Proved,

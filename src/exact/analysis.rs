@@ -34,7 +34,7 @@ impl Analysis {
     /// The same rules, params, game, play and engine, with nothing computed. It answers exactly.
     pub fn fork(&self) -> Self {
         let mut fork = Self::beside(&self.world, self.selected, self.is_misere());
-        if self.answers.exact().normal.is_reference() {
+        if self.answers.exact().is_reference {
             fork.answers.exact_mut().use_reference();
         }
         fork

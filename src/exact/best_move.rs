@@ -1,7 +1,6 @@
 //! The one move to suggest, under any convention.
 
 use super::answers::Answers;
-use super::engines::{Engines, Play};
 use super::moves;
 use crate::base::answer::Outcome;
 use crate::base::error::Result;
@@ -19,64 +18,28 @@ pub(crate) fn best_move(
     position: &Sum,
     main: GameId,
 ) -> Result<Option<Move>> {
-    let is_loopy = answers.exact_mut().play(world, position)? == Play::Loopy;
-    if is_loopy && answers.exact_mut().loopy(world).ready_remoteness(position)?.is_some() {
-        return answers.exact_mut().move_by_remoteness(world, position, main);
+    let exact = answers.exact_mut();
+    if let Some(careful) =
+        exact.ask(world, position, |way, cx| way.careful_move(cx, position, main))?
+    {
+        return Ok(Some(careful));
+    } else if answers.outcome(world, position)? == Outcome::Win {
+        return Ok(answers.winning_moves(world, position, main, 1)?.pop());
     }
-    match answers.outcome(world, position)? {
-        Outcome::Win if is_loopy => {
-            let mut loopy = answers.exact_mut().loopy(world);
-            let tally = loopy.tally(position)?.expect("whole positions have a remoteness");
-            loopy.advancing_move(position, tally, main)
-        }
-        Outcome::Win => Ok(answers.winning_moves(world, position, main, 1)?.pop()),
-        Outcome::Draw => first_move_to(world, position, main, |after| {
-            Ok(answers.outcome(world, after)? == Outcome::Draw)
-        }),
-        Outcome::Loss => {
-            if let Some(slowest) = world.budget().briefly(HOLDING_OUT, || {
-                answers.exact_mut().move_by_remoteness(world, position, main)
-            })? {
-                return Ok(slowest);
-            }
-            match world
-                .budget()
-                .briefly(HOLDING_OUT, || small_move(world, position, main))?
-                .flatten()
-            {
-                Some(small) => Ok(Some(small)),
-                None => Ok(answers.exact_mut().moves(world, position, main, 1)?.pop()),
-            }
-        }
-    }
-}
-
-impl Engines {
-    /// The quickest win, the slowest loss, or a move that keeps a draw.
-    fn move_by_remoteness(
-        &mut self,
-        world: &World,
-        position: &Sum,
-        main: GameId,
-    ) -> Result<Option<Move>> {
-        let wanted = self.remoteness(world, position)?.one_move_later();
-        first_move_to(world, position, main, |after| Ok(self.remoteness(world, after)? == wanted))
-    }
-}
-
-/// The first move that leaves a position that `is_wanted`.
-fn first_move_to(
-    world: &World,
-    position: &Sum,
-    main: GameId,
-    mut is_wanted: impl FnMut(&Sum) -> Result<bool>,
-) -> Result<Option<Move>> {
-    let mut first = moves::by_component(world, position, main, 1, |part, most| {
-        moves::choices(world, part, main, most, |option| {
-            is_wanted(&position.after(part, option, world.budget())?)
+    let (exact, budget) = (answers.exact_mut(), world.budget());
+    let slowest = budget.briefly(HOLDING_OUT, || {
+        let wanted = exact.remoteness(world, position)?.one_move_later();
+        moves::first_move_leaving(world, position, main, |after| {
+            Ok(exact.remoteness(world, after)? == wanted)
         })
     })?;
-    Ok(first.pop())
+    if let Some(slowest) = slowest {
+        return Ok(slowest);
+    }
+    match budget.briefly(HOLDING_OUT, || small_move(world, position, main))?.flatten() {
+        Some(small) => Ok(Some(small)),
+        None => Ok(exact.moves(world, position, main, 1)?.pop()),
+    }
 }
 
 /// A move that changes little: in the largest component, the one of its first few that leaves most.

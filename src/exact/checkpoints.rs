@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::normal::Normal;
-use super::turns::Turns;
+use super::normal::time_sharing::TimeSharing;
 use crate::base::error::{Error, Result};
 use crate::base::ranges::index;
 use crate::base::remedy::Remedy;
@@ -37,7 +37,7 @@ impl Analysis {
             return refusal("checkpoints are for games whose state is one integer");
         } else if self.is_misere() {
             return refusal("checkpoints hold the values of normal play, and this is misère");
-        } else if self.answers.exact().normal.is_reference() {
+        } else if self.answers.exact().is_reference {
             return refusal("the reference engine takes no value on trust");
         }
         let lowest = *self.axes()?[0].range.start();
@@ -79,19 +79,19 @@ pub(crate) struct KeptRow {
 }
 
 impl KeptRow {
-    pub fn block(&mut self, turns: Turns, heaps: &RangeInclusive<i64>) -> Result<Values> {
-        let (world, Self { game, lowest, row, checkpoint }) = (turns.world, self);
+    pub fn block(&mut self, sharing: TimeSharing, heaps: &RangeInclusive<i64>) -> Result<Values> {
+        let (world, Self { game, lowest, row, checkpoint }) = (sharing.world, self);
         let [first, last] =
             [heaps.start(), heaps.end()].map(|heap| index(heap.saturating_sub(*lowest)));
         row.reserve_total(last + 1, world.budget())?;
-        let mut source = Growing { turns, game: *game, lowest: *lowest, row };
+        let mut source = Growing { sharing, game: *game, lowest: *lowest, row };
         checkpoint.extend(&mut source, last + 1, world)?;
         row.copy_of(first..last + 1, world.budget())
     }
 }
 
 struct Growing<'a, 'b> {
-    turns: Turns<'a>,
+    sharing: TimeSharing<'a>,
     game: GameId,
     lowest: i64,
     row: &'b mut Values,
@@ -100,7 +100,7 @@ struct Growing<'a, 'b> {
 impl Source for Growing<'_, '_> {
     fn extend(&mut self, len: usize, world: &World) -> Result<()> {
         let heaps = self.lowest + self.row.len() as i64..=self.lowest + (len - 1) as i64;
-        let block = self.turns.full_block(self.game, &[heaps])?;
+        let block = self.sharing.full_block(self.game, &[heaps])?;
         (0..block.len()).try_for_each(|at| self.row.push(block.at(at), world.budget()))
     }
 

@@ -46,7 +46,7 @@ impl Analysis {
     }
 
     fn count_options(&mut self, part: Part, most: usize) -> Result<usize> {
-        if let Some(heaps) = self.answers.exact_mut().normal.heaps(&self.world, part.game)?
+        if let Some(heaps) = self.answers.exact_mut().heaps(&self.world, part.game)?
             && let Some(first) =
                 heaps.choices(&self.world, part.state[0], None, self.selected, most)?
         {

@@ -14,6 +14,7 @@ use crate::engine::shape::HeapShape;
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
 use crate::exact::engines::Engines;
+use crate::exact::play::misere_rows::past_the_last_end;
 use crate::language::eval::World;
 use crate::language::program::GameId;
 
@@ -63,17 +64,24 @@ impl Analysis {
         let (world, game, misere) = (&self.world, self.selected, engines.misere);
         let (lowest, highest) = heaps.into_inner();
         let shape = HeapShape::of(world, game)?;
-        let takes_shortcuts = !misere && !engines.normal.is_reference();
+        let takes_shortcuts = !misere && !engines.is_reference;
         if let Some(interval) = shape.as_ref().and_then(Interval::of).filter(|_| takes_shortcuts) {
             let (repetition, theorem) =
                 (Some(interval.repetition(measure)), Some(Interval::THEOREM));
             return Ok(Period { repetition, theorem, computed: 0, provable_at: None });
         }
         let shape = shape.filter(|_| lowest <= HIGHEST_LOWEST_HEAP);
-        let theorem = shape.as_ref().and_then(Theorem::of);
-        let theorem = theorem.filter(|theorem| !misere || theorem.is_local());
+        let theorem = match (&shape, shape.as_ref().and_then(Theorem::of)) {
+            (Some(shape), Some(theorem)) if misere && !theorem.is_local() => {
+                past_the_last_end(shape, world).as_ref().and_then(Theorem::of)
+            }
+            (_, theorem) => theorem,
+        };
         // A game with a shape cannot loop, whatever its file allows.
-        let values_decide = !misere && (shape.is_some() || !world.program().loopy);
+        let values_decide = match misere {
+            true => theorem.is_some_and(|theorem| !theorem.is_local()),
+            false => shape.is_some() || !world.program().loopy,
+        };
         let subject = Subject {
             origin: if shape.is_some() { 0 } else { lowest },
             lowest,

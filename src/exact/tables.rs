@@ -130,11 +130,11 @@ impl Analysis {
         let total = count_points(ranges);
         entries.reserve(total, budget)?;
         for_each_point(ranges, |state| {
-            let (entry, grounds) = match evaluator.stray_coordinate(game, state)? {
+            let (entry, own_basis) = match evaluator.stray_coordinate(game, state)? {
                 Some(_) => (Entry::OutOfRange, Basis::Computed),
                 None => self.answers.entry(world, game, state, measure)?,
             };
-            basis = basis.max(grounds);
+            basis = basis.max(own_basis);
             budget.report("states", entries.len() as u64, Some(total as u64));
             budget.tick(1)?;
             entries.push(entry, budget)

@@ -83,6 +83,11 @@ impl Sum {
         Ok(after)
     }
 
+    /// This sum without one copy of `part`.
+    pub fn without(&self, part: Part, budget: &Budget) -> Result<Self> {
+        self.after(part, &Self::default(), budget)
+    }
+
     /// Adds a word to the component being written.
     #[inline]
     pub fn push_word(&mut self, word: i64, budget: &Budget) -> Result<()> {

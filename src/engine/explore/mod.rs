@@ -16,7 +16,6 @@ pub(crate) use explorer::{Explorer, Known};
 pub(crate) use loopy::{Located, LoopyExplorer, Sums};
 pub(crate) use mex::Mex;
 pub(crate) use misere::{MisereExplorer, Profile, Temper};
-pub(crate) use positions::Positions;
 pub(crate) use reference::Reference;
 pub(crate) use remoteness::Remoteness;
 pub(crate) use whole::Whole;

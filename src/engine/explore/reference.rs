@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::limits::Lease;
 use crate::language::eval::{CONTINUE, World};
 use crate::language::program::GameId;
+use crate::language::sum::Sum;
 
 type Key = (GameId, Vec<i64>);
 
@@ -56,6 +57,14 @@ impl Reference {
         }
     }
 
+    pub fn value_of_sum(&mut self, world: &World, position: &Sum) -> Result<u64> {
+        position.parts().try_fold(0, |sum, part| {
+            let value =
+                world.budget().tick(1).and_then(|()| self.value(world, part.game, part.state))?;
+            Ok(sum ^ if part.copies % 2 == 1 { value } else { 0 })
+        })
+    }
+
     fn visit(&mut self, world: &World, key: Key) -> Result<Visit> {
         self.bytes += 3 * (BYTES_PER_KEY + size_of_val(&*key.1));
         self.lease.cover(self.bytes, world.budget())?;
@@ -85,10 +94,6 @@ impl Reference {
             CONTINUE
         })?;
         Ok((0..).take_while(|value| reached.contains(value)).count() as u64)
-    }
-
-    pub fn forget(&mut self) {
-        *self = Self::default();
     }
 
     /// The states of a game that have been valued, in no order.

@@ -2,7 +2,7 @@
 //! go on so. `docs/periods.md` has the proofs.
 
 mod law;
-mod row;
+mod prefix;
 #[cfg(test)]
 pub(crate) mod samples;
 mod search;
@@ -13,7 +13,7 @@ mod theorems;
 use std::time::Duration;
 
 pub(crate) use law::{Interval, Law};
-pub(crate) use row::{Cycle, Row};
+pub(crate) use prefix::{Cycle, Prefix};
 pub(crate) use search::{Source, Subject};
 pub(crate) use theorems::{Proof, Theorem};
 

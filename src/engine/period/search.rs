@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Cycle, Period, Proof, Repetition, Row, Search, Theorem};
+use super::{Cycle, Period, Prefix, Proof, Repetition, Search, Theorem};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::limits::Instant;
 use crate::base::limits::{Allowance, Budget};
@@ -139,16 +139,16 @@ impl Subject {
         counts.map(move |count| first.saturating_add(count).min(end))
     }
 
-    fn row<'a>(&self, values: &'a Values, len: usize) -> Row<'a> {
+    fn row<'a>(&self, values: &'a Values, len: usize) -> Prefix<'a> {
         let as_outcomes = self.holds_values && self.measure == Measure::Outcome;
-        Row { values, first: self.first(), len, as_outcomes }
+        Prefix { values, first: self.first(), len, as_outcomes }
     }
 
     fn prove(&self, values: &Values, len: usize, budget: &Budget) -> Result<Option<Period>> {
         let Some(theorem) = self.theorem else { return Ok(None) };
         let row = self.row(values, len);
         let goes_by_values = row.as_outcomes && !theorem.is_local();
-        let row = Row { as_outcomes: row.as_outcomes && !goes_by_values, ..row };
+        let row = Prefix { as_outcomes: row.as_outcomes && !goes_by_values, ..row };
         let Some(Proof { mut cycle, needed }) = theorem.prove(row, budget)? else {
             return Ok(None);
         };

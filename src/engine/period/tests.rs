@@ -55,7 +55,7 @@ fn no_proof_for_a_code_of_up_to_three_digits_is_contradicted() {
         let theorem = Theorem::of(&shape).expect(&code);
         let (long, mut values) = (octal_values(digits, 700), Values::default());
         long.iter().for_each(|&value| values.push(value, &budget).unwrap());
-        let row = |len| Row { values: &values, first: 0, len, as_outcomes: false };
+        let row = |len| Prefix { values: &values, first: 0, len, as_outcomes: false };
         let proofs: Vec<_> =
             (0..=200).map(|len| theorem.prove(row(len), &budget).unwrap()).collect();
         let first = proofs.iter().flatten().next();

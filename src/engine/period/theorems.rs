@@ -2,7 +2,7 @@
 //!
 //! Here `e` is a preperiod and `p` a period, and rows are indexed by heap.
 
-use super::{Cycle, Row};
+use super::{Cycle, Prefix};
 use crate::base::error::Result;
 use crate::base::limits::Budget;
 use crate::base::ranges::index;
@@ -118,7 +118,7 @@ impl Theorem {
 
     /// The least period of the row and of all that follows it, if the row is long enough to tell.
     /// The row holds values, unless the theorem is local.
-    pub fn prove(self, row: Row, budget: &Budget) -> Result<Option<Proof>> {
+    pub fn prove(self, row: Prefix, budget: &Budget) -> Result<Option<Proof>> {
         if row.len < self.shortest_row() {
             return Ok(None);
         }

@@ -11,7 +11,7 @@ use labels::{Labels, Total};
 
 use super::positions::{Node, Parts, Positions};
 use super::{Known, Remoteness};
-use crate::base::answer::{Basis, Infinite, Outcome, Verdict};
+use crate::base::answer::{Basis, Infinite, Outcome, Valued, Verdict};
 use crate::base::error::Result;
 use crate::base::limits::{Allowance, Budget, MeteredVec};
 use crate::language::eval::World;
@@ -110,14 +110,9 @@ impl LoopyExplorer {
         })
     }
 
-    pub fn verdict(
-        &mut self,
-        position: &Located,
-        basis: Basis,
-        budget: &Budget,
-    ) -> Result<Verdict> {
+    pub fn verdict(&mut self, position: &Located, budget: &Budget) -> Result<Verdict> {
         let infinite = match self.total(position, budget)? {
-            Total::Finite(value) => return Ok(crate::base::answer::Valued { value, basis }.into()),
+            Total::Finite(value) => return Ok(Valued::computed(value).into()),
             Total::OneInfinite { node, rest } => {
                 budget.tick(self.graph.edges(node).len() as u64)?;
                 Infinite::new(
@@ -126,6 +121,7 @@ impl LoopyExplorer {
             }
             Total::ManyInfinite => Infinite::new([]),
         };
+        let basis = Basis::Computed;
         Ok(Verdict { outcome: infinite.outcome(), value: None, infinite: Some(infinite), basis })
     }
 

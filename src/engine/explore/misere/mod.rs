@@ -11,7 +11,7 @@ mod search;
 use forms::{Form, Forms};
 use profile::Profiler;
 pub(crate) use profile::{Profile, Temper};
-use search::Search;
+use search::FormSearch;
 
 use super::Known;
 use super::genera::{Genera, GenusId};
@@ -32,7 +32,7 @@ pub(crate) struct MisereExplorer {
     form_of: Memo<Form>,
     /// Made when first needed.
     forms: Option<Forms>,
-    search: Search,
+    search: FormSearch,
     /// By form.
     genus_ids: Memo<GenusId>,
     genera: Genera,
@@ -84,7 +84,7 @@ impl MisereExplorer {
         world: &World,
         nim_heaps: &mut dyn Known,
         position: &Sum,
-    ) -> Result<(Form, &mut Forms, &mut Search)> {
+    ) -> Result<(Form, &mut Forms, &mut FormSearch)> {
         let forms = match &mut self.forms {
             Some(forms) => forms,
             unmade => unmade.insert(Forms::new(world.budget())?),

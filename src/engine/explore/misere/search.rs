@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct FormSearch {
     /// By form, where known: whether the player to move loses.
     lost: MeteredVec<Option<bool>>,
 }
@@ -24,7 +24,7 @@ struct Visit {
 
 const LAST_ROUND: u64 = 2;
 
-impl Search {
+impl FormSearch {
     /// The misère value: the size of the one Nim heap that makes the sum with `form` a loss.
     pub fn value(&mut self, forms: &mut Forms, form: Form, budget: &Budget) -> Result<u64> {
         let normal = forms.traits(form, budget)?.profile.normal;

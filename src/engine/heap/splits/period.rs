@@ -10,7 +10,7 @@ use super::moves::Moves;
 use crate::base::error::Result;
 use crate::base::limits::Budget;
 use crate::base::values::Values;
-use crate::engine::period::Row;
+use crate::engine::period::Prefix;
 
 /// A period that holds for all heaps after `values`.
 pub(super) fn proved_period(
@@ -19,7 +19,7 @@ pub(super) fn proved_period(
     budget: &Budget,
 ) -> Result<Option<usize>> {
     let len = values.len();
-    let row = Row { values, first: 0, len, as_outcomes: false };
+    let row = Prefix { values, first: 0, len, as_outcomes: false };
     let cycle = row.repeats(len - len / 4, 0, budget)?;
     let is_proved = |start, period| len >= 2 * start + 4 * period + 2 * moves.settled_from;
     Ok(cycle.filter(|cycle| is_proved(cycle.start, cycle.period)).map(|cycle| cycle.period))

@@ -4,7 +4,9 @@ use proptest::prelude::*;
 
 use super::model::{Cycles, Model, follow_advice, spelt, tokens, tokens_of};
 use crate::testing::{cases, reference, solver};
-use crate::{Basis, Entry, ErrorKind, Game, Limits, Measure, Move, Outcome, Solver};
+use crate::{
+    Basis, Entry, ErrorKind, Game, Limits, Measure, Move, Outcome, Repetition, Search, Solver,
+};
 
 /// More moves than any finite model can need.
 const WHOLE_GAME: u64 = 1000;
@@ -143,6 +145,22 @@ proptest! {
     }
 
     #[test]
+    fn advice_keeps_a_draw_beside_heaps(
+        model in Model::random(Cycles::WithoutGrowth),
+        tokens in tokens(2),
+        heaps in [0..6u8, 0..6u8],
+    ) {
+        let rules = model.rules("loopy");
+        let (mut fast, mut plain) = (solver(&rules), reference(&rules));
+        let text = format!("nim({}) and {} and nim({})", heaps[0], spelt(&tokens), heaps[1]);
+        if outcome(&mut plain, &text) == Outcome::Draw {
+            let position = fast.position(&text).unwrap();
+            let after = position.after(&fast.best_move(&position).unwrap().unwrap()).unwrap();
+            prop_assert_eq!(plain.solve(&after).unwrap().outcome, Outcome::Draw);
+        }
+    }
+
+    #[test]
     fn no_forced_end_is_missed_when_positions_can_grow(
         model in Model::random(Cycles::Any),
         positions in prop::collection::vec(tokens(2), 2),
@@ -239,6 +257,60 @@ fn subtraction_games_are_solved_at_any_size_under_misere_play() {
     assert_eq!(outcome(&mut nim, "(1e18 + 1) copies of 1"), Outcome::Loss);
     // The normal values have period 7, and are 1 at remainders 1 and 3.
     assert_eq!(outcome(&mut solver("misere\ntake-from-set {1, 3, 4}"), "7e17 + 3"), Outcome::Loss);
+}
+
+#[test]
+fn a_huge_heap_has_its_move_under_every_way_of_play() {
+    let spin = "loopy\ntake-any\ngame spin { move to n; move to n - 1 }";
+    let wild = "misere\ntake-any\ngame kayles { octal 0.77 }";
+    for (rules, position) in [
+        ("misere\ntake-any if n > 1", "1e18"),
+        ("misere\noctal 0.21[3]", "1e18"),
+        (spin, "1e18 and spin(0)"),
+        (spin, "1e18 and spin(1) and spin(0)"),
+        (wild, "1e18 and kayles(5) and kayles(9)"),
+    ] {
+        let mut solver = solver(rules);
+        let position = solver.position(position).unwrap();
+        let best = solver.best_move(&position).unwrap().unwrap();
+        let [before, after] = [&position, &position.after(&best).unwrap()]
+            .map(|position| outcome(&mut solver, &position.to_string()));
+        assert_eq!(after, if before == Outcome::Win { Outcome::Loss } else { Outcome::Draw });
+    }
+}
+
+#[test]
+fn a_large_nim_heap_beside_a_wild_game_agrees_with_the_reference() {
+    let rules = "misere\ntake-any\ngame kayles { octal 0.77 }";
+    for position in
+        ["64 and kayles(5)", "65 and 64 and kayles(5)", "70 and kayles(5) and kayles(2)"]
+    {
+        assert_eq!(answers(&mut solver(rules), position), answers(&mut reference(rules), position));
+    }
+}
+
+#[test]
+fn a_misere_period_is_proved_wherever_a_table_is() {
+    for rules in
+        ["take-any", "take-any if n > 1", "octal 0.21[3]", "take-from-set (1..) except {2, 3}"]
+    {
+        let rules = format!("misere\n{rules}");
+        for of in [Measure::Value, Measure::Outcome] {
+            let period = solver(&rules).period(of, Search::Brief).unwrap();
+            assert_eq!(period.theorem, Some("all-but theorem"), "{rules}");
+            let Repetition { preperiod, period, saltus } = period.repetition.unwrap();
+            let table = reference(&rules).table(&[preperiod..=150], of).unwrap();
+            let entries: Vec<Entry> = table.entries().collect();
+            for (early, late) in entries.iter().zip(&entries[period as usize..]) {
+                match early {
+                    Entry::Value(it) => {
+                        assert_eq!(*late, Entry::Value((u64::from(*it) + saltus).into()))
+                    }
+                    _ => assert_eq!(late, early),
+                }
+            }
+        }
+    }
 }
 
 #[test]

@@ -3,14 +3,16 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use super::normal::Normal;
+use super::Context;
 use crate::base::answer::Basis;
 use crate::base::error::Result;
 use crate::base::ranges::index;
 use crate::engine::explore::Known;
 use crate::engine::shape::{Amounts, HeapShape, Kind};
+use crate::exact::normal::Normal;
 use crate::language::eval::World;
 use crate::language::program::GameId;
+use crate::language::sum::Sum;
 
 /// Each class includes the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,13 +49,8 @@ impl Classes {
         Ok(self.learn(world, game)?.1.clone())
     }
 
-    /// The class of a game, if anything has asked for it.
-    pub fn known(&self, game: GameId) -> Option<Class> {
-        self.0.get(&game).map(|known| known.0)
-    }
-
     /// Refuses at once a heap whose options, and theirs, could never all be listed in memory.
-    pub fn check_room(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<()> {
+    fn check_room(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<()> {
         /// Well under what a position costs in any search.
         const BYTES_PER_POSITION: usize = 16;
         let Some(shape) = &self.learn(world, game)?.1 else { return Ok(()) };
@@ -96,16 +93,29 @@ pub(crate) fn is_subtraction(shape: &HeapShape) -> bool {
     shape.settled_from <= shape.lowest && floors.all(|least| least.is_some() && least == floor)
 }
 
-/// Lends the normal values of the games of a class to an engine for another convention.
-pub(crate) struct Loan<'a> {
-    pub class: Class,
-    pub classes: &'a mut Classes,
-    pub normal: &'a mut Normal,
-    /// Kept at the least sure of the grounds for what has been lent.
-    pub basis: &'a mut Basis,
+impl Context<'_> {
+    /// Refuses at once a position with a heap that is too large for a search of whole positions.
+    pub fn check_room(&mut self, position: &Sum) -> Result<()> {
+        position.parts().try_for_each(|it| self.classes.check_room(self.world, it.game, it.state))
+    }
 }
 
-impl Known for Loan<'_> {
+/// The normal values of the games of a class, for an engine of another way of play.
+pub(super) struct NormalValues<'a> {
+    class: Class,
+    classes: &'a mut Classes,
+    normal: &'a mut Normal,
+    /// Kept at the least sure basis of the values given.
+    basis: &'a mut Basis,
+}
+
+impl<'a> NormalValues<'a> {
+    pub fn new(cx: &'a mut Context, class: Class, basis: &'a mut Basis) -> Self {
+        Self { class, classes: cx.classes, normal: cx.normal, basis }
+    }
+}
+
+impl Known for NormalValues<'_> {
     fn known_value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<u64>> {
         if self.classes.of(world, game)? < self.class {
             return self.classes.check_room(world, game, state).map(|()| None);

@@ -1,23 +1,27 @@
-//! Normal play without cycles: each component has a value, and a sum has their xor.
+//! The value of each component under normal play, from the best engine for its game.
+
+pub(super) mod heaps;
+mod shortcuts;
+pub(super) mod time_sharing;
 
 use std::ops::RangeInclusive;
 
+use heaps::Heaps;
+use shortcuts::Shortcuts;
+use time_sharing::TimeSharing;
+
 use super::checkpoints::KeptRow;
-use super::heaps::Heaps;
-use super::moves::{self, Choice};
-use super::shortcuts::Shortcuts;
-use super::turns::Turns;
 use crate::base::answer::{Basis, Valued};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Allowance, MeteredVec};
 use crate::base::ranges::{count_points, for_each_point, len_of};
 use crate::base::remedy::Remedy;
-use crate::base::table::Cells;
+use crate::base::table::{Cells, Measure};
 use crate::base::values::Values;
-use crate::engine::explore::{Explorer, Reference};
+use crate::engine::explore::Explorer;
 use crate::language::eval::{Evaluator, Value, World};
-use crate::language::program::{GameId, Symbols};
-use crate::language::sum::{Part, Sum};
+use crate::language::program::GameId;
+use crate::language::sum::Sum;
 
 /// A number in a state that is beyond any table.
 const HUGE: u64 = 1 << 36;
@@ -33,11 +37,9 @@ fn out_of_reach(error: Error) -> Error {
 pub(crate) struct Normal {
     pub(crate) shortcuts: Shortcuts,
     explorer: Explorer,
-    /// See [`Turns::credit`].
+    /// See [`TimeSharing::credit`].
     credit: u64,
     pub(crate) kept: Option<KeptRow>,
-    /// If present, it answers everything.
-    reference: Option<Reference>,
 }
 
 impl Normal {
@@ -47,33 +49,21 @@ impl Normal {
             explorer: Explorer::default(),
             credit: 0,
             kept: None,
-            reference: None,
         }
     }
 
-    pub fn use_reference(&mut self) {
-        self.reference.get_or_insert_default();
-    }
-
-    pub fn is_reference(&self) -> bool {
-        self.reference.is_some()
-    }
-
-    /// The engine for a game on one heap of a known shape, unless the definition must answer.
+    /// The engine for a game on one heap, if its rules have a known shape.
     pub fn heaps(&mut self, world: &World, game: GameId) -> Result<Option<&mut Heaps>> {
-        if self.is_reference() { Ok(None) } else { self.shortcuts.heaps(world, game) }
+        self.shortcuts.heaps(world, game)
     }
 
     #[inline]
     pub fn value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Valued> {
-        if let Some(reference) = &mut self.reference {
-            return reference.value(world, game, state).map(Valued::computed);
-        }
         match self.shortcuts.value(world, game, state)? {
             Some(valued) => Ok(valued),
             None => {
                 let value = self.search(world, game, state)?;
-                Ok(Valued { value, basis: self.shortcuts.lent_basis })
+                Ok(Valued { value, basis: self.shortcuts.weakest_basis })
             }
         }
     }
@@ -84,7 +74,7 @@ impl Normal {
         if state.iter().any(|word| word.unsigned_abs() >= HUGE) {
             // No table reaches so far, so all rests on whether play ends soon. That is a search.
             let (budget, before) = (world.budget(), self.explorer.finished());
-            let search = || self.turns(world).value(game, state);
+            let search = || self.sharing(world).value(game, state);
             match budget.within(Allowance::Time(budget.search_time()), search) {
                 Ok(Some(value)) => return Ok(value),
                 Ok(None) if self.explorer.finished() - before >= FEWEST_FINISHED => {}
@@ -97,12 +87,12 @@ impl Normal {
                 Err(error) => return Err(error),
             }
         }
-        self.turns(world).value(game, state)
+        self.sharing(world).value(game, state)
     }
 
-    fn turns<'a>(&'a mut self, world: &'a World) -> Turns<'a> {
+    fn sharing<'a>(&'a mut self, world: &'a World) -> TimeSharing<'a> {
         let Self { shortcuts, explorer, credit, .. } = self;
-        Turns { world, shortcuts, explorer, credit }
+        TimeSharing { world, shortcuts, explorer, credit }
     }
 
     pub fn value_of_sum(&mut self, world: &World, position: &Sum) -> Result<Valued> {
@@ -116,25 +106,35 @@ impl Normal {
         Ok(total)
     }
 
-    /// The values in a box whose every point is in range.
+    /// Like [`Normal::value_of_sum`]. For a lone component, all that the number tells is whether the
+    /// value is zero, which can be far easier.
+    pub fn sign_of_sum(&mut self, world: &World, position: &Sum) -> Result<Valued> {
+        if let Some(part) = position.lone()
+            && let Some(sign) = self.shortcuts.sign(world, part.game, part.state)?
+        {
+            return Ok(sign);
+        }
+        self.value_of_sum(world, position)
+    }
+
+    /// The values in a box whose every point is in range, or for outcomes, their signs.
     pub fn block(
         &mut self,
         world: &World,
         game: GameId,
         ranges: &[RangeInclusive<i64>],
+        measure: Measure,
     ) -> Result<(Values, Basis)> {
-        if self.reference.is_none() {
-            if let Some(block) = self.shortcuts.block(world, game, ranges)? {
-                return Ok(block);
-            } else if self.shortcuts.grid(world, game)?.is_some() {
-                let Self { shortcuts, explorer, credit, kept, .. } = self;
-                let mut turns = Turns { world, shortcuts, explorer, credit };
-                let values = match kept {
-                    Some(kept) if kept.game == game => kept.block(turns, &ranges[0])?,
-                    _ => turns.full_block(game, ranges)?,
-                };
-                return Ok((values, self.shortcuts.lent_basis));
-            }
+        if let Some(block) = self.shortcuts.block(world, game, ranges, measure)? {
+            return Ok(block);
+        } else if self.shortcuts.grid(world, game)?.is_some() {
+            let Self { shortcuts, explorer, credit, kept } = self;
+            let mut sharing = TimeSharing { world, shortcuts, explorer, credit };
+            let values = match kept {
+                Some(kept) if kept.game == game => kept.block(sharing, &ranges[0])?,
+                _ => sharing.full_block(game, ranges)?,
+            };
+            return Ok((values, self.shortcuts.weakest_basis));
         }
         let (mut values, mut basis, budget) = (Values::default(), Basis::Computed, world.budget());
         let total = count_points(ranges);
@@ -159,11 +159,11 @@ impl Normal {
         let (Some(rules), Some(along)) = (world.program().rules(game), ranges.last()) else {
             return Ok(None);
         };
-        if self.is_reference() || self.shortcuts.grid(world, game)?.is_none() {
+        if self.shortcuts.grid(world, game)?.is_none() {
             return Ok(None);
         }
         let (mut in_range, mut evaluator) = (MeteredVec::default(), Evaluator::new(world));
-        let values = self.turns(world).block(game, ranges, &mut |row| {
+        let values = self.sharing(world).block(game, ranges, &mut |row| {
             let mut span = 0..0;
             for (slot, bounds) in rules.bounds.iter().enumerate() {
                 let (lowest, highest) = evaluator.ends(bounds)?;
@@ -188,43 +188,13 @@ impl Normal {
             in_range[row_start..][span.clone()].fill(true);
             Ok(span)
         })?;
-        Ok(Some((Cells::Ragged { values, in_range }, self.shortcuts.lent_basis)))
-    }
-
-    /// The first `most` things that a component can turn into, or those with the `wanted` value.
-    pub fn choices(
-        &mut self,
-        world: &World,
-        part: Part,
-        wanted: Option<u64>,
-        main: GameId,
-        most: usize,
-    ) -> Result<Vec<Choice>> {
-        if let Some(heaps) = self.heaps(world, part.game)?
-            && let Some(choices) = heaps.choices(world, part.state[0], wanted, main, most)?
-        {
-            return Ok(choices);
-        }
-        moves::choices(world, part, main, most, |option| match wanted {
-            Some(wanted) => Ok(self.value_of_sum(world, option)?.value == wanted),
-            None => Ok(true),
-        })
-    }
-
-    pub fn count_choices(&mut self, world: &World, part: Part, wanted: u64) -> Result<u128> {
-        if let Some(heaps) = self.heaps(world, part.game)?
-            && let Some(count) = heaps.count_choices(world, part.state[0], wanted)?
-        {
-            return Ok(count);
-        }
-        Ok(self.choices(world, part, Some(wanted), Symbols::MAIN, usize::MAX)?.len() as u128)
+        Ok(Some((Cells::Ragged { values, in_range }, self.shortcuts.weakest_basis)))
     }
 
     pub fn forget(&mut self, game: GameId) {
         self.shortcuts.forget(game);
         self.kept.take_if(|kept| kept.game == game);
         self.explorer.forget(game);
-        self.reference.iter_mut().for_each(Reference::forget);
     }
 
     pub fn states<'a>(
@@ -232,27 +202,15 @@ impl Normal {
         world: &'a World,
         game: GameId,
     ) -> impl Iterator<Item = Vec<i64>> + 'a {
-        let by_definition = self.reference.iter().flat_map(move |reference| reference.states(game));
-        by_definition
-            .chain(self.explorer.states(world, game))
-            .chain(self.shortcuts.states(world, game))
+        self.explorer.states(world, game).chain(self.shortcuts.states(world, game))
     }
 
-    pub fn methods(&self, world: &World) -> Vec<String> {
-        if self.reference.is_some() {
-            return vec!["the reference engine, as asked: the definition alone".to_owned()];
+    pub fn methods(&self, world: &World, game: GameId) -> Vec<String> {
+        let mut methods = self.shortcuts.methods(game);
+        if self.explorer.states(world, game).next().is_some() {
+            methods
+                .push("the explorer, which follows the rules from the position asked about".into());
         }
-        let of_game = |game: GameId| {
-            let explored = (self.explorer.states(world, game).next()).map(|_| {
-                "the explorer, which follows the rules from the position asked about".to_owned()
-            });
-            let name = &world.program().signature(game).name;
-            self.shortcuts
-                .methods(game)
-                .into_iter()
-                .chain(explored)
-                .map(move |method| format!("{name}: {method}"))
-        };
-        world.program().game_ids().flat_map(of_game).collect()
+        methods
     }
 }

@@ -46,7 +46,7 @@ impl Cycle {
 
 /// Some of a row of values, or of the outcomes that they stand for.
 #[derive(Clone, Copy)]
-pub(crate) struct Row<'a> {
+pub(crate) struct Prefix<'a> {
     pub values: &'a Values,
     /// The first index that counts.
     pub first: usize,
@@ -55,7 +55,7 @@ pub(crate) struct Row<'a> {
     pub as_outcomes: bool,
 }
 
-impl Row<'_> {
+impl Prefix<'_> {
     fn cap(self) -> u64 {
         if self.as_outcomes { 1 } else { u64::MAX }
     }
@@ -69,7 +69,7 @@ impl Row<'_> {
         period.map(|period| self.cycle(tail - period, period, 0, budget)).transpose()
     }
 
-    /// Like [`Row::repeats`], where the items may have risen by a constant. They are values.
+    /// Like [`Prefix::repeats`], where the items may have risen by a constant. They are values.
     pub fn rises(self, tail: usize, floor: usize, budget: &Budget) -> Result<Option<Cycle>> {
         let period = with_row!(self.values, row => {
             let rise = |at: usize| row[at + 1].wide().wrapping_sub(row[at].wide());
@@ -182,7 +182,7 @@ mod tests {
     fn observed(items: &[u64]) -> Option<Cycle> {
         let (mut values, budget) = (Values::default(), Budget::default());
         items.iter().for_each(|&item| values.push(item, &budget).unwrap());
-        let row = Row { values: &values, first: 0, len: items.len(), as_outcomes: false };
+        let row = Prefix { values: &values, first: 0, len: items.len(), as_outcomes: false };
         row.observe(true, &budget).unwrap()
     }
 

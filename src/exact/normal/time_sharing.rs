@@ -23,7 +23,7 @@ const CREDIT_PER_STEP_IN_DEMAND: u64 = 2048;
 /// A table needs each of its entries, so each is worth this much from the start.
 const CREDIT_PER_ENTRY: u64 = 16;
 
-pub(crate) struct Turns<'a> {
+pub(crate) struct TimeSharing<'a> {
     pub world: &'a World,
     pub shortcuts: &'a mut Shortcuts,
     pub explorer: &'a mut Explorer,
@@ -32,7 +32,7 @@ pub(crate) struct Turns<'a> {
     pub credit: &'a mut u64,
 }
 
-impl Turns<'_> {
+impl TimeSharing<'_> {
     /// The value of a state that has no shortcut as yet.
     pub fn value(&mut self, game: GameId, state: &[i64]) -> Result<u64> {
         let (world, budget) = (self.world, self.world.budget());

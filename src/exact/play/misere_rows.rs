@@ -3,11 +3,11 @@
 //! They obey the same mex rule as normal values, except that a heap with no move has the value 1.
 //! So once the table is past the last such heap, the kernels and theorems of normal play take over.
 
-use super::heaps::Heaps;
 use crate::base::error::Result;
 use crate::base::values::Values;
 use crate::engine::period::{Interval, Theorem};
 use crate::engine::shape::{Amounts, HeapShape, Kind, Line};
+use crate::exact::normal::heaps::Heaps;
 use crate::language::eval::World;
 use crate::language::program::GameId;
 
@@ -15,16 +15,15 @@ use crate::language::program::GameId;
 const LATEST_START: i64 = 1 << 20;
 
 #[derive(Default)]
-pub(crate) struct Rows(foldhash::HashMap<GameId, Option<Row>>);
+pub(crate) struct MisereRows(foldhash::HashMap<GameId, Option<MisereRow>>);
 
-struct Row {
-    /// Its `settled_from` is past every heap that has no move.
+struct MisereRow {
     shape: HeapShape,
     /// Made when a heap from there on is first asked about.
     heaps: Option<Heaps>,
 }
 
-impl Rows {
+impl MisereRows {
     /// The engine for heaps of `game` up to `heap`, if there is one. Its first values come from `seed`.
     pub fn reaching(
         &mut self,
@@ -34,8 +33,9 @@ impl Rows {
         heap: i64,
         mut seed: impl FnMut(i64) -> Result<u64>,
     ) -> Result<Option<&mut Heaps>> {
-        let row = self.0.entry(game).or_insert_with(|| Row::of(shape, world));
-        let Some(Row { shape, heaps }) = row.as_mut().filter(|row| heap >= row.shape.settled_from)
+        let row = self.0.entry(game).or_insert_with(|| MisereRow::of(shape, world));
+        let Some(MisereRow { shape, heaps }) =
+            row.as_mut().filter(|row| heap >= row.shape.settled_from)
         else {
             return Ok(None);
         };
@@ -58,24 +58,28 @@ impl Rows {
     }
 }
 
-impl Row {
+impl MisereRow {
     fn of(shape: &HeapShape, world: &World) -> Option<Self> {
-        let kinds = || shape.families.iter().map(|family| &family.kind);
-        if kinds().any(|kind| matches!(kind, Kind::Split { .. } | Kind::TwoSmaller { .. })) {
-            return None;
-        }
         // A subtraction game has its values from normal play. All that a row can add is a period
         // of the outcomes, where that of the values is out of reach.
         let may_add =
             Interval::of(shape).is_none() && Theorem::of(shape).is_some_and(Theorem::is_local);
-        if super::shapes::is_subtraction(shape) && !may_add {
+        if super::classes::is_subtraction(shape) && !may_add {
             return None;
         }
-        let start = kinds().filter_map(|kind| always_moves_from(kind, world)).min()?;
-        let settled_from = start.max(shape.settled_from);
-        (settled_from <= LATEST_START)
-            .then(|| Self { shape: HeapShape { settled_from, ..shape.clone() }, heaps: None })
+        Some(Self { shape: past_the_last_end(shape, world)?, heaps: None })
     }
+}
+
+/// The shape that misère values obey: settled only past every heap that has no move.
+pub(crate) fn past_the_last_end(shape: &HeapShape, world: &World) -> Option<HeapShape> {
+    let kinds = || shape.families.iter().map(|family| &family.kind);
+    if kinds().any(|kind| matches!(kind, Kind::Split { .. } | Kind::TwoSmaller { .. })) {
+        return None;
+    }
+    let start = kinds().filter_map(|kind| always_moves_from(kind, world)).min()?;
+    let settled_from = start.max(shape.settled_from);
+    (settled_from <= LATEST_START).then(|| HeapShape { settled_from, ..shape.clone() })
 }
 
 /// A heap from which on these moves always offer at least one.

@@ -47,7 +47,7 @@ pub(crate) struct Heaps {
 
 /// Where the answers up to some heap come from.
 #[derive(Clone, Copy)]
-enum Ground {
+enum AnswersFrom {
     Table,
     Law(Law),
     Explorer,
@@ -76,21 +76,16 @@ impl Heaps {
         heaps
     }
 
-    /// A heap's value, or `None` if the explorer should find it.
-    #[inline]
-    pub fn value(&mut self, world: &World, heap: i64) -> Result<Option<Valued>> {
-        self.answer(world, heap, Measure::Value)
-    }
-
-    /// Like [`Heaps::value`]. For an outcome, all that the number tells is whether it is zero.
+    /// A heap's value, or `None` if the explorer should find it. For an outcome, all that the number
+    /// tells is whether it is zero.
     #[inline]
     pub fn answer(&mut self, world: &World, heap: i64, measure: Measure) -> Result<Option<Valued>> {
         Ok(match self.reach(world, heap, measure)? {
-            Ground::Table => Some(Valued::computed(self.table.values().at(heap as usize))),
-            Ground::Law(law) => {
+            AnswersFrom::Table => Some(Valued::computed(self.table.values().at(heap as usize))),
+            AnswersFrom::Law(law) => {
                 Some(Valued { value: law.value(self.table.values(), heap), basis: Basis::Proved })
             }
-            Ground::Explorer => None,
+            AnswersFrom::Explorer => None,
         })
     }
 
@@ -100,14 +95,6 @@ impl Heaps {
         Some(Valued { value, basis: Basis::Proved })
     }
 
-    pub fn block(
-        &mut self,
-        world: &World,
-        heaps: &RangeInclusive<i64>,
-    ) -> Result<Option<(Values, Basis)>> {
-        self.answers(world, heaps, Measure::Value)
-    }
-
     /// [`Heaps::answer`] for each of `heaps`.
     pub fn answers(
         &mut self,
@@ -115,26 +102,26 @@ impl Heaps {
         heaps: &RangeInclusive<i64>,
         measure: Measure,
     ) -> Result<Option<(Values, Basis)>> {
-        let (ground, budget) = (self.reach(world, *heaps.end(), measure)?, world.budget());
+        let (source, budget) = (self.reach(world, *heaps.end(), measure)?, world.budget());
         let values = self.table.values();
-        Ok(match ground {
-            Ground::Table => {
+        Ok(match source {
+            AnswersFrom::Table => {
                 let indices = *heaps.start() as usize..*heaps.end() as usize + 1;
                 Some((values.copy_of(indices, budget)?, Basis::Computed))
             }
-            Ground::Law(law) => Some((law.block(values, heaps, budget)?, Basis::Proved)),
-            Ground::Explorer => None,
+            AnswersFrom::Law(law) => Some((law.block(values, heaps, budget)?, Basis::Proved)),
+            AnswersFrom::Explorer => None,
         })
     }
 
     #[inline]
-    fn reach(&mut self, world: &World, heap: i64, measure: Measure) -> Result<Ground> {
+    fn reach(&mut self, world: &World, heap: i64, measure: Measure) -> Result<AnswersFrom> {
         self.largest_asked = self.largest_asked.max(heap);
         if index(heap) < self.known {
-            return Ok(Ground::Table);
+            return Ok(AnswersFrom::Table);
         }
         match self.law_for(measure) {
-            Some(law) if heap >= SMALL => Ok(Ground::Law(law)),
+            Some(law) if heap >= SMALL => Ok(AnswersFrom::Law(law)),
             _ => self.reach_further(world, heap, measure),
         }
     }
@@ -144,21 +131,21 @@ impl Heaps {
         self.law.or(self.outcome_law.filter(|_| measure == Measure::Outcome))
     }
 
-    fn reach_further(&mut self, world: &World, heap: i64, measure: Measure) -> Result<Ground> {
+    fn reach_further(&mut self, world: &World, heap: i64, measure: Measure) -> Result<AnswersFrom> {
         let (shape, len) = (self.table.shape(), index(heap).saturating_add(1));
         let may_explore = heap > MODEST && !sparse::is_hopeless(shape, heap);
         let may_prove_soon =
             self.prover.as_ref().is_some_and(|prover| prover.is_due(index(MODEST)));
         if may_explore && (self.is_explored || !may_prove_soon && sparse::is_sparse(shape, heap)) {
             self.is_explored = true;
-            return Ok(Ground::Explorer);
+            return Ok(AnswersFrom::Explorer);
         }
         if !self.fits(len, world) {
             return match world.budget().toward(None, || self.prove_in_time(world, measure))? {
-                Some(law) => Ok(Ground::Law(law)),
+                Some(law) => Ok(AnswersFrom::Law(law)),
                 None if may_explore => {
                     self.is_explored = true;
-                    Ok(Ground::Explorer)
+                    Ok(AnswersFrom::Explorer)
                 }
                 None => Err(self.too_large(world, heap)),
             };
@@ -166,9 +153,9 @@ impl Heaps {
         world.budget().toward(Some(len as u64), || self.tabulate(world, len, measure))
     }
 
-    fn tabulate(&mut self, world: &World, len: usize, measure: Measure) -> Result<Ground> {
+    fn tabulate(&mut self, world: &World, len: usize, measure: Measure) -> Result<AnswersFrom> {
         if let Some(law) = self.prove_on_the_way(world, len, measure)? {
-            return Ok(Ground::Law(law));
+            return Ok(AnswersFrom::Law(law));
         }
         // Questions about ever larger heaps should not each pay for starting the kernel.
         let roomy = (self.known + self.known / 8).min(index(self.table.shape().highest)).max(len);
@@ -179,7 +166,7 @@ impl Heaps {
             }
             self.known = len;
         }
-        Ok(Ground::Table)
+        Ok(AnswersFrom::Table)
     }
 
     /// Whether memory has room for a table of this length, if its values get no wider.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::heaps::Heaps;
 use crate::base::answer::{Basis, Valued};
 use crate::base::error::Result;
+use crate::base::table::Measure;
 use crate::base::values::Values;
 use crate::engine::explore::Known;
 use crate::engine::grid::{Grid, Imports, Turn};
@@ -19,8 +20,8 @@ pub(crate) struct Shortcuts {
     grids: Vec<GameId>,
     /// Whether the file has a game that a grid could hold.
     may_have_grids: bool,
-    /// The least sure grounds of any value given to the explorer or a grid, which keep none.
-    pub lent_basis: Basis,
+    /// The least sure basis of any value given to the explorer or a grid, which keep none.
+    pub weakest_basis: Basis,
 }
 
 enum Shortcut {
@@ -37,7 +38,7 @@ impl Shortcuts {
             chosen: program.game_ids().map(|_| None).collect(),
             grids: Vec::new(),
             may_have_grids,
-            lent_basis: Basis::Computed,
+            weakest_basis: Basis::Computed,
         }
     }
 
@@ -131,23 +132,32 @@ impl Shortcuts {
     /// A state's value, or `None` if the explorer should find it.
     #[inline]
     pub fn value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<Valued>> {
-        let basis = self.lent_basis;
+        let basis = self.weakest_basis;
         match self.of(world, game)? {
-            Shortcut::Heaps(heaps) => heaps.value(world, state[0]),
+            Shortcut::Heaps(heaps) => heaps.answer(world, state[0], Measure::Value),
             Shortcut::Grid(grid) => Ok(grid.value(state).map(|value| Valued { value, basis })),
             Shortcut::None => Ok(None),
         }
     }
 
-    /// The values in a box, or `None` if they should be found one by one.
+    /// A number that is zero just if the state's value is, where that may be easier to tell.
+    pub fn sign(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<Valued>> {
+        match self.of(world, game)? {
+            Shortcut::Heaps(heaps) => heaps.answer(world, state[0], Measure::Outcome),
+            Shortcut::Grid(_) | Shortcut::None => Ok(None),
+        }
+    }
+
+    /// The values or signs in a box, or `None` if they should be found one by one.
     pub fn block(
         &mut self,
         world: &World,
         game: GameId,
         ranges: &[RangeInclusive<i64>],
+        measure: Measure,
     ) -> Result<Option<(Values, Basis)>> {
         match self.of(world, game)? {
-            Shortcut::Heaps(heaps) => heaps.block(world, &ranges[0]),
+            Shortcut::Heaps(heaps) => heaps.answers(world, &ranges[0], measure),
             Shortcut::Grid(_) | Shortcut::None => Ok(None),
         }
     }
@@ -201,7 +211,7 @@ impl Known for Shortcuts {
     #[inline]
     fn known_value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<u64>> {
         let Some(valued) = self.value(world, game, state)? else { return Ok(None) };
-        self.lent_basis = self.lent_basis.max(valued.basis);
+        self.weakest_basis = self.weakest_basis.max(valued.basis);
         Ok(Some(valued.value))
     }
 }

@@ -6,7 +6,7 @@ use crate::base::limits::Allowance;
 use crate::base::ranges::index;
 use crate::base::remedy::Remedy;
 use crate::base::table::Measure;
-use crate::engine::period::{Law, Row, Source, Theorem};
+use crate::engine::period::{Law, Prefix, Source, Theorem};
 use crate::engine::shape::HeapShape;
 use crate::language::eval::World;
 
@@ -93,7 +93,8 @@ impl Heaps {
         self.extend(len, world)?;
         let (values, first) = (self.table.values(), index(self.table.shape().lowest));
         let prove = |as_outcomes| -> Result<Option<Law>> {
-            let proof = theorem.prove(Row { values, first, len, as_outcomes }, world.budget())?;
+            let proof =
+                theorem.prove(Prefix { values, first, len, as_outcomes }, world.budget())?;
             Ok(proof.map(|proof| Law::Repeating(proof.cycle, theorem)))
         };
         self.law = prove(false)?;

@@ -1,0 +1,217 @@
+//! Sends each question to the way of play that takes its position.
+
+use std::ops::RangeInclusive;
+
+use super::answers::Answers;
+use super::moves::MoveCollector;
+use super::normal::Normal;
+use super::normal::heaps::Heaps;
+use super::play::{self, Classes, Context, WayOfPlay};
+use crate::base::answer::{Basis, Outcome, Verdict};
+use crate::base::error::{Error, Result};
+use crate::base::table::{Cells, Entry, Measure};
+use crate::engine::explore::{Remoteness, Whole};
+use crate::language::eval::World;
+use crate::language::position::Move;
+use crate::language::program::GameId;
+use crate::language::sum::Sum;
+
+pub(crate) struct Engines {
+    /// Changed only by [`Answers::use_misere`].
+    pub misere: bool,
+    /// Changed only by [`Engines::use_reference`].
+    pub is_reference: bool,
+    pub(super) normal: Normal,
+    classes: Classes,
+    whole: Whole,
+    /// Made when first needed.
+    ways: Vec<Box<dyn WayOfPlay>>,
+}
+
+impl Engines {
+    pub fn new(world: &World) -> Self {
+        Self {
+            misere: world.program().misere,
+            is_reference: false,
+            normal: Normal::new(world),
+            classes: Classes::default(),
+            whole: Whole::default(),
+            ways: Vec::new(),
+        }
+    }
+
+    pub fn use_reference(&mut self) {
+        self.is_reference = true;
+        self.ways.clear();
+    }
+
+    /// Puts a question to the way of play for a sum of `games`.
+    fn ask_under<T>(
+        &mut self,
+        world: &World,
+        misere: bool,
+        games: impl Iterator<Item = GameId> + Clone,
+        question: impl FnOnce(&mut dyn WayOfPlay, &mut Context) -> Result<T>,
+    ) -> Result<T> {
+        if self.ways.is_empty() {
+            self.ways = play::ways(world, self.misere, self.is_reference);
+        }
+        let Self { normal, classes, whole, ways, .. } = self;
+        let mut cx = Context { world, misere, normal, classes, whole };
+        question(play::choose(ways, &mut cx, games)?, &mut cx)
+    }
+
+    pub(super) fn ask<T>(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        question: impl FnOnce(&mut dyn WayOfPlay, &mut Context) -> Result<T>,
+    ) -> Result<T> {
+        self.ask_under(world, self.misere, position.parts().map(|part| part.game), question)
+    }
+
+    pub(super) fn remoteness(&mut self, world: &World, position: &Sum) -> Result<Remoteness> {
+        self.ask(world, position, |way, cx| way.remoteness(cx, position))
+    }
+
+    /// The engine for a game on one heap of a known shape, unless the definition must answer.
+    pub(super) fn heaps(&mut self, world: &World, game: GameId) -> Result<Option<&mut Heaps>> {
+        if self.is_reference { Ok(None) } else { self.normal.heaps(world, game) }
+    }
+
+    /// The first `most` legal moves. Components of games other than `main` show their game's name.
+    pub fn moves(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        main: GameId,
+        most: usize,
+    ) -> Result<Vec<Move>> {
+        let mut found = MoveCollector::first(world, position, main, most);
+        while let Some(part) = found.next_part() {
+            let heaps = self.heaps(world, part.game)?;
+            if !heaps.map_or(Ok(false), |heaps| found.add_by_shape(heaps, None))? {
+                found.add_if(|_| Ok(true))?;
+            }
+        }
+        Ok(found.into_moves())
+    }
+
+    /// The states of a game that answers have rested on.
+    pub(super) fn states<'a>(
+        &'a self,
+        world: &'a World,
+        game: GameId,
+    ) -> impl Iterator<Item = Vec<i64>> + 'a {
+        (self.normal.states(world, game))
+            .chain(self.ways.iter().flat_map(move |way| way.states(world, game)))
+            .chain(self.whole.positions().states(world, game))
+    }
+
+    pub fn methods(&self, world: &World) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.is_reference {
+            lines.push("the reference engine, as asked: the definition alone".to_owned());
+        }
+        for game in world.program().game_ids() {
+            let name = &world.program().signature(game).name;
+            let whole = (self.whole.positions().has_game(game))
+                .then(|| "plain search over whole positions".to_owned());
+            let by_way = self.ways.iter().flat_map(|way| way.methods(game));
+            let methods = self.normal.methods(world, game).into_iter().chain(by_way).chain(whole);
+            lines.extend(methods.map(|method| format!("{name}: {method}")));
+        }
+        lines
+    }
+}
+
+impl Answers for Engines {
+    fn exact(&self) -> &Engines {
+        self
+    }
+
+    fn exact_mut(&mut self) -> &mut Engines {
+        self
+    }
+
+    fn use_misere(&mut self) {
+        (self.misere, self.whole) = (true, Whole::default());
+        self.ways.clear();
+    }
+
+    fn forget(&mut self, game: GameId) {
+        self.normal.forget(game);
+        self.classes.forget(game);
+        self.ways.iter_mut().for_each(|way| way.forget(game));
+        if self.whole.positions().has_game(game) {
+            self.whole = Whole::default();
+        }
+    }
+
+    fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
+        self.ask(world, position, |way, cx| way.verdict(cx, position))
+    }
+
+    fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
+        self.ask(world, position, |way, cx| Ok(way.outcome(cx, position)?.0))
+    }
+
+    fn measure(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        measure: Measure,
+    ) -> Result<(Entry, Basis)> {
+        match measure {
+            Measure::Value => {
+                let Verdict { outcome, value, infinite, basis } = self.verdict(world, position)?;
+                let entry = value.map(Entry::Value).or(infinite.map(Entry::Infinite));
+                Ok((entry.unwrap_or(Entry::Outcome(outcome)), basis))
+            }
+            Measure::Outcome => (self.ask(world, position, |way, cx| way.outcome(cx, position)))
+                .map(|(outcome, basis)| (Entry::Outcome(outcome), basis)),
+            Measure::Remoteness => Ok((self.remoteness(world, position)?.into(), Basis::Computed)),
+            Measure::Genus if world.program().loopy => {
+                Err(Error::invalid("a `loopy` game has no genus")
+                    .note("the genus is defined for games whose play always ends"))
+            }
+            Measure::Genus => {
+                let games = position.parts().map(|part| part.game);
+                (self.ask_under(world, true, games, |way, cx| way.genus(cx, position)))
+                    .map(|(genus, basis)| (Entry::Genus(genus), basis))
+            }
+        }
+    }
+
+    fn winning_moves(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        main: GameId,
+        most: usize,
+    ) -> Result<Vec<Move>> {
+        let mut found = MoveCollector::first(world, position, main, most);
+        self.ask(world, position, |way, cx| way.winning_moves(cx, &mut found))?;
+        Ok(found.into_moves())
+    }
+
+    fn count_winning_moves(&mut self, world: &World, position: &Sum) -> Result<u128> {
+        let mut found = MoveCollector::counting(world, position);
+        self.ask(world, position, |way, cx| way.winning_moves(cx, &mut found))?;
+        Ok(found.count())
+    }
+
+    fn block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+        measure: Measure,
+    ) -> Result<Option<(Cells, Basis)>> {
+        if !matches!(measure, Measure::Value | Measure::Outcome) {
+            return Ok(None);
+        }
+        let games = std::iter::once(game);
+        self.ask_under(world, self.misere, games, |way, cx| way.block(cx, game, ranges, measure))
+    }
+}
