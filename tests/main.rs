@@ -17,6 +17,7 @@ mod saved_files;
 #[cfg(unix)]
 mod signals;
 mod solve;
+mod stored;
 mod support;
 mod test_command;
 mod text_tables;

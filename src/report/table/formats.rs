@@ -104,7 +104,8 @@ impl TableReport {
         if are_numbers && is_row && view != View::Summary {
             return Ok(());
         }
-        let message = "a b-file holds a sequence: a table in which one coordinate varies";
+        let message =
+            "a b-file holds a sequence: a table of numbers in which one coordinate varies";
         Err(Error::invalid(message).refused().remedy(Remedy::Csv))
     }
 
