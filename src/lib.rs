@@ -28,6 +28,7 @@ mod exact;
 mod formula;
 mod input;
 mod language;
+mod lower;
 pub mod report;
 mod script;
 mod solver;

@@ -1,98 +1,80 @@
-//! Registers, labels and variables while rules are compiled. `None` means that the machine has no
-//! way to do something, and the rule is left to the evaluator.
+//! Compiles the steps of a rule. `None` means that the machine has no way to do something, and the
+//! rule is left to the evaluator.
 
-use super::machine::{LONGEST_LIST, Machine};
-use super::op::{Int, Label, List, Op};
-use super::row::Row;
-use crate::base::limits::{Allowance, with_stack};
-use crate::language::eval::{Value, World};
-use crate::language::program::{
-    Binder, CoordinateType, Expr, FunctionId, GameId, GlobalId, Node, Rule,
-};
+use super::machine::Machine;
+use super::op::{Int, Label, List, Offering, Op};
+use crate::base::limits::with_stack;
+use crate::base::operator::Relation;
+use crate::language::eval::World;
+use crate::language::program::GameId;
+use crate::language::state::ListOrder;
+use crate::lower::{Expr, Part, Rule, Step, Var};
 
 /// These keep the machine's memory small enough not to be counted.
 const MOST_LISTS: usize = 1 << 8;
 const MOST_OPS: usize = 1 << 13;
-/// Calls are written out in place, so a recursive one ends here.
-const DEEPEST_CALL: usize = 6;
-/// The work allowed for a constant that play has not needed yet.
-const STEPS_PER_CONSTANT: u64 = 1 << 14;
 
-/// Where a value is, and its type.
-#[derive(Clone)]
-pub(super) enum Held {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Register {
     Int(Int),
-    Bool(Int),
     List(List),
-    /// A constant list or set, not put in a register unless it must be.
-    Constant(Value),
 }
+
+/// Writes the code for one case.
+pub(super) type Rest<'a, 'w> = &'a mut dyn FnMut(&mut Compiler<'w>) -> Option<()>;
 
 pub(super) struct Compiler<'w> {
     pub world: &'w World,
     pub machine: Machine,
-    coordinates: Vec<Held>,
-    /// By slot.
-    variables: Vec<Option<Held>>,
+    pub coordinates: Vec<Register>,
+    pub variables: foldhash::HashMap<Var, Register>,
     code: Vec<Op>,
     /// By label: its place in the code.
     labels: Vec<usize>,
-    calls: usize,
+    /// Past the option being written.
+    no_move: Label,
+    /// Queued edits would be overtaken by another offer of the same rule.
+    offers_once: bool,
 }
 
 impl<'w> Compiler<'w> {
+    /// `None` unless every coordinate is an integer or a list of them.
     pub fn new(world: &'w World, game: GameId) -> Option<Self> {
-        let mut machine = Machine::default();
-        let register = |(_, kind): &(_, CoordinateType)| match kind {
-            CoordinateType::Int => machine.ints.push(0).map(Held::Int),
-            _ => u16::try_from(push(&mut machine.lists, Row::default()))
-                .ok()
-                .map(List)
-                .map(Held::List),
-        };
-        let coordinates = world
-            .program()
-            .signature(game)
-            .coordinates()
-            .iter()
-            .map(register)
-            .collect::<Option<_>>()?;
-        Some(Self {
-            world,
-            machine,
-            coordinates,
-            variables: Vec::new(),
-            code: Vec::new(),
-            labels: Vec::new(),
-            calls: 0,
-        })
+        let (machine, coordinates, variables, code, labels, offers_once) = Default::default();
+        let no_move = Label(0);
+        let mut this =
+            Self { world, machine, coordinates, variables, code, labels, no_move, offers_once };
+        for (_, kind) in world.program().signature(game).coordinates() {
+            let register = match kind.as_list() {
+                Some(_) => Register::List(this.list_register(Vec::new())?),
+                None if kind.is_integer() => Register::Int(this.number(0)?),
+                None => return None,
+            };
+            this.coordinates.push(register);
+        }
+        Some(this)
     }
 
     pub fn rule(&mut self, rule: &Rule) -> Option<Vec<Op>> {
         let (ints, lists) = (self.machine.ints.len, self.machine.lists.len());
-        self.variables = self.coordinates.iter().cloned().map(Some).collect();
+        self.variables = (0..).map(Var).zip(self.coordinates.iter().copied()).collect();
         self.labels.clear();
-        self.calls = 0;
-        let compiled =
-            self.clauses(&rule.clauses, &mut |compiler| compiler.option(&rule.target, rule.stray));
+        self.offers_once = matches!(rule.steps.last(), Some(Step::Offer(_)));
+        let compiled = self.steps(&rule.steps, &mut |_| Some(()));
         let mut code = std::mem::take(&mut self.code);
         if compiled.is_none() {
             self.machine.ints.len = ints;
             self.machine.lists.truncate(lists);
             return None;
         }
-        code.iter_mut()
-            .filter_map(Op::label_mut)
-            .for_each(|label| label.0 = self.labels[usize::from(label.0)] as u16);
+        for label in code.iter_mut().filter_map(Op::label_mut) {
+            label.0 = self.labels[usize::from(label.0)] as u16;
+        }
         Some(code)
     }
 
-    pub fn has_list_coordinate(&self) -> bool {
-        self.coordinates.iter().any(|held| matches!(held, Held::List(_)))
-    }
-
     pub fn emit(&mut self, op: Op) -> Option<()> {
-        (push(&mut self.code, op) < MOST_OPS).then_some(())
+        push(&mut self.code, op, MOST_OPS).map(drop)
     }
 
     /// A new register, which starts with `value`.
@@ -108,111 +90,138 @@ impl<'w> Compiler<'w> {
 
     /// A new register, which starts with `items`.
     pub fn list_register(&mut self, items: Vec<i64>) -> Option<List> {
-        Some(push(&mut self.machine.lists, items.into()))
-            .filter(|&index| index < MOST_LISTS)
-            .map(|index| List(index as u16))
+        push(&mut self.machine.lists, items, MOST_LISTS).map(List)
     }
 
-    pub fn label(&mut self) -> Option<Label> {
-        Some(push(&mut self.labels, 0))
-            .filter(|&index| index < MOST_OPS)
-            .map(|index| Label(index as u16))
+    /// Compiles `body`, which may jump to its own end.
+    pub fn block(&mut self, body: impl FnOnce(&mut Self, Label) -> Option<()>) -> Option<()> {
+        let end = push(&mut self.labels, 0, MOST_OPS)?;
+        with_stack(|| body(self, Label(end)))?;
+        self.labels[usize::from(end)] = self.code.len();
+        Some(())
     }
 
-    /// Makes `label` stand for the next instruction.
-    pub fn place(&mut self, label: Label) {
-        self.labels[usize::from(label.0)] = self.code.len();
-    }
-
-    pub fn bind(&mut self, variable: &Binder, held: Held) {
-        self.variables.resize(self.variables.len().max(variable.slot + 1), None);
-        self.variables[variable.slot] = Some(held);
-    }
-
-    /// Runs `attempt`, and takes back its code if it fails.
-    pub fn attempt<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let before = self.code.len();
-        let result = attempt(self);
-        self.code.truncate(if result.is_some() { usize::MAX } else { before });
-        result
-    }
-
-    pub fn value(&mut self, expr: &Expr) -> Option<Held> {
+    pub fn steps(&mut self, steps: &[Step], rest: Rest<'_, 'w>) -> Option<()> {
         self.world.budget().tick(1).ok()?;
-        with_stack(|| match &expr.node {
-            Node::Int(value) => self.constant(Value::Int(*value)),
-            Node::Bool(value) => self.constant(Value::Bool(*value)),
-            Node::Local(slot) => self.variables.get(*slot)?.clone(),
-            Node::Global(id) => self.global(*id).and_then(|value| self.constant(value)),
-            Node::Sequence(sequence) => self.constant(
-                crate::language::eval::Endless::value(crate::language::eval::Recipe::Sequence(
-                    *sequence,
-                ))
-                .ok()?,
-            ),
-            Node::Call(function, arguments) => self.call(*function, arguments),
-            Node::Not(_) | Node::And(..) | Node::Or(..) | Node::Compare(..) => {
-                self.truth(expr).map(Held::Bool)
+        let Some((first, later)) = steps.split_first() else { return rest(self) };
+        let rest: Rest = &mut |this| with_stack(|| this.steps(later, rest));
+        match first {
+            Step::Let(variable, value) => {
+                let register = self.value(value)?;
+                self.variables.insert(*variable, register);
             }
-            Node::Choice { condition, then, otherwise } => self.choice(condition, then, otherwise),
-            Node::Negate(_) | Node::Arith(..) | Node::Index(..) => self.operation(expr),
-            Node::Builtin(function, arguments) => self.function(*function, arguments),
-            _ => self.built_list(expr).map(Held::List),
+            Step::Require(test) => {
+                self.block(|this, end| this.jump(test, true, end).and(this.emit(Op::GiveUp)))?
+            }
+            Step::Offer(parts) => self.block(|this, no_move| this.offer(parts, no_move))?,
+            Step::Part(part) => self.part(part)?,
+            Step::If(test) => {
+                return self
+                    .block(|this, end| this.jump(test, false, end).and_then(|()| rest(this)));
+            }
+            Step::For(variable, first, last) => {
+                let (first, last) = (self.int(first)?, self.int(last)?);
+                return self.count(Some(*variable), first, last, &mut |this, _| rest(this));
+            }
+            Step::Each { index, lists } => return self.each(*index, lists, rest),
+            Step::Branch(all) => return all.iter().try_for_each(|one| self.steps(one, rest)),
+            Step::Partition { .. } => return None,
+        }
+        rest(self)
+    }
+
+    fn count(
+        &mut self,
+        variable: Option<Var>,
+        first: Int,
+        last: Int,
+        body: &mut dyn FnMut(&mut Self, Int) -> Option<()>,
+    ) -> Option<()> {
+        let counter = self.computed(|to| Op::Copy(to, first))?;
+        self.variables.extend(variable.map(|variable| (variable, Register::Int(counter))));
+        self.block(|this, end| {
+            this.emit(Op::jump_if(Relation::Greater, counter, last, end))?;
+            let top = Label(push(&mut this.labels, this.code.len(), MOST_OPS)?);
+            body(this, counter)?;
+            this.emit(Op::Next { counter, last, body: top })
         })
     }
 
-    pub fn int(&mut self, expr: &Expr) -> Option<Int> {
-        if let Held::Int(register) = self.value(expr)? { Some(register) } else { None }
-    }
-
-    pub fn list(&mut self, expr: &Expr) -> Option<List> {
-        let held = self.value(expr)?;
-        self.held_list(held)
-    }
-
-    pub fn held_list(&mut self, held: Held) -> Option<List> {
-        match held {
-            Held::List(register) => Some(register),
-            Held::Constant(Value::List(list)) => self.constant_list(list.iter()),
-            _ => None,
+    fn each(
+        &mut self,
+        index: Option<Var>,
+        lists: &[(Var, Expr)],
+        rest: Rest<'_, 'w>,
+    ) -> Option<()> {
+        let columns: Vec<_> =
+            lists.iter().map(|(_, list)| self.column(list)).collect::<Option<_>>()?;
+        let mut len = self.length(&columns[0])?;
+        for column in &columns[1..] {
+            let other = self.length(column)?;
+            len = self.computed(|to| Op::Min(to, len, other))?;
         }
+        let (zero, last) = (self.number(0)?, self.before(len)?);
+        self.count(index, zero, last, &mut |this, index| {
+            for ((variable, _), column) in lists.iter().zip(&columns) {
+                let item = this.element(column, index)?;
+                this.variables.insert(*variable, item);
+            }
+            rest(this)
+        })
     }
 
-    pub fn constant_list(&mut self, items: impl ExactSizeIterator<Item = Value>) -> Option<List> {
-        (items.len() <= LONGEST_LIST).then_some(())?;
-        let ints = items.map(|item| if let Value::Int(int) = item { Some(int) } else { None });
-        self.list_register(ints.collect::<Option<_>>()?)
-    }
-
-    fn constant(&mut self, value: Value) -> Option<Held> {
-        match value {
-            Value::Int(int) => self.number(int).map(Held::Int),
-            Value::Bool(truth) => self.number(truth.into()).map(Held::Bool),
-            Value::List(_) | Value::Endless(_) => Some(Held::Constant(value)),
-            Value::Text(_) => None,
+    fn offer(&mut self, parts: &[Step], no_move: Label) -> Option<()> {
+        self.no_move = no_move;
+        if let [Step::Part(part)] = parts
+            && let [(_, kind)] = self.world.program().signature(part.game).coordinates()
+            && let Some(order) = kind.as_list().filter(|_| part.copies.as_int() == Some(1))
+        {
+            let (&Part { game, may_stray, .. }, value) = (&**part, &part.fields[0].value);
+            let is_bag = order == ListOrder::Sorted;
+            let offering = Offering { game, is_bag, refuses_strays: !may_stray, done: no_move };
+            let before = self.code.len();
+            match self.offers_once.then(|| self.edit(value)).flatten() {
+                Some(edit) => self.emit(Op::OfferEdit(Box::new(edit), offering))?,
+                None => self.code.truncate(before),
+            }
+            let (list, copies) = (self.list(value)?, self.number(1)?);
+            self.emit(Op::OfferSmall(list, offering))?;
+            self.emit(Op::Begin)?;
+            self.emit(Op::WriteList { list, is_bag, stray: may_stray.then_some(no_move) })?;
+            self.emit(Op::Close { game, copies })?;
+        } else {
+            self.emit(Op::Begin)?;
+            self.steps(parts, &mut |_| Some(()))?;
         }
+        self.emit(Op::Offer)
     }
 
-    fn global(&self, id: GlobalId) -> Option<Value> {
-        let compute = || self.world.global(id).cloned();
-        self.world.budget().within(Allowance::Steps(STEPS_PER_CONSTANT), compute).ok()?
-    }
-
-    fn call(&mut self, function: FunctionId, arguments: &[Expr]) -> Option<Held> {
-        (self.calls < DEEPEST_CALL).then_some(())?;
-        let arguments =
-            arguments.iter().map(|one| self.value(one).map(Some)).collect::<Option<_>>()?;
-        let outer = std::mem::replace(&mut self.variables, arguments);
-        self.calls += 1;
-        let result = self.value(&self.world.program().functions[function.index()]);
-        self.calls -= 1;
-        self.variables = outer;
-        result
+    /// All the coordinates are computed before any is tested, as an error in one comes first.
+    fn part(&mut self, part: &Part) -> Option<()> {
+        let (program, stray) = (self.world.program(), part.may_stray.then_some(self.no_move));
+        program.rules(part.game)?;
+        let mut writes = Vec::new();
+        for (field, (_, kind)) in part.fields.iter().zip(program.signature(part.game).coordinates())
+        {
+            writes.push(match kind.as_list() {
+                Some(order) => {
+                    let is_bag = order == ListOrder::Sorted;
+                    Op::WriteList { list: self.list(&field.value)?, is_bag, stray }
+                }
+                None if kind.is_integer() => {
+                    let bounds = [self.int(&field.lowest)?, self.int(&field.highest)?];
+                    Op::WriteInt { value: self.int(&field.value)?, bounds, stray }
+                }
+                None => return None,
+            });
+        }
+        writes.push(Op::Close { game: part.game, copies: self.int(&part.copies)? });
+        writes.into_iter().try_for_each(|write| self.emit(write))
     }
 }
 
-/// Gives the item's index.
-fn push<T>(items: &mut Vec<T>, item: T) -> usize {
+/// Gives the item's index, if that is below `most`.
+fn push<T>(items: &mut Vec<T>, item: T, most: usize) -> Option<u16> {
     items.push(item);
-    items.len() - 1
+    (items.len() <= most).then(|| items.len() as u16 - 1)
 }

@@ -2,10 +2,12 @@
 //! its items are small, such an edit is a few operations on one vector of bytes. This compiles
 //! them, for the [`Editor`](super::editor::Editor) to carry out.
 
-use super::compiler::{Compiler, Held};
+use super::compiler::{Compiler, Register};
 use super::op::{Int, List};
-use crate::base::operator::{Arith, Comparison, Relation};
-use crate::language::program::{Builtin, Clause, Expr, Node, Slot};
+use crate::base::limits::with_stack;
+use crate::base::operator::{Arith, Relation};
+use crate::language::program::Builtin;
+use crate::lower::{self, Expr, Node, Operation, Type, Var};
 
 pub(super) const VECTORS: usize = 32;
 /// The first vectors hold the state's list and its indices.
@@ -61,7 +63,7 @@ pub(super) struct Edit {
 }
 
 /// What the variables of a comprehension stand for.
-type Variables<'a> = &'a [(Slot, Vector)];
+type Variables<'a> = &'a [(Var, Vector)];
 
 impl Edit {
     fn next_vector(&self) -> Option<Vector> {
@@ -88,94 +90,73 @@ impl Compiler<'_> {
 
     fn edited(&mut self, list: &Expr, edit: &mut Edit) -> Option<Vector> {
         match &list.node {
-            Node::Local(_) => {
-                let is_first = matches!(self.value(list)?, Held::List(List(0)));
-                (is_first && self.has_list_coordinate()).then_some(ITEMS)
+            Node::Variable(_) => {
+                let first = Register::List(List(0));
+                (self.value(list)? == first && self.coordinates.contains(&first)).then_some(ITEMS)
             }
-            Node::Builtin(Builtin::With, arguments) => {
-                let before = self.edited(&arguments[0], edit)?;
-                let (index, item) = (self.int(&arguments[1])?, self.int(&arguments[2])?);
+            Node::Apply(Operation::Builtin(Builtin::With), operands) => {
+                let before = self.edited(&operands[0], edit)?;
+                let (index, item) = (self.int(&operands[1])?, self.int(&operands[2])?);
                 edit.indices.push(index);
                 let (index, item) = (edit.spread(index)?, edit.spread(item)?);
                 let is_there = edit.step(Operator::Equal, INDICES, index)?;
                 edit.step(Operator::Choose(is_there), item, before)
             }
-            Node::ListOf(cases) => {
-                let variables = match cases.clauses.as_slice() {
-                    [Clause::For { variable, source }] => {
-                        vec![(variable.slot, self.edited(source, edit)?)]
-                    }
-                    [Clause::Unpack { variables, source }] => {
-                        match (&variables[..], &source.node) {
-                            ([index, item], Node::Builtin(Builtin::Enumerate, list)) => {
-                                vec![
-                                    (index.slot, INDICES),
-                                    (item.slot, self.edited(&list[0], edit)?),
-                                ]
-                            }
-                            _ => return None,
-                        }
-                    }
-                    _ => return None,
-                };
-                self.byte_items(&cases.body, &variables, edit)
+            Node::Cases(steps, item) => {
+                let [lower::Step::Each { index, lists }] = &steps[..] else { return None };
+                let mut variables = Vec::from_iter(index.map(|index| (index, INDICES)));
+                for (variable, list) in lists {
+                    variables.push((*variable, self.edited(list, edit)?));
+                }
+                self.bytes(item, Type::Int, &variables, edit)
             }
             _ => None,
         }
     }
 
-    fn byte_items(&mut self, item: &Expr, variables: Variables, edit: &mut Edit) -> Option<Vector> {
-        let (operator, left, right) = match &item.node {
-            Node::Local(slot) if variables.iter().any(|(own, _)| own == slot) => {
-                return variables.iter().find(|(own, _)| own == slot).map(|&(_, each)| each);
-            }
-            Node::Local(_) | Node::Int(_) | Node::Global(_) => {
-                return edit.spread(self.int(item)?);
-            }
-            Node::Arith(Arith::Add, a, b) => (Operator::Add, &**a, &**b),
-            Node::Arith(Arith::Subtract, a, b) => (Operator::Subtract, &**a, &**b),
-            Node::Arith(Arith::Xor, a, b) => (Operator::Xor, &**a, &**b),
-            Node::Builtin(Builtin::Min, two) if two.len() == 2 => (Operator::Min, &two[0], &two[1]),
-            Node::Builtin(Builtin::Max, two) if two.len() == 2 => (Operator::Max, &two[0], &two[1]),
-            Node::Choice { condition, then, otherwise } => {
-                let truths = self.byte_truths(condition, variables, edit)?;
-                (Operator::Choose(truths), &**then, &**otherwise)
-            }
-            _ => return None,
-        };
-        let left = self.byte_items(left, variables, edit)?;
-        let right = self.byte_items(right, variables, edit)?;
-        edit.step(operator, left, right)
-    }
-
-    fn byte_truths(
+    /// An integer or a truth for each item.
+    fn bytes(
         &mut self,
-        test: &Expr,
+        expr: &Expr,
+        wanted: Type,
         variables: Variables,
         edit: &mut Edit,
     ) -> Option<Vector> {
-        match &test.node {
-            Node::Compare(left, links) => {
-                let [(Comparison::Order(relation), right)] = links.as_slice() else { return None };
-                let left = self.byte_items(left, variables, edit)?;
-                let right = self.byte_items(right, variables, edit)?;
-                match relation {
-                    Relation::Equal => edit.step(Operator::Equal, left, right),
-                    Relation::Unequal => edit.step(Operator::Unequal, left, right),
-                    Relation::Less => edit.step(Operator::Less, left, right),
-                    Relation::AtMost => edit.step(Operator::AtMost, left, right),
-                    Relation::Greater => edit.step(Operator::Less, right, left),
-                    Relation::AtLeast => edit.step(Operator::AtMost, right, left),
-                }
+        (expr.value_type == wanted).then_some(())?;
+        let Some((operation, mut operands)) = expr.applied() else {
+            let own = variables.iter().find(|(own, _)| expr.as_variable() == Some(*own));
+            let spread = || edit.spread(expr.is_atom().then(|| self.int(expr))??);
+            return own.map(|&(_, each)| each).or_else(spread);
+        };
+        let operator = match operation {
+            Operation::Arith(Arith::Add) => Operator::Add,
+            Operation::Arith(Arith::Subtract) => Operator::Subtract,
+            Operation::Arith(Arith::Xor) => Operator::Xor,
+            Operation::Builtin(Builtin::Min) => Operator::Min,
+            Operation::Builtin(Builtin::Max) => Operator::Max,
+            Operation::And => Operator::And,
+            Operation::Or => Operator::Or,
+            Operation::Compare(Relation::Equal) => Operator::Equal,
+            Operation::Compare(Relation::Unequal) => Operator::Unequal,
+            Operation::Compare(Relation::Less | Relation::Greater) => Operator::Less,
+            Operation::Compare(Relation::AtMost | Relation::AtLeast) => Operator::AtMost,
+            Operation::Choice => Operator::Choose(self.bytes(
+                operands.split_off_first()?,
+                Type::Bool,
+                variables,
+                edit,
+            )?),
+            _ => return None,
+        };
+        let [left, right] = operands else { return None };
+        let inner = if let Operation::Compare(_) = operation { Type::Int } else { wanted };
+        let mut side = |side| with_stack(|| self.bytes(side, inner.clone(), variables, edit));
+        let (left, right) = (side(left)?, side(right)?);
+        match operation {
+            Operation::Compare(Relation::Greater | Relation::AtLeast) => {
+                edit.step(operator, right, left)
             }
-            Node::And(left, right) | Node::Or(left, right) => {
-                let operator =
-                    if matches!(test.node, Node::And(..)) { Operator::And } else { Operator::Or };
-                let left = self.byte_truths(left, variables, edit)?;
-                let right = self.byte_truths(right, variables, edit)?;
-                edit.step(operator, left, right)
-            }
-            _ => None,
+            _ => edit.step(operator, left, right),
         }
     }
 }

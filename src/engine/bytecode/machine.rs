@@ -4,16 +4,14 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::Simd;
 
+use super::Options;
 use super::editor::Editor;
 use super::ints::Ints;
 use super::op::{Int, Label, List, Offering, Op};
-use super::row::Row;
 use super::small::{self, SmallState};
-use super::{Options, lanes};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
 use crate::base::number;
-use crate::base::operator::Arith;
 use crate::base::optimiser::keep_the_branch;
 use crate::base::ranges::len_of;
 use crate::language::eval::{Value, World};
@@ -48,7 +46,7 @@ fn require(condition: bool) -> Step {
 #[derive(Default)]
 pub(super) struct Machine {
     pub ints: Ints,
-    pub lists: Vec<Row>,
+    pub lists: Vec<Vec<i64>>,
     option: Sum,
     editor: Editor,
     small: SmallState,
@@ -72,17 +70,17 @@ impl IndexMut<Int> for Machine {
 }
 
 impl Index<List> for Machine {
-    type Output = Row;
+    type Output = Vec<i64>;
 
     #[inline(always)]
-    fn index(&self, register: List) -> &Row {
+    fn index(&self, register: List) -> &Vec<i64> {
         &self.lists[usize::from(register.0)]
     }
 }
 
 impl IndexMut<List> for Machine {
     #[inline(always)]
-    fn index_mut(&mut self, register: List) -> &mut Row {
+    fn index_mut(&mut self, register: List) -> &mut Vec<i64> {
         &mut self.lists[usize::from(register.0)]
     }
 }
@@ -92,14 +90,13 @@ impl Machine {
         let (mut ints, mut lists) = (0, 0);
         self.is_state_too_long = false;
         for (kind, words) in fields {
-            if kind == CoordinateType::Int {
+            if kind.is_integer() {
                 self.ints[Int(ints)] = words[0];
                 ints += 1;
             } else {
                 self.is_state_too_long |= words.len() > LONGEST_LIST;
-                let len = words.len().min(LONGEST_LIST);
-                self.lists[lists].set_len(len);
-                self.lists[lists].copy_from_slice(&words[..len]);
+                self.lists[lists].clear();
+                self.lists[lists].extend_from_slice(&words[..words.len().min(LONGEST_LIST)]);
                 if lists == 0 {
                     self.editor.load(words);
                 }
@@ -142,20 +139,19 @@ impl Machine {
                         next = body.0.into();
                     }
                 }
-                Op::Clear(list) => self[list].set_len(0),
+                Op::Clear(list) => self[list].clear(),
                 Op::Push(list, item) => {
                     let item = self[item];
-                    self.room(list, 1)?[0] = item;
+                    self.with_room(list, 1)?.push(item);
                 }
                 Op::Set { list, index, item } => {
                     let (index, item) = (self.place(list, index)?, self[item]);
                     self[list][index] = item;
                 }
                 Op::Append(to, from) => self.append(to, from, 0..self[from].len())?,
-                Op::Lanes(ref op) => lanes::run(simd, self, op)?,
                 Op::OfferSmall(list, Offering { game, is_bag, done, .. }) => {
                     let list = &self.lists[usize::from(list.0)];
-                    if self.small.set(simd, list) {
+                    if self.small.set(list) {
                         if is_bag {
                             small::sort(&mut self.small.chunks, list.len());
                         }
@@ -229,14 +225,12 @@ impl Machine {
     #[inline(never)]
     fn rarer(&mut self, op: &Op, world: &World) -> Step {
         match *op {
-            Op::RequireNatural(x) => require(self[x] >= 0)?,
-            Op::Function(to, function, x) => self[to] = or_give_up(of_integer(function, self[x]))?,
-            Op::Gcd(to, a, b) => {
-                self[to] = or_give_up(
-                    number::gcd(self[a].unsigned_abs(), self[b].unsigned_abs()).try_into().ok(),
-                )?
+            Op::GiveUp => return Err(Stop::GaveUp),
+            Op::Unary(to, x, apply) => self[to] = or_give_up(apply(self[x]))?,
+            Op::Binary(to, a, b, apply) => self[to] = or_give_up(apply(self[a], self[b]))?,
+            Op::Fold(to, start, list, apply) => {
+                self[to] = or_give_up(self[list].iter().copied().try_fold(self[start], apply))?
             }
-            Op::Fold(to, function, list) => self[to] = or_give_up(of_list(function, &self[list]))?,
             Op::Order(to, a, b) => self[to] = self[a][..].cmp(&self[b]) as i64,
             Op::Contains(to, list, item) => self[to] = self[list].contains(&self[item]).into(),
             Op::Member(to, ref set, item) => {
@@ -261,22 +255,18 @@ impl Machine {
             }
             Op::AppendRange(to, first, last) => {
                 let range = self[first]..=self[last];
-                self.room(to, len_of(&range))?
-                    .iter_mut()
-                    .zip(range)
-                    .for_each(|(slot, item)| *slot = item);
+                self.with_room(to, len_of(&range))?.extend(range);
             }
             Op::AppendRepeat { to, item, count } => {
                 let (item, count) = (self[item], or_give_up(self[count].try_into().ok())?);
-                self.room(to, count)?.fill(item);
+                self.with_room(to, count)?.extend(std::iter::repeat_n(item, count));
             }
             Op::AppendRow(to, ref rows, index) => {
-                let Value::List(rows) = &**rows else { return Err(Stop::GaveUp) };
                 let index = or_give_up(
                     usize::try_from(self[index]).ok().filter(|&index| index < rows.len()),
                 )?;
                 let Value::List(row) = rows.at(index) else { return Err(Stop::GaveUp) };
-                self.room(to, row.len())?.copy_from_slice(or_give_up(row.as_ints())?);
+                self.with_room(to, row.len())?.extend_from_slice(or_give_up(row.as_ints())?);
             }
             Op::AppendFactors(to, function, n) => {
                 let n = or_give_up(u64::try_from(self[n]).ok())?;
@@ -286,33 +276,28 @@ impl Machine {
                 } else {
                     number::prime_factors(n)
                 };
-                self.room(to, found.len())?
-                    .iter_mut()
-                    .zip(found)
-                    .for_each(|(slot, factor)| *slot = factor as i64);
+                self.with_room(to, found.len())?.extend(found.iter().map(|&factor| factor as i64));
             }
             Op::Remove(list, index) => {
                 let index = self.place(list, index)?;
-                let len = self[list].len();
-                self[list].copy_within(index + 1.., index);
-                self[list].set_len(len - 1);
+                self[list].remove(index);
             }
             Op::Sort { list, distinct } => {
                 self[list].sort_unstable();
                 if distinct {
-                    self[list].retain(|last, item| last != Some(item));
+                    self[list].dedup();
                 }
             }
             Op::Reverse(list) => self[list].reverse(),
             Op::Except(list, excluded) => {
                 let mut kept = std::mem::take(&mut self[list]);
-                kept.retain(|_, item| self[excluded].binary_search(&item).is_err());
+                kept.retain(|item| self[excluded].binary_search(item).is_err());
                 self[list] = kept;
             }
             Op::KeepAmounts(list, most) => {
                 let most = self[most];
                 require(self[list].iter().all(|&amount| amount >= 0))?;
-                self[list].retain(|_, amount| (1..=most).contains(&amount));
+                self[list].retain(|amount| (1..=most).contains(amount));
             }
             _ => unreachable!("`run` and `rarer` handle the rest"),
         }
@@ -324,22 +309,21 @@ impl Machine {
         or_give_up(usize::try_from(self[index]).ok().filter(|&index| index < self[list].len()))
     }
 
-    /// Adds `more` items to a list, and gives them to be overwritten.
+    /// A list that may get `more` items.
     #[inline(always)]
-    fn room(&mut self, list: List, more: usize) -> Step<&mut [i64]> {
+    fn with_room(&mut self, list: List, more: usize) -> Step<&mut Vec<i64>> {
         require(more <= LONGEST_LIST - self[list].len())?;
-        Ok(self[list].grow(more))
+        Ok(&mut self[list])
     }
 
     #[inline]
     fn append(&mut self, to: List, from: List, indices: std::ops::Range<usize>) -> Step {
-        self.room(to, indices.len())?;
+        self.with_room(to, indices.len())?;
         let [to, from] = self
             .lists
             .get_disjoint_mut([to, from].map(|list| usize::from(list.0)))
             .map_err(|_| Stop::GaveUp)?;
-        let start = to.len() - indices.len();
-        to[start..].copy_from_slice(&from[indices]);
+        to.extend_from_slice(&from[indices]);
         Ok(())
     }
 }
@@ -350,26 +334,4 @@ fn jump_if(condition: bool, label: Label, next: &mut usize) {
         keep_the_branch();
         *next = label.0.into();
     }
-}
-
-fn of_integer(function: Builtin, x: i64) -> Option<i64> {
-    let natural = u64::try_from(x).ok();
-    match function {
-        Builtin::Abs => x.checked_abs(),
-        Builtin::Isqrt => x.checked_isqrt(),
-        Builtin::Popcount => Some(natural?.count_ones().into()),
-        Builtin::BitLength => Some((u64::BITS - natural?.leading_zeros()).into()),
-        Builtin::IsPrime => Some(natural.is_some_and(number::is_prime).into()),
-        _ => None,
-    }
-}
-
-fn of_list(function: Builtin, list: &[i64]) -> Option<i64> {
-    let operator = match function {
-        Builtin::Min => return list.iter().copied().min(),
-        Builtin::Max => return list.iter().copied().max(),
-        Builtin::Sum => Arith::Add,
-        _ => Arith::Xor,
-    };
-    list.iter().try_fold(0, |so_far, &item| operator.apply(so_far, item).ok())
 }

@@ -5,19 +5,13 @@
 //! state where anything goes wrong, and [`World::for_each_move_by`] takes over.
 
 mod compiler;
-mod conditions;
 mod editor;
 mod edits;
-mod integers;
+mod expressions;
 mod ints;
-mod lanes;
-mod lists;
-mod loops;
 mod machine;
 mod op;
-mod row;
 mod small;
-mod targets;
 #[cfg(test)]
 mod tests;
 
@@ -31,6 +25,10 @@ use crate::base::limits::Lease;
 use crate::language::eval::World;
 use crate::language::program::{GameId, RuleSet};
 use crate::language::sum::Sum;
+use crate::lower::{Lowerer, Order};
+
+/// The work allowed for a constant that play has not needed yet.
+const STEPS_PER_CONSTANT: u64 = 1 << 14;
 
 /// Where the options of a state go.
 pub(crate) trait Options {
@@ -57,11 +55,16 @@ pub(crate) struct CompiledRules {
 }
 
 impl CompiledRules {
-    /// `None` if there is no memory for a machine, or it has too few registers for the coordinates.
+    /// `None` if there is no memory for a machine, or it has no registers for the coordinates.
     pub fn new(world: &World, game: GameId, rules: &RuleSet) -> Result<Option<Box<Self>>> {
         let Ok(_lease) = world.budget().lease(size_of::<Self>()) else { return Ok(None) };
         let Some(mut compiler) = Compiler::new(world, game) else { return Ok(None) };
-        let code = rules.rules.iter().map(|rule| compiler.rule(rule)).collect();
+        let code = rules.rules.iter().map(|rule| {
+            let mut lowerer = Lowerer::new(world, Order::Kept);
+            lowerer.patience = STEPS_PER_CONSTANT;
+            compiler.rule(&lowerer.rule(game, rule))
+        });
+        let code = code.collect();
         // The compiler treats a limit as a rule that it cannot compile, so the clock is read again.
         world.budget().tick(1)?;
         Ok(Some(Box::new(Self { level: Level::new(), machine: compiler.machine, code, _lease })))

@@ -2,7 +2,7 @@
 
 use super::edits::Edit;
 use crate::base::operator::{Arith, Relation};
-use crate::language::eval::Value;
+use crate::language::eval::{self, Value};
 use crate::language::program::{Builtin, GameId};
 
 /// A register that holds an integer, or a truth as 0 or 1.
@@ -16,34 +16,6 @@ pub(super) struct List(pub u16);
 /// A place in the code.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Label(pub u16);
-
-/// One integer for all the cases of a comprehension, or one for each.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Lanes {
-    Same(Int),
-    Each(List),
-}
-
-/// Fills a list with as many results as `len` says.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct LaneOp {
-    pub to: List,
-    pub len: Int,
-    pub operator: LaneOperator,
-    pub left: Lanes,
-    pub right: Lanes,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum LaneOperator {
-    Arith(Arith),
-    Min,
-    Max,
-    /// Gives all ones for true, and zero for false.
-    Is(Relation),
-    /// The left operand where this list is true, and elsewhere the right.
-    Choose(List),
-}
 
 /// How a small list becomes an option.
 #[derive(Clone, Copy, Debug)]
@@ -65,21 +37,20 @@ pub(super) enum Op {
     Arith(Int, Arith, Int, Int),
     Min(Int, Int, Int),
     Max(Int, Int, Int),
-    /// A built-in function of one integer.
-    Function(Int, Builtin, Int),
-    Gcd(Int, Int, Int),
+    /// Built-in functions.
+    Unary(Int, Int, fn(i64) -> Option<i64>),
+    Binary(Int, Int, Int, fn(i64, i64) -> Option<i64>),
     Len(Int, List),
     Index(Int, List, Int),
-    /// `sum`, `min`, `max` or `xor_all`.
-    Fold(Int, Builtin, List),
+    /// From a first value, over a list.
+    Fold(Int, Int, List, fn(i64, i64) -> Option<i64>),
     /// Negative, zero or positive, as the first list is less, equal or greater.
     Order(Int, List, List),
     Contains(Int, List, Int),
     /// Membership in a constant set, which may be endless.
     Member(Int, Box<Value>, Int),
 
-    /// Gives up if the integer is negative.
-    RequireNatural(Int),
+    GiveUp,
     Jump(Label),
     JumpIfEqual(Int, Int, Label),
     JumpIfUnequal(Int, Int, Label),
@@ -104,7 +75,7 @@ pub(super) enum Op {
         count: Int,
     },
     /// A row of a constant list of lists.
-    AppendRow(List, Box<Value>, Int),
+    AppendRow(List, Box<eval::List>, Int),
     /// `divisors` or `prime_factors`.
     AppendFactors(List, Builtin, Int),
     Set {
@@ -122,8 +93,6 @@ pub(super) enum Op {
     Except(List, List),
     /// Keeps the amounts from 1 to the integer.
     KeepAmounts(List, Int),
-
-    Lanes(LaneOp),
 
     /// If the list is small, offers it as the whole of an option, and jumps.
     OfferSmall(List, Offering),

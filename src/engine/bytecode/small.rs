@@ -1,10 +1,5 @@
 //! A state that is one short list of small numbers, in the form in which the explorer stores it.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
-
-use super::row::{LANES, Row};
-
 /// The number of words and the length of the list come before its items.
 pub(super) const HEADER: usize = 2;
 /// Every byte is below this.
@@ -20,23 +15,20 @@ pub(super) struct SmallState {
 impl SmallState {
     /// Becomes the state with this list, if it is small. Tells whether it was.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, simd: S, list: &Row) -> bool {
-        const HEADER_BITS: u32 = HEADER as u32 * u8::BITS;
-        let len = list.len();
-        if len > BOUND - LANES {
+    pub fn set(&mut self, list: &[i64]) -> bool {
+        let bits = list.iter().fold(0, |bits, &item| bits | item as u64);
+        if HEADER + list.len() > BOUND || bits >= BOUND as u64 {
             return false;
         }
-        let (places, zeros) = (u64x8::from_fn(simd, |lane| lane as u64), u64x8::splat(simd, 0));
-        let (mut bits, mut carried) = (zeros, u64::from(u16::from_le_bytes(header(len))));
-        for index in 0..len.div_ceil(LANES) {
-            let is_item = places.simd_lt((len - index * LANES) as u64);
-            let items = is_item.select(list.vector(simd, index * LANES).bitcast(), zeros);
-            let bytes = u64::from_le_bytes(items.to_array().map(|item| item as u8));
-            self.chunks[index] = carried | bytes << HEADER_BITS;
-            (bits, carried) = (bits | items, bytes >> (u64::BITS - HEADER_BITS));
-        }
-        self.chunks[len.div_ceil(LANES)] = carried;
-        bits.simd_lt(BOUND as u64).all_true()
+        let packed = |items: &[i64]| items.iter().rfold(0, |chunk, &item| chunk << 8 | item as u64);
+        let (first, later) = list.split_at(list.len().min(8 - HEADER));
+        let header = u64::from(u16::from_le_bytes(header(list.len())));
+        self.chunks[0] = packed(first) << (8 * HEADER) | header;
+        self.chunks[1..]
+            .iter_mut()
+            .zip(later.chunks(8))
+            .for_each(|(to, eight)| *to = packed(eight));
+        true
     }
 }
 

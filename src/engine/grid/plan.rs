@@ -9,6 +9,7 @@ use crate::base::diagnostic::counted;
 use crate::base::error::Result;
 use crate::language::eval::World;
 use crate::language::program::Rule;
+use crate::lower::{Lowerer, Order};
 
 pub(super) struct Plan {
     /// By rule.
@@ -44,10 +45,11 @@ impl Plan {
         let region = &regions[own];
         let (mut plans, mut steps, mut most_moves) = (Vec::new(), Vec::new(), 0u64);
         for (rule, findings) in rules.iter().zip(&survey.0) {
+            let rule = &Lowerer::new(world, Order::Free).rule(region.game, rule);
             let batched = compile(world, regions, own, rule, Lanes::States)?;
             let single = match &batched {
                 Some(batched) => {
-                    compile(world, regions, own, rule, Lanes::Cases(batched.widest_clause()))?
+                    compile(world, regions, own, rule, Lanes::Cases(batched.widest_step()))?
                 }
                 None => None,
             };

@@ -113,7 +113,17 @@ impl From<Affine> for Term {
     }
 }
 
+impl From<i64> for Term {
+    fn from(constant: i64) -> Self {
+        Affine::from(constant).into()
+    }
+}
+
 impl Term {
+    pub fn as_int(&self) -> Option<i64> {
+        self.as_affine()?.as_constant()?.try_into().ok()
+    }
+
     pub fn as_affine(&self) -> Option<Affine> {
         if let Self::Quotient(affine, 1) = self { Some(*affine) } else { None }
     }

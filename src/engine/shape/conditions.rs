@@ -1,11 +1,14 @@
 //! Reading integers and conditions with some variables unknown.
 
+use super::Amounts;
 use super::affine::{Affine, Term};
 use super::linear::{Linear, Members, Reader, Rest};
 use crate::base::error::Result;
-use crate::base::operator::{Arith, Comparison, Relation};
+use crate::base::limits::with_stack;
+use crate::base::operator::{Arith, Relation};
 use crate::language::eval::Value;
-use crate::language::program::{Builtin, Expr, Node};
+use crate::language::program::Builtin;
+use crate::lower::{Expr, Node, Operation};
 
 impl<'w> Reader<'w> {
     pub(super) fn affine(&mut self, expr: &Expr) -> Result<Option<Affine>> {
@@ -13,127 +16,113 @@ impl<'w> Reader<'w> {
     }
 
     pub(super) fn term(&mut self, expr: &Expr) -> Result<Option<Term>> {
-        let composed = match &expr.node {
-            Node::Local(slot) => self.unknown_at(*slot).cloned(),
-            Node::Negate(operand) => self.term(operand)?.and_then(|term| term.times(-1)),
-            Node::Arith(operator, left, right) => match (self.term(left)?, self.term(right)?) {
-                (Some(left), Some(right)) => arithmetic(*operator, &left, &right),
-                _ => return Ok(None),
-            },
-            Node::Builtin(function @ (Builtin::Min | Builtin::Max), several)
-                if several.len() > 1 =>
-            {
+        let composed = match expr.applied() {
+            Some((Operation::Arith(operator), [left, right])) => {
+                let both = with_stack(|| self.term(left))?.zip(with_stack(|| self.term(right))?);
+                return Ok(both.and_then(|(left, right)| arithmetic(operator, &left, &right)));
+            }
+            Some((
+                Operation::Builtin(function @ (Builtin::Min | Builtin::Max)),
+                all @ [_, _, ..],
+            )) => {
                 let terms: Option<Vec<Term>> =
-                    several.iter().map(|one| self.term(one)).collect::<Result<_>>()?;
-                let varies = |terms: &Vec<Term>| terms.iter().any(|term| constant(term).is_none());
-                terms.filter(varies).map(if *function == Builtin::Min {
+                    all.iter().map(|one| with_stack(|| self.term(one))).collect::<Result<_>>()?;
+                let varies = |terms: &Vec<Term>| terms.iter().any(|term| term.as_int().is_none());
+                terms.filter(varies).map(if function == Builtin::Min {
                     Term::Min
                 } else {
                     Term::Max
                 })
             }
-            _ => None,
+            _ => expr.as_variable().and_then(|variable| self.unknown.get(&variable).cloned()),
         };
         Ok(match composed {
-            Some(term) => Some(term),
-            None if matches!(expr.node, Node::Arith(..)) => None,
-            None => self.known(expr)?.and_then(|value| super::linear::Element::Known(value).term()),
+            None => match self.interpreter.value(expr)? {
+                Some(Value::Int(known)) => Some(known.into()),
+                _ => None,
+            },
+            term => term,
         })
     }
 
-    /// Goes on in the cases where `condition` has the `wanted` truth.
-    pub(super) fn assume(&mut self, condition: &Expr, wanted: bool, rest: Rest<'_, 'w>) -> Linear {
-        match &condition.node {
-            Node::Not(operand) => self.assume(operand, !wanted, rest),
-            Node::And(left, right) | Node::Or(left, right) => {
-                // The truth of the left side for which the right side is looked at.
-                let goes_on = matches!(condition.node, Node::And(..));
-                let settled =
-                    wanted == goes_on || self.branch(|reader| reader.assume(left, wanted, rest))?;
-                Ok(settled
-                    && self.branch(|reader| {
-                        reader
-                            .assume(left, goes_on, &mut |reader| reader.assume(right, wanted, rest))
-                    })?)
+    /// Goes on in the cases where `test` has the `wanted` truth.
+    pub(super) fn assume(&mut self, test: &Expr, wanted: bool, rest: Rest<'_, 'w>) -> Linear {
+        match (&test.node, test.applied()) {
+            (Node::Given(steps, test), _) => {
+                self.steps(steps, &mut |it| it.assume(test, wanted, rest))
             }
-            _ => match (self.known(condition)?, &condition.node) {
+            (_, Some((Operation::Not, [only]))) => self.assume(only, !wanted, rest),
+            (_, Some((join @ (Operation::And | Operation::Or), all))) => {
+                self.junction(all, join == Operation::And, wanted, rest)
+            }
+            (_, applied) => match (self.interpreter.value(test)?, applied) {
                 (Some(Value::Bool(truth)), _) => Ok(truth != wanted || rest(self)?),
-                (None, Node::Compare(first, links)) => self.chain(first, links, wanted, rest),
+                (None, Some((Operation::Member, [item, set]))) => {
+                    self.membership(item, set, wanted, rest)
+                }
+                (None, Some((Operation::Compare(relation), [left, right]))) => {
+                    let relation = if wanted { relation } else { relation.opposite() };
+                    self.comparison(left, relation, right, rest)
+                }
                 _ => Ok(false),
             },
         }
     }
 
-    fn chain(
+    /// Each operand is looked at if those before it are `neutral`.
+    fn junction(
         &mut self,
-        left: &Expr,
-        links: &[(Comparison, Expr)],
+        all: &[Expr],
+        neutral: bool,
         wanted: bool,
         rest: Rest<'_, 'w>,
     ) -> Linear {
-        let Some(((comparison, right), later)) = links.split_first() else {
-            return Ok(!wanted || rest(self)?);
+        let [first, later @ ..] = all else { return Ok(false) };
+        if later.is_empty() {
+            return self.assume(first, wanted, rest);
+        }
+        let later = |reader: &mut Self, rest: Rest<'_, 'w>| {
+            reader
+                .assume(first, neutral, &mut |reader| reader.junction(later, neutral, wanted, rest))
         };
-        if !wanted && !self.branch(|reader| reader.link(left, *comparison, right, false, rest))? {
+        let settled =
+            wanted == neutral || self.branch(|reader| reader.assume(first, wanted, rest))?;
+        Ok(settled && self.branch(|reader| later(reader, rest))?)
+    }
+
+    fn membership(&mut self, item: &Expr, set: &Expr, wanted: bool, rest: Rest<'_, 'w>) -> Linear {
+        let (Some(member), Some(set)) = (self.affine(item)?, self.interpreter.value(set)?) else {
             return Ok(false);
-        }
-        if !wanted && later.is_empty() {
-            return Ok(true);
-        }
+        };
+        let set = match Amounts::of(&set, self.world)? {
+            Some(Amounts::Runs(runs)) if !wanted => Amounts::Runs(runs.complement()),
+            Some(whole) if wanted => whole,
+            _ => return Ok(false),
+        };
+        self.among(member, Members::Set(set), rest)
+    }
+
+    pub(super) fn among(&mut self, member: Affine, set: Members, rest: Rest<'_, 'w>) -> Linear {
         self.branch(|reader| {
-            reader.link(left, *comparison, right, true, &mut |reader| {
-                reader.chain(right, later, wanted, rest)
-            })
+            reader.case.memberships.push((member, set));
+            rest(reader)
         })
     }
 
-    fn link(
-        &mut self,
-        left: &Expr,
-        comparison: Comparison,
-        right: &Expr,
-        wanted: bool,
-        rest: Rest<'_, 'w>,
-    ) -> Linear {
-        if let Some(divisor) = self.divisibility(left, comparison, right)?.filter(|_| wanted) {
-            self.case.memberships.push((divisor, Members::Divisors));
-            return rest(self);
+    fn comparison(&mut self, a: &Expr, relation: Relation, b: &Expr, rest: Rest<'_, 'w>) -> Linear {
+        if let Some((Operation::Arith(Arith::Remainder), [heap, divisor])) = a.applied()
+            && (relation, b.as_int()) == (Relation::Equal, Some(0))
+            && let (Some(heap), Some(divisor)) = (self.affine(heap)?, self.affine(divisor)?)
+            && self.may_divide(divisor, heap)
+        {
+            return self.among(divisor, Members::Divisors, rest);
         }
-        let Some(left) = self.term(left)? else { return Ok(false) };
-        match comparison {
-            Comparison::Order(relation) => match self.term(right)? {
-                Some(right) => self.relate(
-                    &left,
-                    if wanted { relation } else { relation.opposite() },
-                    &right,
-                    rest,
-                ),
-                None => Ok(false),
-            },
-            Comparison::In | Comparison::NotIn => {
-                self.test_membership(&left, right, wanted == (comparison == Comparison::In), rest)
-            }
-        }
+        let (Some(a), Some(b)) = (self.term(a)?, self.term(b)?) else { return Ok(false) };
+        self.relate(&a, relation, &b, rest)
     }
 
-    /// The `d` of `n % d == 0`, if it is known to be from 1 to `n`.
-    fn divisibility(
-        &mut self,
-        left: &Expr,
-        comparison: Comparison,
-        right: &Expr,
-    ) -> Result<Option<Affine>> {
-        let (
-            Node::Arith(Arith::Remainder, heap, divisor),
-            Comparison::Order(Relation::Equal),
-            Node::Int(0),
-        ) = (&left.node, comparison, &right.node)
-        else {
-            return Ok(None);
-        };
-        let (Some(heap), Some(divisor)) = (self.affine(heap)?, self.affine(divisor)?) else {
-            return Ok(None);
-        };
+    /// Whether `heap` is the first coordinate, and `divisor` is known to be from 1 to that.
+    fn may_divide(&self, divisor: Affine, heap: Affine) -> bool {
         let shown = |claim: Affine| {
             self.case
                 .constraints
@@ -142,7 +131,7 @@ impl<'w> Reader<'w> {
         };
         let is_within =
             shown(divisor - 1.into()) && (shown(heap - divisor) || shown(heap - divisor * 2));
-        Ok((heap == Affine::variable(0) && is_within).then_some(divisor))
+        heap == Affine::variable(0) && is_within
     }
 
     pub(super) fn relate(
@@ -168,10 +157,7 @@ impl<'w> Reader<'w> {
                 });
             }
         };
-        match larger
-            .minus(smaller)
-            .and_then(|difference| difference.minus(&Affine::from(gap).into()))
-        {
+        match larger.minus(smaller).and_then(|difference| difference.minus(&gap.into())) {
             Some(slack) => self.not_negative(std::slice::from_ref(&slack), rest),
             None => Ok(false),
         }
@@ -197,13 +183,9 @@ impl<'w> Reader<'w> {
     }
 }
 
-fn constant(term: &Term) -> Option<i64> {
-    term.as_affine()?.as_constant()?.try_into().ok()
-}
-
 fn arithmetic(operator: Arith, left: &Term, right: &Term) -> Option<Term> {
-    match (operator, constant(left), constant(right)) {
-        (_, Some(a), Some(b)) => operator.apply(a, b).ok().map(|value| Affine::from(value).into()),
+    match (operator, left.as_int(), right.as_int()) {
+        (_, Some(a), Some(b)) => operator.apply(a, b).ok().map(Term::from),
         (Arith::Add, ..) => left.plus(right),
         (Arith::Subtract, ..) => left.minus(right),
         (Arith::Multiply, Some(factor), _) => right.times(factor.into()),

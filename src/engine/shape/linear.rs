@@ -3,13 +3,14 @@
 
 use smallvec::SmallVec;
 
+use super::Amounts;
 use super::affine::{Affine, MAX_VARIABLES, Term};
-use super::{Amounts, Runs};
 use crate::base::error::Result;
-use crate::language::eval::{Evaluator, Value, World};
-use crate::language::program::{
-    Binder, Clause, CoordinateType, Expr, GameId, Node, Rule, Slot, StateExpr, Stray, Target,
-};
+use crate::base::limits::with_stack;
+use crate::base::operator::Relation;
+use crate::language::eval::{Value, World};
+use crate::language::program::Builtin;
+use crate::lower::{Expr, Interpreter, Node, Operation, Rule, Step, Type, Var};
 
 /// The most cases that a rule is unrolled into.
 const MOST_CASES: usize = 1 << 17;
@@ -65,32 +66,27 @@ pub(crate) struct Partition {
 /// a case. A loop over a constant set is first offered whole, and if refused, member by member.
 pub(crate) fn linear_cases<T>(
     world: &World,
-    game: GameId,
     rule: &Rule,
     mut classify: impl FnMut(&LinearCase) -> Result<Option<T>>,
 ) -> Result<Option<Vec<T>>> {
-    let coordinates = world.program().signature(game).coordinates();
-    if coordinates.len() > MAX_VARIABLES / 2
-        || coordinates.iter().any(|(_, kind)| *kind != CoordinateType::Int)
+    let variables = rule.state.len();
+    if variables > MAX_VARIABLES / 2 || rule.state.iter().any(|it| it.value.value_type != Type::Int)
     {
         return Ok(None);
     }
     let mut reader = Reader {
         world,
-        game,
-        evaluator: Evaluator::new(world),
-        unknown: (0..coordinates.len())
-            .map(|variable| Some(Affine::variable(variable).into()))
-            .collect(),
-        case: LinearCase { variables: coordinates.len(), ..LinearCase::default() },
+        rule,
+        interpreter: Interpreter::new(world),
+        unknown: (0..variables).map(|axis| (Var(axis), Affine::variable(axis).into())).collect(),
+        case: LinearCase { variables, ..LinearCase::default() },
         accepted: 0,
         effort: 0,
         open_choices: 0,
     };
     let mut classified = Vec::new();
-    let linear = reader.clauses(&rule.clauses, &mut |reader| {
-        let Some(case) = reader.finished(rule)? else { return Ok(false) };
-        let Some(class) = classify(&case)? else { return Ok(false) };
+    let linear = reader.steps(&rule.steps, &mut |reader| {
+        let Some(class) = classify(&reader.case)? else { return Ok(false) };
         classified.truncate(reader.accepted);
         classified.push(class);
         reader.accepted += 1;
@@ -107,11 +103,11 @@ pub(super) type Rest<'a, 'w> = &'a mut dyn FnMut(&mut Reader<'w>) -> Linear;
 
 pub(super) struct Reader<'w> {
     pub world: &'w World,
-    pub game: GameId,
+    rule: &'w Rule,
     /// Holds the variables whose values are known.
-    evaluator: Evaluator<'w>,
-    /// By slot, the others.
-    unknown: Vec<Option<Term>>,
+    pub interpreter: Interpreter<'w>,
+    /// The others.
+    pub unknown: foldhash::HashMap<Var, Term>,
     pub case: LinearCase,
     accepted: usize,
     effort: usize,
@@ -129,15 +125,18 @@ impl<'w> Reader<'w> {
         {
             return Ok(false);
         }
-        let LinearCase { variables, partition, .. } = self.case;
+        let LinearCase { variables, partition, refuses_strays, .. } = self.case;
+        let components = self.case.components.len();
         let (constraints, memberships, accepted) =
             (self.case.constraints.len(), self.case.memberships.len(), self.accepted);
         self.open_choices += 1;
-        let linear = crate::base::limits::with_stack(|| attempt(self))?;
+        let linear = with_stack(|| attempt(self))?;
         self.open_choices -= 1;
         self.case.constraints.truncate(constraints);
         self.case.memberships.truncate(memberships);
+        self.case.components.truncate(components);
         (self.case.variables, self.case.partition) = (variables, partition);
+        self.case.refuses_strays = refuses_strays;
         self.accepted = if linear { self.accepted } else { accepted };
         Ok(linear)
     }
@@ -156,153 +155,173 @@ impl<'w> Reader<'w> {
         Ok(true)
     }
 
-    pub fn new_variable(&mut self) -> Option<Affine> {
-        self.case.variables += 1;
-        (self.case.variables <= MAX_VARIABLES / 2 + 1)
-            .then(|| Affine::variable(self.case.variables - 1))
-    }
-
-    /// The value of `expr`, if it needs no unknown variable and raises no error.
-    pub fn known(&mut self, expr: &Expr) -> Result<Option<Value>> {
-        if matches!(expr.node, Node::Local(slot) if self.unknown_at(slot).is_some()) {
-            return Ok(None);
-        }
-        Ok(match self.evaluator.value(expr) {
-            // An endless comprehension may need an unknown variable later.
-            Ok(Value::Endless(_)) if !expr.is_constant() => None,
-            Ok(value) => Some(value),
-            Err(error) if error.is_invalid() => None,
-            Err(error) => return Err(error),
-        })
-    }
-
-    pub fn unknown_at(&self, slot: Slot) -> Option<&Term> {
-        self.unknown.get(slot)?.as_ref()
-    }
-
-    pub fn clauses(&mut self, clauses: &[Clause], rest: Rest<'_, 'w>) -> Linear {
-        let Some((first, later)) = clauses.split_first() else { return rest(self) };
-        let rest: Rest = &mut |reader| reader.clauses(later, rest);
+    pub fn steps(&mut self, steps: &[Step], rest: Rest<'_, 'w>) -> Linear {
+        let Some((first, later)) = steps.split_first() else { return rest(self) };
+        let rest: Rest = &mut |reader| with_stack(|| reader.steps(later, rest));
         match first {
-            Clause::If(condition) => self.assume(condition, true, rest),
-            Clause::Where { variable, value } => match self.element(value)? {
-                Some(element) => self.bind(variable, element, rest),
-                None => Ok(false),
-            },
-            Clause::For { variable, source } => {
-                self.members(source, false, &mut |reader, element| {
-                    reader.bind(variable, element, rest)
-                })
+            Step::If(test) => self.assume(test, true, rest),
+            Step::Require(test) => Ok(self.assume(test, false, &mut |_| Ok(false))? && rest(self)?),
+            Step::Let(variable, value) => self.bind(*variable, value, rest),
+            Step::For(variable, first, last) => self.count(*variable, first, last, rest),
+            Step::Each { index: None, lists } if lists.len() == 1 => {
+                self.members(lists[0].0, &lists[0].1, rest)
             }
-            Clause::Unpack { variables, source } => {
-                let Some(Value::List(rows)) = self.known(source)? else { return Ok(false) };
-                self.each_of(rows.iter(), |reader, row| match row {
-                    Value::List(row) if row.len() == variables.len() => {
-                        variables.iter().zip(row.iter()).for_each(|(variable, value)| {
-                            reader.set(variable.slot, Element::Known(value))
-                        });
-                        rest(reader)
-                    }
-                    _ => Ok(false),
-                })
-            }
-            Clause::Partition { total, parts, unequal, .. } => {
+            Step::Each { index, lists } => self.unroll(*index, lists, rest),
+            Step::Branch(all) => self.each_of(all, |reader, one| reader.steps(one, rest)),
+            Step::Partition { total, parts, unequal, .. } => {
                 let (Some(total), Some(parts)) = (self.affine(total)?, self.affine(parts)?) else {
                     return Ok(false);
                 };
                 self.case.partition = Some(Partition { total, parts, unequal: *unequal });
                 rest(self)
             }
+            // Only generators make partitions, and they leave exactly its parts.
+            Step::Offer(_) if self.case.partition.is_some() => rest(self),
+            Step::Offer(parts) => {
+                let is_plain = |step: &Step| matches!(step, Step::Let(..) | Step::Part(_));
+                Ok(parts.iter().all(is_plain) && self.steps(parts, rest)?)
+            }
+            Step::Part(part) if part.game == self.rule.game && part.copies.as_int() == Some(1) => {
+                let fields = part.fields.iter().map(|field| self.affine(&field.value));
+                let Some(fields) = fields.collect::<Result<_>>()? else { return Ok(false) };
+                self.branch(|reader| {
+                    reader.case.components.push(fields);
+                    reader.case.refuses_strays |= !part.may_stray;
+                    rest(reader)
+                })
+            }
+            Step::Part(_) => Ok(false),
         }
     }
 
-    pub fn element(&mut self, expr: &Expr) -> Result<Option<Element>> {
-        Ok(match self.known(expr)? {
-            Some(value) => Some(Element::Known(value)),
-            None => self.term(expr)?.map(Element::Unknown),
-        })
+    fn set_known(&mut self, variable: Var, value: Value) {
+        self.unknown.remove(&variable);
+        self.interpreter.set(variable, Some(value));
     }
 
-    fn set(&mut self, slot: Slot, element: Element) {
-        self.unknown.resize(self.unknown.len().max(slot + 1), None);
-        self.unknown[slot] = match element {
-            Element::Known(value) => {
-                self.evaluator.set(slot, value);
-                None
-            }
-            Element::Unknown(term) => {
-                self.evaluator.unset(slot);
-                Some(term)
-            }
-        };
+    fn set_unknown(&mut self, variable: Var, term: Term) {
+        self.unknown.insert(variable, term);
+        self.interpreter.set(variable, None);
     }
 
-    fn bind(&mut self, variable: &Binder, element: Element, rest: Rest<'_, 'w>) -> Linear {
-        self.set(variable.slot, element);
+    fn bind(&mut self, variable: Var, value: &Expr, rest: Rest<'_, 'w>) -> Linear {
+        if let Some(known) = self.interpreter.value(value)? {
+            self.set_known(variable, known);
+        } else if let Some(term) = self.term(value)? {
+            self.set_unknown(variable, term);
+        } else {
+            return self.each_of([true, false], |reader, truth| {
+                reader.assume(value, truth, &mut |reader| {
+                    reader.set_known(variable, Value::Bool(truth));
+                    rest(reader)
+                })
+            });
+        }
         rest(self)
     }
 
-    /// Runs `rest`, and then restores the variables. A comprehension's slots are used again by
-    /// what follows it, and its later cases must not see that.
-    pub fn keeping_variables(&mut self, rest: impl FnOnce(&mut Self) -> Linear) -> Linear {
-        let saved = |slot: Slot| {
-            self.unknown[slot]
-                .clone()
-                .map(Element::Unknown)
-                .or_else(|| self.evaluator.variable(slot).cloned().map(Element::Known))
-        };
-        let saved: Vec<Option<Element>> = (0..self.unknown.len()).map(saved).collect();
-        let linear = rest(self)?;
-        saved.into_iter().enumerate().for_each(|(slot, element)| {
-            element.into_iter().for_each(|element| self.set(slot, element))
-        });
-        Ok(linear)
+    /// Goes on with `variable` as a new unknown, which `rest` is given.
+    fn with_unknown(
+        &mut self,
+        variable: Var,
+        rest: impl FnOnce(&mut Self, Affine) -> Linear,
+    ) -> Linear {
+        self.branch(|reader| {
+            let unknown = Affine::variable(reader.case.variables);
+            reader.case.variables += 1;
+            reader.set_unknown(variable, unknown.into());
+            Ok(reader.case.variables <= MAX_VARIABLES / 2 + 1 && rest(reader, unknown)?)
+        })
     }
 
-    /// The current case, with the rule's target.
-    fn finished(&mut self, rule: &Rule) -> Result<Option<LinearCase>> {
-        let is_alone = matches!(rule.target, Target::State { .. });
-        let refuses_strays =
-            rule.stray == Stray::Refused || rule.stray == Stray::SkippedIfAlone && !is_alone;
-        let mut case = LinearCase { refuses_strays, ..self.case.clone() };
-        // Only generators make partitions, and they leave exactly its parts.
-        let parts = match &rule.target {
-            _ if case.partition.is_some() => &[],
-            Target::Sum(parts) => parts.as_slice(),
-            alone => std::slice::from_ref(alone),
+    fn count(&mut self, variable: Var, first: &Expr, last: &Expr, rest: Rest<'_, 'w>) -> Linear {
+        let (Some(first), Some(last)) = (self.term(first)?, self.term(last)?) else {
+            return Ok(false);
         };
-        for part in parts {
-            let Target::State { game, state: StateExpr::Fields(fields), .. } = part else {
-                return Ok(None);
-            };
-            let fields: Option<_> =
-                fields.iter().map(|field| self.affine(field)).collect::<Result<_>>()?;
-            let Some(fields) = fields.filter(|_| *game == self.game) else { return Ok(None) };
-            case.components.push(fields);
-        }
-        Ok(Some(case))
-    }
-}
-
-/// A variable's value in one case.
-#[derive(Clone)]
-pub(super) enum Element {
-    Known(Value),
-    Unknown(Term),
-}
-
-impl Element {
-    pub fn term(&self) -> Option<Term> {
-        match self {
-            Self::Known(Value::Int(value)) => Some(Affine::from(*value).into()),
-            Self::Known(_) => None,
-            Self::Unknown(term) => Some(term.clone()),
+        let whole = self.with_unknown(variable, |reader, member| {
+            reader.relate(&member.into(), Relation::AtLeast, &first, &mut |reader| {
+                reader.relate(&member.into(), Relation::AtMost, &last, rest)
+            })
+        })?;
+        match (whole, first.as_int(), last.as_int()) {
+            (false, Some(first), Some(last)) if last.saturating_sub(first) < MOST_CASES as i64 => {
+                self.one_by_one(variable, (first..=last).map(Value::Int), rest)
+            }
+            _ => Ok(whole),
         }
     }
-}
 
-impl Members {
-    pub(super) fn runs(runs: Runs) -> Self {
-        Self::Set(Amounts::Runs(runs))
+    fn one_by_one(
+        &mut self,
+        variable: Var,
+        values: impl Iterator<Item = Value>,
+        rest: Rest<'_, 'w>,
+    ) -> Linear {
+        self.each_of(values, |reader, value| {
+            reader.set_known(variable, value);
+            rest(reader)
+        })
+    }
+
+    fn member_of(&mut self, variable: Var, set: Members, rest: Rest<'_, 'w>) -> Linear {
+        self.with_unknown(variable, |reader, member| reader.among(member, set, rest))
+    }
+
+    fn members(&mut self, variable: Var, list: &Expr, rest: Rest<'_, 'w>) -> Linear {
+        match list.applied() {
+            Some((cut @ Operation::Builtin(Builtin::Amounts | Builtin::Upto), [set, most])) => {
+                let (Some(set), Some(most)) = (set.as_constant(), self.term(most)?) else {
+                    return Ok(false);
+                };
+                // Cutting it anywhere raises any error that it has.
+                if cut.apply(vec![set.clone(), Value::Int(0)], self.world, &list.span).is_err() {
+                    return self.world.budget().check().map(|()| false);
+                }
+                let is_positive = cut == Operation::Builtin(Builtin::Amounts);
+                self.known_members(variable, set, &mut |reader| {
+                    let member = Expr::new(Node::Variable(variable), Type::Int, &list.span);
+                    let Some(member) = reader.term(&member)? else { return Ok(false) };
+                    reader.relate(&member, Relation::AtMost, &most, &mut |reader| match is_positive
+                    {
+                        true => reader.relate(&member, Relation::AtLeast, &1.into(), rest),
+                        false => rest(reader),
+                    })
+                })
+            }
+            Some((Operation::Builtin(Builtin::Divisors), [heap]))
+                if heap.as_variable() == Some(Var(0))
+                    && self.rule.state[0].lowest.as_int() >= Some(0) =>
+            {
+                self.member_of(variable, Members::Divisors, rest)
+            }
+            _ => match self.interpreter.value(list)? {
+                Some(list @ Value::List(_)) => self.known_members(variable, &list, rest),
+                _ => Ok(false),
+            },
+        }
+    }
+
+    fn known_members(&mut self, variable: Var, set: &Value, rest: Rest<'_, 'w>) -> Linear {
+        match (Amounts::of(set, self.world)?.map(Members::Set), set) {
+            (Some(whole), _) if self.member_of(variable, whole.clone(), rest)? => Ok(true),
+            (_, Value::List(list)) if list.len() <= MOST_CASES => {
+                self.one_by_one(variable, list.iter(), rest)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn unroll(&mut self, index: Option<Var>, lists: &[(Var, Expr)], rest: Rest<'_, 'w>) -> Linear {
+        let mut columns = Vec::new();
+        for (variable, list) in lists {
+            let Some(Value::List(list)) = self.interpreter.value(list)? else { return Ok(false) };
+            columns.push((*variable, list));
+        }
+        let len = columns.iter().map(|(_, list)| list.len()).min().unwrap_or(0);
+        self.each_of(0..len, |reader, at| {
+            index.iter().for_each(|index| reader.set_known(*index, Value::Int(at as i64)));
+            columns.iter().for_each(|(variable, list)| reader.set_known(*variable, list.at(at)));
+            rest(reader)
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! What kind of rule this is, read from the checked program with its params in place. Kernels and
+//! What kind of rule this is, read from its lowered form. Kernels and
 //! theorems are chosen by shape, so they never depend on a game's name or on how it was spelt.
 //!
 //! A rule is first read as linear cases. For a game on one heap, each case is then restated over
@@ -8,7 +8,6 @@ mod affine;
 mod conditions;
 mod heap;
 mod linear;
-mod members;
 mod one_part;
 mod recognise;
 mod region;

@@ -9,6 +9,7 @@ use super::{Amounts, Family, HeapShape, Kind, Line, Runs, one_part, several_part
 use crate::base::error::Result;
 use crate::language::eval::{Evaluator, World};
 use crate::language::program::GameId;
+use crate::lower::{Lowerer, Order};
 
 /// Heaps below `settled_from` are valued one move at a time. Past this many moves, the engines for
 /// general rules do better.
@@ -30,8 +31,8 @@ impl HeapShape {
         for on_one_line in rules.rules.chunk_by(|a, b| a.line == b.line) {
             let mut gathered = Gathered::default();
             for rule in on_one_line {
-                let Some(pieces) =
-                    linear_cases(world, game, rule, |case| Ok(classify(case, lowest)))?
+                let rule = Lowerer::new(world, Order::Free).rule(game, rule);
+                let Some(pieces) = linear_cases(world, &rule, |case| Ok(classify(case, lowest)))?
                 else {
                     return Ok(None);
                 };

@@ -1,8 +1,9 @@
 //! A shape must list exactly the moves that the rules give.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
 use super::{HeapShape, Kind};
 use crate::language::eval::{CONTINUE, World};
@@ -86,13 +87,13 @@ fn checked_shape(rules: &str) -> Option<HeapShape> {
     Some(shape)
 }
 
-proptest! {
-    #![proptest_config(testing::cases(1500))]
-
-    #[test]
-    fn a_shape_lists_the_moves_of_the_rules(rules in heap_rules()) {
-        checked_shape(&rules);
-    }
+#[test]
+fn a_shape_lists_the_moves_of_the_rules() {
+    let (mut runner, recognised) = (TestRunner::new(testing::cases(1500)), Cell::new(0));
+    let check =
+        |rules: String| Ok(recognised.update(|n| n + u32::from(checked_shape(&rules).is_some())));
+    runner.run(&heap_rules(), check).unwrap();
+    assert!(recognised.get() > 600, "only {} had a shape", recognised.get());
 }
 
 #[test]

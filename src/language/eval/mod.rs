@@ -86,13 +86,6 @@ impl<'a> Evaluator<'a> {
         self.stack[index] = Some(value);
     }
 
-    /// From now on, using the variable is an error.
-    pub fn unset(&mut self, slot: Slot) {
-        if let Some(variable) = self.stack.get_mut(self.base + slot) {
-            *variable = None;
-        }
-    }
-
     /// Runs `body` in a new frame, which is empty at first.
     fn in_new_frame<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.base, self.stack.len());

@@ -5,6 +5,7 @@ use super::{Compiler, Form, Int, Interval};
 use crate::base::operator::Arith::{self, *};
 use crate::base::operator::Relation;
 use crate::engine::grid::machine::{Function, Kernel, Op, Width};
+use crate::language::program::Builtin::{BitLength, Gcd, Isqrt, NimMul, Popcount};
 
 /// Ramps stay this small, so that lanes far from the active ones do not overflow.
 pub(super) const RAMP_BITS: u32 = 61;
@@ -81,7 +82,7 @@ impl Compiler<'_> {
                 (a, b)
             }
             Function::Arith(ShiftLeft | ShiftRight | Power) => (a, self.at_least(b, 0)),
-            Function::Isqrt | Function::Popcount | Function::BitLength | Function::NimMul => {
+            Function::Builtin(Isqrt | Popcount | BitLength | NimMul) => {
                 (self.at_least(a, 0), self.at_least(b, 0))
             }
             _ => (a, b),
@@ -163,10 +164,10 @@ impl Compiler<'_> {
             }
             Function::Min => Kernel::Min,
             Function::Max => Kernel::Max,
-            Function::Popcount => Kernel::Popcount,
-            Function::Isqrt if both_fit(22) => Kernel::Isqrt,
-            Function::BitLength if both_fit(24) => Kernel::BitLength,
-            Function::Gcd if both_fit(23) => {
+            Function::Builtin(Popcount) => Kernel::Popcount,
+            Function::Builtin(Isqrt) if both_fit(22) => Kernel::Isqrt,
+            Function::Builtin(BitLength) if both_fit(24) => Kernel::BitLength,
+            Function::Builtin(Gcd) if both_fit(23) => {
                 let (a, b, active) = (self.vector(a, width), self.vector(b, width), self.active);
                 return Some(self.computed_vector(width, range, |to| Op::Gcd { to, a, b, active }));
             }
@@ -176,13 +177,9 @@ impl Compiler<'_> {
         Some(self.computed_vector(width, range, |to| Op::Kernel { width, kernel, to, a, b }))
     }
 
-    pub(super) fn negated(&mut self, x: Int) -> Int {
-        let zero = self.constant(0);
-        self.arith(Subtract, zero, x)
-    }
-
     pub(super) fn absolute(&mut self, x: Int) -> Int {
-        let negated = self.negated(x);
+        let zero = self.constant(0);
+        let negated = self.arith(Subtract, zero, x);
         let larger = self.apply(Function::Max, x, negated);
         self.assume(larger, 0, i64::MAX)
     }

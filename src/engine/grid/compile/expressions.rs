@@ -1,11 +1,11 @@
-//! Expressions, with users' functions inlined.
+//! Expressions.
 
 use super::{Compiler, Condition, Int, Term};
-use crate::base::operator::{Comparison, Relation};
+use crate::base::operator::Relation;
 use crate::engine::grid::machine::Function;
-use crate::language::program::{Builtin, Expr, FunctionId, Item, Node, Slot, Type};
-
-const DEEPEST_INLINING: usize = 32;
+use crate::language::builtin::Body;
+use crate::language::program::Builtin;
+use crate::lower::{Expr, Node, Operation, Type};
 
 impl Term {
     pub fn int(&self) -> Option<Int> {
@@ -19,133 +19,78 @@ impl Term {
 
 impl Compiler<'_> {
     pub(super) fn int(&mut self, expr: &Expr) -> Option<Int> {
-        self.term(expr, Type::Int)?.int()
+        self.term(expr)?.int()
     }
 
     pub(super) fn truth(&mut self, expr: &Expr) -> Option<Condition> {
-        self.term(expr, Type::Bool)?.truth()
+        let direct = self.attempt(|this| this.direct(expr)?.truth());
+        direct.or_else(|| self.attempt(|this| this.tabulated(expr, &Type::Bool)?.truth()))
     }
 
-    /// `expected` is a hint, for what only running it can give a type.
-    pub(super) fn term(&mut self, expr: &Expr, expected: Type) -> Option<Term> {
-        let direct = self.attempt(|this| this.direct(expr, expected));
-        direct.or_else(|| self.attempt(|this| this.tabulated(expr, expected)))
+    pub(super) fn term(&mut self, expr: &Expr) -> Option<Term> {
+        let direct = self.attempt(|this| this.direct(expr));
+        direct.or_else(|| self.attempt(|this| this.tabulated(expr, &expr.value_type)))
     }
 
-    pub(super) fn bind(&mut self, slot: Slot, term: Term) {
-        self.frame.resize(self.frame.len().max(slot + 1), None);
-        self.frame[slot] = Some(term);
-    }
-
-    /// Compiles `body` with other variables.
-    pub(super) fn in_frame<T>(
-        &mut self,
-        frame: Vec<Option<Term>>,
-        body: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = std::mem::replace(&mut self.frame, frame);
-        let result = body(self);
-        self.frame = outer;
-        result
-    }
-
-    pub(super) fn direct(&mut self, expr: &Expr, expected: Type) -> Option<Term> {
+    pub(super) fn direct(&mut self, expr: &Expr) -> Option<Term> {
         self.visit()?;
-        Some(match &expr.node {
-            Node::Int(value) => Term::Int(self.constant(*value)),
-            Node::Bool(truth) => Term::Truth(self.always(*truth)),
-            Node::Local(slot) => self.frame.get(*slot)?.clone()?,
-            Node::Global(id) => self.global(*id)?,
-            Node::Negate(operand) => Term::Int(self.int(operand).map(|x| self.negated(x))?),
-            Node::Not(operand) => Term::Truth(self.truth(operand).map(|holds| self.not(holds))?),
-            Node::Arith(operator, a, b) => {
+        let (operation, operands) = match &expr.node {
+            Node::Constant(value, global) => return self.of_constant(value, *global),
+            Node::Variable(variable) => return self.variables.get(variable).cloned(),
+            Node::Given(steps, body) => {
+                return self.steps(steps, &mut |_| Some(())).and(self.term(body));
+            }
+            _ => expr.applied()?,
+        };
+        let holds = match (operation, operands) {
+            (Operation::Not, [only]) => self.truth(only).map(|holds| self.not(holds)),
+            (Operation::And | Operation::Or, all) => {
+                self.junction(operation == Operation::And, all)
+            }
+            (Operation::Member, [item, set]) => self.contains(expr, item, set),
+            (Operation::Compare(relation), [a, b]) => {
+                let (a, b) = (self.term(a)?, self.term(b)?);
+                self.related(&a, relation, &b)
+            }
+            _ => return self.operation(operation, operands),
+        };
+        holds.map(Term::Truth)
+    }
+
+    fn operation(&mut self, operation: Operation, operands: &[Expr]) -> Option<Term> {
+        match (operation, operands) {
+            (Operation::Arith(operator), [a, b]) => {
                 let (a, b) = (self.int(a)?, self.int(b)?);
-                Term::Int(self.arith(*operator, a, b))
+                Some(Term::Int(self.arith(operator, a, b)))
             }
-            Node::Compare(first, links) => {
-                let first = self.term(first, Type::Unknown)?;
-                Term::Truth(self.chain(first, links)?)
-            }
-            Node::And(first, rest) | Node::Or(first, rest) => {
-                let first = self.truth(first)?;
-                Term::Truth(
-                    self.lazily(matches!(expr.node, Node::And(..)), first, |this| {
-                        this.truth(rest)
-                    })?,
-                )
-            }
-            Node::Choice { condition, then, otherwise } => {
-                let condition = self.truth(condition)?;
-                if let Some(holds) = condition.known() {
-                    return self.term(if holds { then } else { otherwise }, expected);
+            (Operation::Choice, [test, then, otherwise]) => {
+                let test = self.truth(test)?;
+                if let Some(holds) = test.known() {
+                    return self.term(if holds { then } else { otherwise });
                 }
-                let then = self.branch(condition, true, |this| this.term(then, expected))?;
-                let otherwise =
-                    self.branch(condition, false, |this| this.term(otherwise, expected))?;
-                self.select(condition, then, otherwise)?
+                let then = self.branch(test, true, |this| this.term(then))?;
+                let otherwise = self.branch(test, false, |this| this.term(otherwise))?;
+                self.select(test, then, otherwise)
             }
-            Node::Range(first, last) => {
-                let (first, last) = (self.int(first)?, self.int(last)?);
-                Self::run(first, last)?
+            (Operation::Range, [first, last]) => Self::run(self.int(first)?, self.int(last)?),
+            (Operation::List, all) => {
+                all.iter().map(|one| self.term(one)).collect::<Option<_>>().map(Term::Tuple)
             }
-            Node::List(items) => match items.as_slice() {
-                [Item::Spread(range)] => self.term(range, Type::List)?,
-                _ => {
-                    let one = |item: &Item| {
-                        if let Item::One(one) = item { self.term(one, Type::Unknown) } else { None }
-                    };
-                    Term::Tuple(items.iter().map(one).collect::<Option<_>>()?)
-                }
-            },
-            Node::Index(list, index) => {
-                let (list, index) = (self.term(list, Type::List)?, self.int(index)?);
-                self.checked_item(&list, index)?
+            (Operation::Index, [list, index]) => {
+                let (list, index) = (self.term(list)?, self.int(index)?);
+                self.checked_item(&list, index)
             }
-            Node::Builtin(function, arguments) => self.builtin(*function, arguments)?,
-            Node::Call(id, arguments) => {
-                self.inline(*id, arguments, |this, body| this.term(body, expected))?
-            }
-            _ => return None,
-        })
-    }
-
-    pub(super) fn inline<T>(
-        &mut self,
-        id: FunctionId,
-        arguments: &[Expr],
-        compile: impl FnOnce(&mut Self, &Expr) -> Option<T>,
-    ) -> Option<T> {
-        if self.calls.contains(&id) || self.calls.len() == DEEPEST_INLINING {
-            return None;
-        }
-        let frame = arguments.iter().map(|one| self.term(one, Type::Unknown).map(Some));
-        let frame = frame.collect::<Option<_>>()?;
-        let body = &self.world.program().functions[id.index()];
-        self.calls.push(id);
-        let result = self.in_frame(frame, |this| compile(this, body));
-        self.calls.pop();
-        result
-    }
-
-    fn chain(&mut self, left: Term, links: &[(Comparison, Expr)]) -> Option<Condition> {
-        match links {
-            [] => Some(self.always(true)),
-            [(Comparison::Order(relation), right), rest @ ..] => {
-                let right = self
-                    .term(right, if left.truth().is_some() { Type::Bool } else { Type::Unknown })?;
-                let holds = self.related(&left, *relation, &right)?;
-                if rest.is_empty() {
-                    Some(holds)
-                } else {
-                    self.lazily(true, holds, |this| this.chain(right, rest))
-                }
-            }
-            [(comparison, set)] => {
-                let is_member = self.contains(set, &left)?;
-                Some(if *comparison == Comparison::In { is_member } else { self.not(is_member) })
-            }
+            (Operation::Builtin(function), _) => self.builtin(function, operands),
             _ => None,
         }
+    }
+
+    /// `and` of all if `neutral` is true, and otherwise `or`.
+    fn junction(&mut self, neutral: bool, all: &[Expr]) -> Option<Condition> {
+        let first = self.truth(&all[0])?;
+        all[1..]
+            .iter()
+            .try_fold(first, |so_far, next| self.lazily(neutral, so_far, |it| it.truth(next)))
     }
 
     pub(super) fn related(&mut self, a: &Term, relation: Relation, b: &Term) -> Option<Condition> {
@@ -156,8 +101,8 @@ impl Compiler<'_> {
                 self.select(*a, Term::Truth(*b), Term::Truth(not_b))?.truth()?
             }
             _ => {
-                let a = self.unpacked(a, None)?;
-                let b = self.unpacked(b, None).filter(|b| b.len() == a.len())?;
+                let a = self.unpacked(a)?;
+                let b = self.unpacked(b).filter(|b| b.len() == a.len())?;
                 let start = self.always(true);
                 a.iter().zip(&b).try_fold(start, |all, (a, b)| {
                     self.related(a, Relation::Equal, b).map(|equal| self.both(all, equal))
@@ -171,36 +116,23 @@ impl Compiler<'_> {
         }
     }
 
-    fn builtin(&mut self, builtin: Builtin, arguments: &[Expr]) -> Option<Term> {
-        use Builtin::*;
-        let function = match (builtin, arguments) {
-            (Min | Max | Len | Sum | Any | All | XorAll, [list]) => {
-                return self.fold(builtin, list);
-            }
-            (Abs, [x]) => return self.int(x).map(|x| Term::Int(self.absolute(x))),
-            (IsPrime, [x]) => return self.int(x).and_then(|x| self.is_prime(x)).map(Term::Truth),
-            (Isqrt, _) => Function::Isqrt,
-            (Popcount, _) => Function::Popcount,
-            (BitLength, _) => Function::BitLength,
-            (NimMul, _) => Function::NimMul,
-            (Min, _) => Function::Min,
-            (Max, _) => Function::Max,
-            (Gcd, [_, _, ..]) => Function::Gcd,
-            (Lcm, [_, _, ..]) => Function::Lcm,
-            _ => return None,
+    fn builtin(&mut self, builtin: Builtin, operands: &[Expr]) -> Option<Term> {
+        let form = builtin.form(operands.len());
+        if let Body::Fold(..) | Body::General(_) = form.body {
+            return self.fold(builtin, &operands[0]);
+        }
+        let (function, first) = (Function::from(builtin), self.int(&operands[0])?);
+        let result = match (builtin, &operands[1..]) {
+            (Builtin::IsPrime, _) => return self.is_prime(first).map(Term::Truth),
+            (Builtin::Abs, _) => self.absolute(first),
+            (_, []) => self.apply(function, first, first),
+            (_, later) => later.iter().try_fold(first, |so_far, next| {
+                self.int(next).map(|next| self.apply(function, so_far, next))
+            })?,
         };
-        let mut result = self.int(&arguments[0])?;
-        if arguments.len() == 1 {
-            return Some(Term::Int(self.apply(function, result, result)));
-        }
-        if matches!(function, Function::Gcd | Function::Lcm) && result.range.least == i64::MIN {
-            // The language takes the size of the first argument before it looks at the others.
-            result = self.at_least(result, i64::MIN + 1);
-        }
-        for next in &arguments[1..] {
-            let next = self.int(next)?;
-            result = self.apply(function, result, next);
-        }
-        Some(Term::Int(result))
+        Some(match form.result.value_type().into() {
+            Type::Bool => Term::Truth(self.compare_to(result, Relation::Unequal, 0)),
+            _ => Term::Int(result),
+        })
     }
 }

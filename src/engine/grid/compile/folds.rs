@@ -3,72 +3,34 @@
 //! They never stop early, so they meet every error that the language would, in whatever order.
 
 use super::emit::Kind;
-use super::loops::Repeats;
 use super::{Compiler, Condition, Form, Int, Interval, Term};
-use crate::base::operator::{Arith, Relation, SetOp};
+use crate::base::operator::{Arith, Relation};
 use crate::engine::grid::machine::{Function, Kernel, Logic, Op, Reg, Width};
 use crate::language::eval::Value;
-use crate::language::program::{Builtin, Expr, Node, Type};
+use crate::language::program::Builtin;
+use crate::lower::{Expr, Type};
 
 /// A constant set up to this size is searched by comparing with each member.
 const LONGEST_COMPARED: usize = 4;
 
 impl Compiler<'_> {
-    pub(super) fn contains(&mut self, set: &Expr, item: &Term) -> Option<Condition> {
-        self.visit()?;
-        match (&set.node, item.int()) {
-            (Node::SetOp(operator, left, right), Some(_)) => {
-                let (left, right) = crate::base::limits::with_stack(|| {
-                    Some((self.contains(left, item)?, self.contains(right, item)?))
-                })?;
-                return Some(match operator {
-                    SetOp::Union => self.either(left, right),
-                    SetOp::Except => {
-                        let is_kept = self.not(right);
-                        self.both(left, is_kept)
-                    }
-                });
-            }
-            (Node::From(first), Some(x)) => {
-                return self.int(first).map(|first| self.compare(x, Relation::AtLeast, first));
-            }
-            (Node::Builtin(Builtin::Divisors, of), Some(x)) => {
-                let (of, one) =
-                    (self.int(&of[0]).map(|of| self.at_least(of, 0))?, self.constant(1));
-                let is_in_reach = self.between(one, x, of);
-                return self.lazily(true, is_in_reach, |this| {
-                    let x = this.assume(x, 1, i64::MAX);
-                    let rest = this.arith(Arith::Remainder, of, x);
-                    Some(this.compare_to(rest, Relation::Equal, 0))
-                });
-            }
-            (_, Some(x)) => {
-                if self.is_large_constant(set)
-                    && let Some(is_member) = self.attempt(|this| this.remembered_membership(set, x))
-                {
-                    return Some(is_member);
-                }
-                let ends = |list| {
-                    if let Term::Run(first, last) = list { Some((first, last)) } else { None }
-                };
-                if let Some((first, last)) =
-                    self.attempt(|this| ends(this.direct(set, Type::List)?))
-                {
-                    return Some(self.between(first, x, last));
-                }
-            }
-            _ => {}
+    /// `test` is that of `item` in `set`.
+    pub(super) fn contains(&mut self, test: &Expr, item: &Expr, set: &Expr) -> Option<Condition> {
+        let is_large = match set.as_constant() {
+            Some(Value::List(list)) => list.len() > LONGEST_COMPARED && list.as_run().is_none(),
+            other => other.is_some(),
+        };
+        if is_large && let Some(found) = self.attempt(|this| this.tabulated(test, &Type::Bool)) {
+            return found.truth();
         }
-        self.any(set, &mut |this, member| this.related(item, Relation::Equal, &member))
-    }
-
-    fn is_large_constant(&self, set: &Expr) -> bool {
-        match set.node {
-            Node::Global(id) => match self.world.global(id) {
-                Ok(Value::List(list)) => list.len() > LONGEST_COMPARED && list.as_run().is_none(),
-                other => matches!(other, Ok(Value::Endless(_))),
-            },
-            _ => matches!(set.node, Node::Sequence(_)),
+        let item = self.term(item)?;
+        let ends =
+            |list| if let Term::Run(first, last) = list { Some((first, last)) } else { None };
+        match self.attempt(|this| ends(this.direct(set)?)) {
+            Some((first, last)) => Some(self.between(first, item.int()?, last)),
+            None => {
+                self.any(set, &mut |this, member| this.related(&item, Relation::Equal, &member))
+            }
         }
     }
 
@@ -78,8 +40,8 @@ impl Compiler<'_> {
         test: &mut dyn FnMut(&mut Self, Term) -> Option<Condition>,
     ) -> Option<Condition> {
         let found = self.new_flag();
-        self.in_clause(None, |this| {
-            this.items(list, Repeats::Harmless, None, &mut |this, item| {
+        self.within(None, |this| {
+            this.items(list, &mut |this, item| {
                 let passes = test(this, item)?;
                 this.when(passes, |this| {
                     this.raise(found);
@@ -134,11 +96,12 @@ impl Compiler<'_> {
             Builtin::Min => (Function::Min, Kernel::Min, i32::MAX),
             Builtin::Max => (Function::Max, Kernel::Max, i32::MIN),
             Builtin::XorAll => (Function::Arith(Arith::Xor), Kernel::Xor, 0),
-            _ => (Function::Arith(Arith::Add), Kernel::Add, 0),
+            Builtin::Sum | Builtin::Len => (Function::Arith(Arith::Add), Kernel::Add, 0),
+            _ => return None,
         };
         if builtin == Builtin::Len
             && let Some(len) =
-                self.attempt(|this| this.direct(list, Type::List).and_then(|list| this.len(&list)))
+                self.attempt(|this| this.direct(list).and_then(|list| this.len(&list)))
         {
             return Some(Term::Int(len));
         }
@@ -147,9 +110,8 @@ impl Compiler<'_> {
         let outer_turns = std::mem::replace(&mut self.most_turns, 1);
         // The hull of the items, and the most that they can add up to in size.
         let (mut hull, mut weight) = (None, 0u64);
-        let repeats = if is_extreme { Repeats::Harmless } else { Repeats::Matter };
-        let result = self.in_clause(None, |this| {
-            this.items(list, repeats, None, &mut |this, item| {
+        let result = self.within(None, |this| {
+            this.items(list, &mut |this, item| {
                 let item = if builtin == Builtin::Len { this.constant(1) } else { item.int()? };
                 hull = Some(item.range.hull(hull.unwrap_or(item.range)));
                 weight = weight.saturating_add(item.range.size().saturating_mul(this.most_turns));

@@ -2,6 +2,7 @@
 
 use crate::base::operator::{Arith, Relation};
 use crate::engine::grid::machine::Function;
+use crate::language::program::Builtin::{BitLength, Gcd, IsPrime, Isqrt, Lcm, NimMul, Popcount};
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +61,7 @@ impl Interval {
             Function::Arith(Add | Subtract | Multiply | ShiftLeft | ShiftRight)
             | Function::Min
             | Function::Max
-            | Function::Isqrt
-            | Function::BitLength => by_corners(),
+            | Function::Builtin(Isqrt | BitLength) => by_corners(),
             Function::Arith(Divide) if b.least > 0 => by_corners(),
             Function::Arith(Divide) => size(a).map(|size| Self::new(-size, size)),
             Function::Arith(Remainder) if both_natural => {
@@ -80,18 +80,18 @@ impl Interval {
                 Some(Self::new(if both_natural { 0 } else { !most }, most))
             }
             Function::Order(relation) => Some(Self::of_relation(relation, a, b)),
-            Function::Gcd => Some(Self::new(0, size(a)?.max(size(b)?))),
-            Function::Lcm => Some(Self::new(0, size(a)?.checked_mul(size(b)?)?)),
-            Function::Popcount if a.least >= 0 => {
+            Function::Builtin(Gcd) => Some(Self::new(0, size(a)?.max(size(b)?))),
+            Function::Builtin(Lcm) => Some(Self::new(0, size(a)?.checked_mul(size(b)?)?)),
+            Function::Builtin(Popcount) if a.least >= 0 => {
                 Some(Self::new(0, ones(a.size()).count_ones().into()))
             }
-            Function::IsPrime => Some(Self::TRUTH),
+            Function::Builtin(IsPrime) => Some(Self::TRUTH),
             // The nimbers below 2^(2^k) form a field.
-            Function::NimMul if both_natural => {
+            Function::Builtin(NimMul) if both_natural => {
                 let bits = ones(a.size() | b.size()).count_ones().next_power_of_two();
                 (bits < 64).then(|| Self::new(0, (1 << bits) - 1))
             }
-            Function::Arith(Power) | Function::Popcount | Function::NimMul => None,
+            Function::Arith(Power) | Function::Builtin(_) => None,
         }
     }
 
@@ -118,7 +118,8 @@ mod tests {
         ];
         let functions = (operators.map(Function::Arith).into_iter())
             .chain([Equal, Unequal, Less, AtMost, Greater, AtLeast].map(Order))
-            .chain([Min, Max, Gcd, Lcm, NimMul, Isqrt, Popcount, BitLength, IsPrime]);
+            .chain([Min, Max])
+            .chain([Gcd, Lcm, NimMul, Isqrt, Popcount, BitLength, IsPrime].map(Builtin));
         let ends = [i64::MIN, -9, -4, -1, 0, 1, 2, 5, 16, 70, i64::MAX];
         let spans = || (0..ends.len()).flat_map(|from| (from..ends.len()).map(move |to| from..=to));
         for (function, (a, b)) in functions

@@ -38,12 +38,12 @@ impl Compiler<'_> {
             .then_some(Term::Run(first, last))
     }
 
-    pub(super) fn global(&mut self, id: GlobalId) -> Option<Term> {
-        if !self.globals.contains_key(&id) {
-            let term = self.of_value(self.world.global(id).ok()?)?;
-            self.globals.insert(id, term);
-        }
-        self.globals.get(&id).cloned()
+    /// The tables of a global are made once.
+    pub(super) fn of_constant(&mut self, value: &Value, global: Option<GlobalId>) -> Option<Term> {
+        let known = global.and_then(|id| self.globals.get(&id).cloned());
+        let term = known.or_else(|| self.of_value(value))?;
+        self.globals.extend(global.map(|id| (id, term.clone())));
+        Some(term)
     }
 
     pub(super) fn of_value(&mut self, value: &Value) -> Option<Term> {
@@ -52,7 +52,7 @@ impl Compiler<'_> {
             Value::Int(value) => return Some(Term::Int(self.constant(*value))),
             Value::Bool(truth) => return Some(Term::Truth(self.always(*truth))),
             Value::List(list) => list,
-            Value::Text(_) | Value::Endless(_) => return None,
+            _ => return None,
         };
         if let Some(run) = list.as_run().filter(|run| !run.is_empty()) {
             return Self::run(self.constant(*run.start()), self.constant(*run.end()));
@@ -190,13 +190,9 @@ impl Compiler<'_> {
         }
     }
 
-    /// The items of a list that must have `wanted` of them, or else a short constant length.
-    pub(super) fn unpacked(&mut self, list: &Term, wanted: Option<usize>) -> Option<Vec<Term>> {
-        let len = self.len(list)?;
-        let short = len.range.only().filter(|&len| len <= LONGEST_UNROLLED);
-        let count = wanted.map(|count| count as i64).or(short)?;
-        let has_count = self.compare_to(len, Relation::Equal, count);
-        self.require(has_count);
+    /// The items of a list with a short constant length.
+    pub(super) fn unpacked(&mut self, list: &Term) -> Option<Vec<Term>> {
+        let count = self.len(list)?.range.only().filter(|&len| len <= LONGEST_UNROLLED)?;
         let item = |index| {
             let index = self.constant(index);
             self.item(list, index)

@@ -1,5 +1,6 @@
-//! Clauses and loops. A list that is only looped over is never built: the loop's body is compiled
-//! into the code that would make its items.
+//! Loops, which are unrolled, run in turns, or spread over the lanes.
+
+use std::ops::Range;
 
 use super::emit::Kind;
 use super::lists::LONGEST_UNROLLED;
@@ -7,77 +8,23 @@ use super::{Compiler, Form, Int, Interval, LONG_LOOP, Lanes, Term};
 use crate::base::operator::{Arith, Relation};
 use crate::engine::grid::machine::{Function, LANES, Op};
 use crate::engine::grid::region::LIMIT;
-use crate::language::program::{Clause, Type};
 
 /// Compiles what is done with each item. It may be called several times.
 pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, Term) -> Option<()>;
-/// The same for each case of some clauses.
-pub(super) type Case<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>) -> Option<()>;
 
-/// Whether it matters how often an item comes. Its place among the others never does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Repeats {
-    Matter,
-    Harmless,
-}
+/// The same for each number.
+type Turn<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, Int) -> Option<()>;
 
 impl<'a> Compiler<'a> {
-    /// `first` is the index of the first clause, if they are the rule's own.
-    pub(super) fn cases(
+    /// Compiles `body` as part of a step of the rule, or of none.
+    pub(super) fn within<T>(
         &mut self,
-        clauses: &[Clause],
-        first: Option<usize>,
-        repeats: Repeats,
-        case: Case<'_, 'a>,
-    ) -> Option<()> {
-        self.visit()?;
-        let Some((clause, later)) = clauses.split_first() else { return case(self) };
-        let outer = self.clause;
-        let mut rest = |this: &mut Self| {
-            this.in_clause(outer, |this| {
-                crate::base::limits::with_stack(|| {
-                    this.cases(later, first.map(|index| index + 1), repeats, case)
-                })
-            })
-        };
-        match clause {
-            Clause::If(condition) => {
-                let condition = self.truth(condition)?;
-                self.when(condition, rest)
-            }
-            Clause::Where { variable, value } => {
-                let value = self.term(value, Type::Unknown)?;
-                self.bind(variable.slot, value);
-                rest(self)
-            }
-            Clause::For { variable, source } => self.in_clause(first.or(outer), |this| {
-                this.items(source, repeats, None, &mut |this, item| {
-                    this.bind(variable.slot, item);
-                    rest(this)
-                })
-            }),
-            Clause::Unpack { variables, source } => self.in_clause(first.or(outer), |this| {
-                this.items(source, repeats, None, &mut |this, row| {
-                    let fields = this.unpacked(&row, Some(variables.len()))?;
-                    variables
-                        .iter()
-                        .zip(fields)
-                        .for_each(|(variable, field)| this.bind(variable.slot, field));
-                    rest(this)
-                })
-            }),
-            Clause::Partition { .. } => None,
-        }
-    }
-
-    pub(super) fn in_clause<T>(
-        &mut self,
-        clause: Option<usize>,
+        step: Option<usize>,
         body: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = std::mem::replace(&mut self.clause, clause);
+        let outer = std::mem::replace(&mut self.step, step);
         let result = body(self);
-        self.clause = outer;
+        self.step = outer;
         result
     }
 
@@ -88,42 +35,23 @@ impl<'a> Compiler<'a> {
         most: Option<Int>,
         body: Body<'_, 'a>,
     ) -> Option<()> {
-        let len = match (list, most) {
-            (Term::Run(first, last), None) => self.len_if_short(*first, *last, list),
-            (Term::Run(first, last), Some(most)) => {
-                let last = self.apply(Function::Min, *last, most);
-                return self.items_of(&Self::run(*first, last)?, None, body);
-            }
-            _ => self.len(list),
-        };
-        let unrolled = len.and_then(|len| len.range.only());
-        if let Some(len) =
-            unrolled.filter(|&len| len <= LONGEST_UNROLLED || matches!(list, Term::Tuple(_)))
-        {
-            return (0..len).try_for_each(|index| {
-                self.statement(|this| {
-                    let index = this.constant(index);
-                    let item = this.item(list, index)?;
-                    let is_wanted = match most {
-                        Some(most) => this.compare(item.int()?, Relation::AtMost, most),
-                        None => this.always(true),
-                    };
-                    this.when(is_wanted, |this| body(this, item))
-                })
-            });
+        if let Term::Run(first, last) = *list {
+            let last = most.map_or(last, |most| self.apply(Function::Min, last, most));
+            let turn: Turn = &mut |this, number| body(this, Term::Int(number));
+            return match (first.range.only(), last.range.only()) {
+                (Some(first), Some(last)) if last - first < 4 => self.unroll(first..last + 1, turn),
+                _ => Self::run(first, last).and_then(|_| self.count(first, last, turn)),
+            };
         }
-        if let Term::Run(first, last) = list {
-            return self.count(*first, *last, &mut |this, number| body(this, Term::Int(number)));
-        }
-        if let Some(clause) = self.clause {
-            self.loops[clause].is_stored = true;
-        }
-        let (first, last) = (self.constant(0), self.apply_to(Arith::Subtract, len?, 1));
-        let mut exit = None;
-        self.count(first, last, &mut |this, index| {
+        let (len, mut exit) = (self.len(list)?, None);
+        let is_unrolled = unrolled_len(len, list).is_some();
+        self.indices(len, list, &mut |this, index| {
             let item = this.item(list, index)?;
             if let Some(most) = most {
                 let is_wanted = this.compare(item.int()?, Relation::AtMost, most);
+                if is_unrolled {
+                    return this.when(is_wanted, |this| body(this, item));
+                }
                 exit = Some(this.restrict(is_wanted, true));
             }
             body(this, item)
@@ -137,31 +65,39 @@ impl<'a> Compiler<'a> {
         Some(())
     }
 
-    /// A range's length, if it is worth looking at for unrolling.
-    fn len_if_short(&mut self, first: Int, last: Int, run: &Term) -> Option<Int> {
-        (last.range.only()? - first.range.only()? < 4).then(|| self.len(run))?
+    /// Loops over the first `len` indices of a list.
+    pub(super) fn indices(&mut self, len: Int, list: &Term, body: Turn<'_, 'a>) -> Option<()> {
+        if let Some(len) = unrolled_len(len, list) {
+            return self.unroll(0..len, body);
+        } else if let Some(step) = self.step {
+            self.loops[step].is_stored = true;
+        }
+        let (first, last) = (self.constant(0), self.apply_to(Arith::Subtract, len, 1));
+        self.count(first, last, body)
+    }
+
+    fn unroll(&mut self, mut numbers: Range<i64>, body: Turn<'_, 'a>) -> Option<()> {
+        numbers.try_for_each(|number| {
+            let number = self.constant(number);
+            self.statement(|this| body(this, number))
+        })
     }
 
     /// Loops from `first` to `last`, which are ends that [`Self::run`] accepts.
-    pub(super) fn count(
-        &mut self,
-        first: Int,
-        last: Int,
-        body: &mut dyn FnMut(&mut Self, Int) -> Option<()>,
-    ) -> Option<()> {
+    pub(super) fn count(&mut self, first: Int, last: Int, body: Turn<'_, 'a>) -> Option<()> {
         let range = Interval::new(first.range.least, last.range.most);
         if range.most < range.least {
             return Some(());
         }
         let turns = range.most.abs_diff(range.least) + 1;
-        if let Some(clause) = self.clause {
-            self.loops[clause].most_turns = turns.max(self.loops[clause].most_turns);
+        if let Some(step) = self.step {
+            self.loops[step].most_turns = turns.max(self.loops[step].most_turns);
         }
         let outer_turns = self.most_turns;
         self.most_turns = outer_turns.saturating_mul(turns);
         let result = self.statement(|this| {
             if first.scalar().is_some() && last.scalar().is_some() {
-                let is_chosen = this.clause.is_some() && this.lanes == Lanes::Cases(this.clause);
+                let is_chosen = this.step.is_some() && this.lanes == Lanes::Cases(this.step);
                 return this.uniform_loop(
                     first,
                     last,
@@ -205,7 +141,7 @@ impl<'a> Compiler<'a> {
         first: Int,
         last: Int,
         spreads: bool,
-        body: &mut dyn FnMut(&mut Self, Int) -> Option<()>,
+        body: Turn<'_, 'a>,
     ) -> Option<()> {
         let range = Interval::new(first.range.least, last.range.most);
         let (counter, first, last) = (self.register(Kind::Scalar), first.scalar()?, last.scalar()?);
@@ -233,4 +169,8 @@ impl<'a> Compiler<'a> {
         self.land(start);
         Some(())
     }
+}
+
+fn unrolled_len(len: Int, list: &Term) -> Option<i64> {
+    len.range.only().filter(|&len| len <= LONGEST_UNROLLED || matches!(list, Term::Tuple(_)))
 }

@@ -16,7 +16,7 @@ mod formulas;
 mod interval;
 mod lists;
 mod loops;
-mod sources;
+mod steps;
 mod targets;
 
 use std::rc::Rc;
@@ -30,7 +30,8 @@ use super::region::Region;
 use crate::base::error::Result;
 use crate::base::operator::Arith;
 use crate::language::eval::World;
-use crate::language::program::{FunctionId, GlobalId, Rule};
+use crate::language::program::GlobalId;
+use crate::lower::{Rule, Var};
 
 /// Unrolling and inlining stop here.
 const MOST_OPS: usize = 1 << 12;
@@ -44,7 +45,7 @@ const LONG_LOOP: u64 = 16;
 pub(super) enum Lanes {
     /// Consecutive states of a row. The inputs are the first one's coordinates and place in the row.
     States,
-    /// The cases of this clause, if any, for one state. The inputs are its coordinates.
+    /// The cases of this step, if any, for one state. The inputs are its coordinates.
     Cases(Option<usize>),
 }
 
@@ -52,7 +53,7 @@ pub(super) struct Compiled {
     pub routine: Routine,
     /// No state has more moves by this rule.
     pub most_moves: u64,
-    /// By clause.
+    /// By step.
     loops: Vec<LoopSize>,
 }
 
@@ -64,15 +65,15 @@ struct LoopSize {
 }
 
 impl Compiled {
-    /// The clause whose cases are best spread over the lanes: the innermost with a long loop.
-    pub fn widest_clause(&self) -> Option<usize> {
+    /// The step whose cases are best spread over the lanes: the innermost with a long loop.
+    pub fn widest_step(&self) -> Option<usize> {
         let longest = self.loops.iter().map(|size| size.most_turns).max()?;
         self.loops.iter().rposition(|size| size.most_turns >= LONG_LOOP.max(longest / 8).min(256))
     }
 
-    /// Whether that clause counts through a range.
+    /// Whether that step counts through a range.
     pub fn has_long_range(&self) -> bool {
-        self.widest_clause().is_some_and(|clause| !self.loops[clause].is_stored)
+        self.widest_step().is_some_and(|step| !self.loops[step].is_stored)
     }
 }
 
@@ -125,17 +126,14 @@ struct Compiler<'a> {
     globals: HashMap<GlobalId, Term>,
     /// The instructions that have certainly run, with their `to` as 0, and where their results are.
     available: Vec<(Op, Reg)>,
-    /// The variables, by slot.
-    frame: Vec<Option<Term>>,
-    /// The functions being inlined.
-    calls: Vec<FunctionId>,
+    variables: HashMap<Var, Term>,
     /// The mask in force.
     active: Reg,
     lanes: Lanes,
     /// Whether there may be more than one lane here.
     is_spread: bool,
-    /// The rule's clause whose own source is being compiled.
-    clause: Option<usize>,
+    /// The step of the rule whose own loops are being compiled.
+    step: Option<usize>,
     loops: Vec<LoopSize>,
     /// How often the code here can run.
     most_turns: u64,
@@ -161,19 +159,18 @@ pub(super) fn compile(
         constants: HashMap::default(),
         globals: HashMap::default(),
         available: Vec::new(),
-        frame: Vec::new(),
-        calls: Vec::new(),
+        variables: HashMap::default(),
         active: ALL_ACTIVE,
         lanes,
         is_spread: lanes == Lanes::States,
-        clause: None,
-        loops: vec![LoopSize::default(); rule.clauses.len()],
+        step: None,
+        loops: vec![LoopSize::default(); rule.steps.len()],
         most_turns: 1,
         most_moves: 0,
         visits: 0,
     };
     let state = compiler.coordinates(&regions[own]);
-    let is_compiled = compiler.rule(regions[own].game, &state, rule).is_some();
+    let is_compiled = compiler.rule(&state, rule).is_some();
     // A limit that was reached while computing a constant is reached again here.
     world.budget().tick(compiler.visits as u64)?;
     let Compiler { routine, most_moves, loops, .. } = compiler;

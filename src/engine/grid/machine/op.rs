@@ -4,8 +4,8 @@
 //! masks. Only the lanes of the mask in force mean anything; no instruction may panic or hang on
 //! what the others hold.
 
-use crate::base::number;
 use crate::base::operator::{Arith, Relation};
+use crate::language::builtin::{Body, Builtin};
 
 /// An index into one of the files of registers.
 pub(in crate::engine::grid) type Reg = usize;
@@ -270,34 +270,34 @@ pub(in crate::engine::grid) enum Function {
     Order(Relation),
     Min,
     Max,
-    Gcd,
-    Lcm,
-    NimMul,
-    Isqrt,
-    Popcount,
-    BitLength,
-    IsPrime,
+    /// Any other. It has a form that takes integers, which is its last.
+    Builtin(Builtin),
+}
+
+impl From<Builtin> for Function {
+    fn from(builtin: Builtin) -> Self {
+        match builtin {
+            Builtin::Min => Self::Min,
+            Builtin::Max => Self::Max,
+            other => Self::Builtin(other),
+        }
+    }
 }
 
 impl Function {
     /// `None` where the language raises an error.
     #[inline]
     pub fn apply(self, a: i64, b: i64) -> Option<i64> {
-        let natural = |x: i64| u64::try_from(x).ok();
-        let (size_a, size_b) = (a.unsigned_abs(), b.unsigned_abs());
-        let result = match self {
-            Self::Arith(operator) => return operator.apply(a, b).ok(),
-            Self::Min => return Some(a.min(b)),
-            Self::Max => return Some(a.max(b)),
-            Self::Order(relation) => relation.holds(a.cmp(&b)).into(),
-            Self::Gcd => number::gcd(size_a, size_b),
-            Self::Lcm => (size_a / number::gcd(size_a, size_b).max(1)).checked_mul(size_b)?,
-            Self::NimMul => number::nim_product(natural(a)?, natural(b)?),
-            Self::Isqrt => natural(a)?.isqrt(),
-            Self::Popcount => natural(a)?.count_ones().into(),
-            Self::BitLength => (u64::BITS - natural(a)?.leading_zeros()).into(),
-            Self::IsPrime => natural(a).is_some_and(number::is_prime).into(),
-        };
-        result.try_into().ok()
+        match self {
+            Self::Arith(operator) => operator.apply(a, b).ok(),
+            Self::Order(relation) => Some(relation.holds(a.cmp(&b)).into()),
+            Self::Min => Some(a.min(b)),
+            Self::Max => Some(a.max(b)),
+            Self::Builtin(builtin) => match builtin.forms().last()?.body {
+                Body::Unary(apply) => apply(a),
+                Body::Binary(apply) => apply(a, b),
+                Body::Fold(..) | Body::General(_) => None,
+            },
+        }
     }
 }

@@ -7,8 +7,8 @@ use super::{LANES, Mask};
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 use crate::engine::grid::region::LIMIT;
-use crate::language::eval::{Evaluator, Value, World};
-use crate::language::program::{Expr, Slot, Type};
+use crate::language::eval::{Value, World};
+use crate::lower::{Expr, Interpreter, Var};
 
 /// Spare cells at each end of a table, so that a slice can be read whole if any lane is inside.
 pub(in crate::engine::grid) const MARGIN: usize = LANES;
@@ -95,11 +95,11 @@ pub(in crate::engine::grid) struct Table {
 /// An expression in one integer variable.
 pub(in crate::engine::grid) struct Formula {
     pub expr: Expr,
-    pub variable: Slot,
+    pub variable: Var,
     /// The variable's value at entry 0.
     pub first: i64,
-    /// An integer below [`LIMIT`] in size, or a condition.
-    pub result: Type,
+    /// If not, it is an integer below [`LIMIT`] in size.
+    pub is_truth: bool,
 }
 
 const NOT_COMPUTED: i32 = i32::MIN;
@@ -132,19 +132,13 @@ impl Table {
 impl Formula {
     #[inline(never)]
     fn at(&self, entry: i64, world: &World) -> Result<i32> {
-        let mut evaluator = Evaluator::new(world);
-        evaluator.set(self.variable, Value::Int(self.first.wrapping_add(entry)));
-        Ok(
-            match (
-                crate::engine::grid::interpret(world, || evaluator.value(&self.expr))?,
-                self.result,
-            ) {
-                (Some(Value::Int(value)), Type::Int) if (-LIMIT..LIMIT).contains(&value) => {
-                    value as i32
-                }
-                (Some(Value::Bool(holds)), Type::Bool) => holds.into(),
-                _ => UNDEFINED,
-            },
-        )
+        let mut interpreter = Interpreter::new(world);
+        interpreter.set(self.variable, Some(Value::Int(self.first.wrapping_add(entry))));
+        let value = crate::engine::grid::interpret(world, || interpreter.value(&self.expr))?;
+        Ok(match (value.flatten(), self.is_truth) {
+            (Some(Value::Int(value)), false) if (-LIMIT..LIMIT).contains(&value) => value as i32,
+            (Some(Value::Bool(holds)), true) => holds.into(),
+            _ => UNDEFINED,
+        })
     }
 }

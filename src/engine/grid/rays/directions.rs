@@ -6,7 +6,7 @@ use crate::engine::grid::interpret;
 use crate::engine::grid::region::{Point, Region};
 use crate::engine::shape::{Affine, LinearCase, linear_cases};
 use crate::language::eval::World;
-use crate::language::program::{Bounds, Rule};
+use crate::lower::Rule;
 
 const MOST_DIRECTIONS: usize = 64;
 
@@ -16,11 +16,10 @@ pub(in crate::engine::grid) fn directions(
     region: &Region,
     rule: &Rule,
 ) -> Result<Option<Vec<Point>>> {
-    let bounds = &world.program().rules(region.game).expect("the game has this rule").bounds;
-    if !bounds.iter().all(Bounds::is_constant) {
+    if !rule.state.iter().all(|field| field.lowest.as_int().and(field.highest.as_int()).is_some()) {
         return Ok(None);
     }
-    let cases = || linear_cases(world, region.game, rule, |case| Ok(part_of_ray(case, region)));
+    let cases = || linear_cases(world, rule, |case| Ok(part_of_ray(case, region)));
     let Some(parts) = interpret(world, cases)?.flatten() else { return Ok(None) };
     let mut steps: Vec<Point> =
         parts.iter().filter(|part| part.is_whole).map(|part| part.step.clone()).collect();

@@ -70,7 +70,7 @@ pub(super) struct Extent {
 }
 
 #[derive(Clone, Default)]
-struct Tally {
+struct ClassCount {
     /// How many heaps come before each quarter, and before the end.
     before: [usize; QUARTERS + 1],
     within_width: usize,
@@ -79,7 +79,7 @@ struct Tally {
     noted: Range<usize>,
 }
 
-impl Tally {
+impl ClassCount {
     fn count(&self) -> usize {
         self.before[QUARTERS]
     }
@@ -91,7 +91,7 @@ impl Tally {
 
 pub(super) struct Census {
     /// By class, for every xor of two values.
-    tallies: MeteredVec<Tally>,
+    tallies: MeteredVec<ClassCount>,
     noted: MeteredVec<usize>,
     /// The length of the table.
     len: usize,
@@ -109,7 +109,7 @@ impl Census {
     ) -> Result<Self> {
         let classes = 2 * extent.values.next_power_of_two();
         let mut census = Self {
-            tallies: MeteredVec::filled(classes, Tally::default(), budget)?,
+            tallies: MeteredVec::filled(classes, ClassCount::default(), budget)?,
             noted: MeteredVec::default(),
             len: row.len(),
             reach: extent.reach.saturating_sub(moves.most_amount()),

@@ -31,9 +31,14 @@ pub(crate) fn option_values(
 ) -> Box<dyn OptionValues> {
     let pairs = Pairs::new(least_part, unequal);
     match listed(amounts, MOST_SEARCHED_AMOUNTS) {
-        Some(amounts) => {
-            Box::new(Search { level, amounts, pairs, work: 0, heaps_to_mark: 0, is_marked: false })
-        }
+        Some(amounts) => Box::new(ValueSearch {
+            level,
+            amounts,
+            pairs,
+            work: 0,
+            heaps_to_mark: 0,
+            is_marked: false,
+        }),
         None => Box::new(AcrossAmounts::new(amounts, pairs)),
     }
 }
@@ -102,7 +107,7 @@ fn packed(flags: &[u8; 8]) -> u8 {
     (u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
-struct Search {
+struct ValueSearch {
     level: Level,
     amounts: Vec<usize>,
     pairs: Pairs,
@@ -113,7 +118,7 @@ struct Search {
     is_marked: bool,
 }
 
-impl Search {
+impl ValueSearch {
     /// Searches for each value from `from` on, while that is the cheaper way. Gives the first that
     /// is absent, or else the first that is still in doubt.
     #[inline(always)]
@@ -159,7 +164,7 @@ impl Search {
     }
 }
 
-impl OptionValues for Search {
+impl OptionValues for ValueSearch {
     fn advance(&mut self, values: &Values, world: &World) -> Result<()> {
         let marked = if self.is_marked { self.amounts.len() * values.len() / 2 } else { 0 };
         world.budget().tick(((self.work + marked) / 4 + 1) as u64)?;
