@@ -305,10 +305,10 @@ impl Solver {
         position: &Position,
         question: impl FnOnce(&mut dyn Answers, &World, &Sum) -> Result<T>,
     ) -> Result<T> {
-        with_stack(|| {
-            let sum = self.analysis.sum_of(position)?;
-            question(&mut *self.analysis.answers, &self.analysis.world, &sum)
-        })
+        let sum = with_stack(|| self.analysis.sum_of(position))?;
+        let game =
+            sum.parts().max_by_key(|it| it.state).map_or(self.analysis.selected, |it| it.game);
+        self.analysis.work_on(game, |it| question(&mut *it.answers, &it.world, &sum))
     }
 }
 

@@ -39,6 +39,8 @@ struct Details {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Cause {
     Memory,
+    TooLarge,
+    Timeout,
     Overflow,
     Refusal,
 }
@@ -80,9 +82,21 @@ impl Error {
     }
 
     pub(crate) fn out_of_memory(message: impl Into<String>) -> Self {
-        let mut error = Self::limit(message);
-        error.0.cause = Some(Cause::Memory);
-        error
+        Self::limit(message).caused_by(Cause::Memory)
+    }
+
+    /// For a position that was not computed because of its size.
+    pub(crate) fn too_large(message: impl Into<String>) -> Self {
+        Self::limit(message).caused_by(Cause::TooLarge)
+    }
+
+    pub(crate) fn timeout(message: impl Into<String>) -> Self {
+        Self::limit(message).caused_by(Cause::Timeout).remedy(Remedy::MoreTime)
+    }
+
+    fn caused_by(mut self, cause: Cause) -> Self {
+        self.0.cause = Some(cause);
+        self
     }
 
     pub(crate) fn undefined(why: Undefined) -> Self {
@@ -111,6 +125,15 @@ impl Error {
 
     pub(crate) fn is_out_of_memory(&self) -> bool {
         self.0.cause == Some(Cause::Memory)
+    }
+
+    /// Whether a smaller position would have had an answer.
+    pub(crate) fn is_of_size(&self) -> bool {
+        matches!(self.0.cause, Some(Cause::Memory | Cause::TooLarge))
+    }
+
+    pub(crate) fn is_timeout_without_place(&self) -> bool {
+        self.0.cause == Some(Cause::Timeout) && self.0.diagnostics[0].place.is_none()
     }
 
     pub(crate) fn is_overflow(&self) -> bool {
@@ -152,6 +175,12 @@ impl Error {
         if self.kind() != ErrorKind::Interrupted && !self.first().remedies.contains(&remedy) {
             self.first().remedies.push(remedy);
         }
+        self
+    }
+
+    /// Withdraws advice that has already been taken.
+    pub(crate) fn without_remedy(mut self, taken: Remedy) -> Self {
+        self.first().remedies.retain(|&remedy| remedy != taken);
         self
     }
 

@@ -5,6 +5,7 @@ use super::audit::Audit;
 use super::engines::Engines;
 use crate::base::diagnostic::{Diagnostic, abridged};
 use crate::base::error::{Error, Result};
+use crate::base::limits::with_stack;
 use crate::language::eval::{Value, World};
 use crate::language::program::{GameId, GlobalId, Symbol};
 
@@ -67,6 +68,23 @@ impl Analysis {
             }
         }
         self.world.set_param(param, value);
+    }
+
+    /// Does work on `game`. A timeout that comes inside no expression points at the game's rules.
+    pub fn work_on<T>(
+        &mut self,
+        game: GameId,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        with_stack(|| work(self)).map_err(|error| {
+            let program = self.world.program();
+            let activity = format!("while solving `{}`", program.signature(game).name);
+            match program.rules(game).and_then(|rules| rules.written.first()) {
+                _ if !error.is_timeout_without_place() => error,
+                Some(rule) => error.at(rule).label(activity),
+                None => error.note(activity),
+            }
+        })
     }
 
     pub fn warnings(&mut self) -> Vec<Diagnostic> {

@@ -9,6 +9,7 @@ use super::normal::heaps::Heaps;
 use super::play::{self, Classes, Context, WayOfPlay};
 use crate::base::answer::{Basis, Outcome, Verdict};
 use crate::base::error::{Error, Result};
+use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
 use crate::engine::explore::{Remoteness, Whole};
 use crate::language::eval::World;
@@ -68,6 +69,19 @@ impl Engines {
         question: impl FnOnce(&mut dyn WayOfPlay, &mut Context) -> Result<T>,
     ) -> Result<T> {
         self.ask_under(world, self.misere, position.parts().map(|part| part.game), question)
+    }
+
+    fn outcome_and_basis(&mut self, world: &World, position: &Sum) -> Result<(Outcome, Basis)> {
+        (self.ask(world, position, |way, cx| way.outcome(cx, position)))
+            .map_err(|error| self.offering_a_formula(world, position, error))
+    }
+
+    /// A formula needs rules and numbers to go by, and answers for a sum only if values add by xor.
+    fn offering_a_formula(&self, world: &World, position: &Sum, error: Error) -> Error {
+        let program = world.program();
+        let could_answer = position.parts().all(|part| program.rules(part.game).is_some())
+            && (position.lone().is_some() || !self.misere && !program.loopy);
+        if error.is_of_size() && could_answer { error.remedy(Remedy::Conjecture) } else { error }
     }
 
     pub(super) fn remoteness(&mut self, world: &World, position: &Sum) -> Result<Remoteness> {
@@ -149,11 +163,12 @@ impl Answers for Engines {
     }
 
     fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
-        self.ask(world, position, |way, cx| way.verdict(cx, position))
+        (self.ask(world, position, |way, cx| way.verdict(cx, position)))
+            .map_err(|error| self.offering_a_formula(world, position, error))
     }
 
     fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
-        self.ask(world, position, |way, cx| Ok(way.outcome(cx, position)?.0))
+        Ok(self.outcome_and_basis(world, position)?.0)
     }
 
     fn measure(
@@ -168,7 +183,7 @@ impl Answers for Engines {
                 let entry = value.map(Entry::Value).or(infinite.map(Entry::Infinite));
                 Ok((entry.unwrap_or(Entry::Outcome(outcome)), basis))
             }
-            Measure::Outcome => (self.ask(world, position, |way, cx| way.outcome(cx, position)))
+            Measure::Outcome => (self.outcome_and_basis(world, position))
                 .map(|(outcome, basis)| (Entry::Outcome(outcome), basis)),
             Measure::Remoteness => Ok((self.remoteness(world, position)?.into(), Basis::Computed)),
             Measure::Genus if world.program().loopy => {

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use crate::base::answer::Outcome;
 use crate::base::error::{Error, Result};
-use crate::base::limits::with_stack;
 use crate::base::ranges::index;
 use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
@@ -33,7 +32,7 @@ impl Analysis {
             return Err(Error::invalid(format!("there is no heap up to {most}"))
                 .note(format!("the least heap of this game is {}", heaps.start())));
         }
-        with_stack(|| self.find_period(heaps, measure, search))
+        self.work_on(self.selected, |it| it.find_period(heaps, measure, search))
     }
 
     pub fn is_one_heap(&self) -> bool {

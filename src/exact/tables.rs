@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::base::answer::Basis;
 use crate::base::diagnostic::counted;
 use crate::base::error::{Error, Result};
-use crate::base::limits::{MeteredVec, with_stack};
+use crate::base::limits::MeteredVec;
 use crate::base::ranges::{count_points, for_each_point};
 use crate::base::table::{Cells, Entry, Measure};
 use crate::exact::analysis::Analysis;
@@ -59,7 +59,7 @@ impl Analysis {
             let at_least = if count == usize::MAX { "over " } else { "" };
             error.note(format!("the table would have {at_least}{count} entries"))
         })?;
-        let (cells, basis) = with_stack(|| self.cells(ranges, measure))?;
+        let (cells, basis) = self.work_on(self.selected, |it| it.cells(ranges, measure))?;
         Ok(Table { axes, measure, cells, basis })
     }
 

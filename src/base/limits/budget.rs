@@ -8,7 +8,6 @@ use std::time::Duration;
 use super::{Lease, Limits, Progress, SEARCH_TIME};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Instant;
-use crate::base::remedy::Remedy;
 
 /// Steps between looks at the clock. A step is roughly one move or one list element.
 const STEPS_PER_POLL: u64 = 1 << 14;
@@ -101,8 +100,7 @@ impl Budget {
         }
         let now = Instant::now();
         if let Some((timeout, _)) = self.limits.timeout.filter(|&(_, end)| now >= end) {
-            return Err(Error::limit(format!("no answer within the time limit of {timeout:?}"))
-                .remedy(Remedy::MoreTime));
+            return Err(Error::timeout(format!("no answer within the time limit of {timeout:?}")));
         }
         if self.is_past(self.cutoff.get()) {
             return Err(Error::limit("the search took longer than it was allowed"));

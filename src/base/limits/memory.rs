@@ -39,13 +39,18 @@ impl Meter {
             Ok(_) => Ok(()),
             Err(_) => {
                 let limit = size_in_words(self.limit);
-                Err(Error::out_of_memory(format!(
+                let error = Error::out_of_memory(format!(
                     "this needs more memory than the limit of {limit}"
-                ))
-                .remedy(Remedy::MoreMemory))
+                ));
+                Err(if could_ever_fit(bytes) { error.remedy(Remedy::MoreMemory) } else { error })
             }
         }
     }
+}
+
+/// Whether any machine that a user is likely to find has so much memory.
+pub(crate) fn could_ever_fit(bytes: usize) -> bool {
+    (bytes as u64) < 1 << 40 && bytes < usize::MAX
 }
 
 fn size_in_words(bytes: usize) -> String {

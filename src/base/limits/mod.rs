@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub(crate) use budget::{Allowance, Budget};
 use memory::Meter;
-pub(crate) use memory::{Lease, MeteredVec};
+pub(crate) use memory::{Lease, MeteredVec, could_ever_fit};
 // The standard clock panics in a browser.
 pub(crate) use web_time::Instant;
 

@@ -16,6 +16,7 @@ use guesses::Guesses;
 
 use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
@@ -255,6 +256,7 @@ impl Trusting<'_> {
 
     /// Says why no formula stood in for an exact answer that failed.
     fn excuse(&self, error: Error, position: &Sum) -> Error {
+        let error = error.without_remedy(Remedy::Conjecture);
         let have_formulas = position.parts().all(|part| self.trust.guesses.has_found(part.game));
         match error.kind() {
             ErrorKind::Limit if !self.values_xor() && position.parts().map(|part| part.copies).ne([1]) => {

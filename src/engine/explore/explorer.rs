@@ -26,6 +26,8 @@ pub(crate) struct Explorer {
     key: MeteredVec<Chunk>,
     /// How many states it has valued.
     finished: u64,
+    /// The end of the path when it last failed.
+    stalled_at: Option<Node>,
 }
 
 #[derive(Default)]
@@ -140,11 +142,13 @@ impl Explorer {
     ) -> Result<u64> {
         self.memos.resize_with(world.program().games.len(), Memo::default);
         self.key.clear();
+        self.stalled_at = None;
         pack(state, &mut self.key, world.budget())?;
         let root = Node { game, id: self.memos[game.index()].intern(&self.key, world.budget())? };
         if *self.slot(root) == UNSEEN {
             let mut path = Path::default();
             let result = self.explore(world, known, root, &mut path);
+            self.stalled_at = path.visits.last().map(|visit| visit.node);
             // After an error, what was finished is kept for the next question.
             path.visits.iter().for_each(|visit| *self.slot(visit.node) = UNSEEN);
             result.map_err(|error| path.explain(error))?;
@@ -248,6 +252,11 @@ impl Explorer {
         let mut state = MeteredVec::default();
         self.memos[node.game.index()].store.read(node.id, &mut state, world.budget())?;
         Ok(state.into_vec())
+    }
+
+    /// The state that it was working on when it last failed.
+    pub fn stalled_at(&self, world: &World) -> Result<Option<(GameId, Vec<i64>)>> {
+        self.stalled_at.map(|node| Ok((node.game, self.words(world, node)?))).transpose()
     }
 
     pub fn finished(&self) -> u64 {

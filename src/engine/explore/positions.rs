@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::reach::{BYTES_PER_SEARCHED_STATE, check_reach};
 use super::store::{StateId, Store};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
@@ -30,8 +31,11 @@ pub(crate) struct Positions {
     /// By component: where those start and end, or an empty span.
     kept_spans: MeteredVec<(usize, usize)>,
     words: MeteredVec<i64>,
+    reach_checks: usize,
 }
 
+/// The sizes at which it is worth asking whether all the positions could ever fit.
+const REACH_CHECKS: [usize; 2] = [1 << 14, 1 << 19];
 const SUM: i64 = 0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -144,6 +148,10 @@ impl Positions {
             let (game, state) = self.state(node, budget)?;
             world.for_each_move(game, &state, &mut |option, _| {
                 out.push(self.position(world, option)?, budget)?;
+                if REACH_CHECKS.get(self.reach_checks).is_some_and(|&due| self.len() >= due) {
+                    self.reach_checks += 1;
+                    check_reach(world, game, &state, BYTES_PER_SEARCHED_STATE)?;
+                }
                 CONTINUE
             })?;
         }

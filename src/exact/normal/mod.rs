@@ -28,12 +28,6 @@ const HUGE: u64 = 1 << 36;
 /// A search that values fewer states than this in all its time has found no end to play.
 const FEWEST_FINISHED: u64 = 1 << 6;
 
-fn out_of_reach(error: Error) -> Error {
-    error
-        .note("no theorem applies, so its moves were followed one by one, and they go too far")
-        .remedy(Remedy::Conjecture)
-}
-
 pub(crate) struct Normal {
     pub(crate) shortcuts: Shortcuts,
     explorer: Explorer,
@@ -75,16 +69,15 @@ impl Normal {
             // No table reaches so far, so all rests on whether play ends soon. That is a search.
             let (budget, before) = (world.budget(), self.explorer.finished());
             let search = || self.sharing(world).value(game, state);
-            match budget.within(Allowance::Time(budget.search_time()), search) {
-                Ok(Some(value)) => return Ok(value),
-                Ok(None) if self.explorer.finished() - before >= FEWEST_FINISHED => {}
-                Ok(None) => {
+            match budget.within(Allowance::Time(budget.search_time()), search)? {
+                Some(value) => return Ok(value),
+                None if self.explorer.finished() - before >= FEWEST_FINISHED => {}
+                None => {
                     let position = world.describe(game, state);
-                    let error = Error::limit(format!("{position} is too large to compute"));
-                    return Err(out_of_reach(error.remedy(Remedy::MoreTime)));
+                    return Err(Error::too_large(format!("{position} is too large to compute"))
+                        .note("no theorem applies, so its moves were followed one by one, and they go too far")
+                        .remedy(Remedy::MoreTime));
                 }
-                Err(error) if error.is_out_of_memory() => return Err(out_of_reach(error)),
-                Err(error) => return Err(error),
             }
         }
         self.sharing(world).value(game, state)

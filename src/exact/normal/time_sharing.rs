@@ -9,13 +9,15 @@ use crate::base::error::Result;
 use crate::base::limits::Allowance;
 use crate::base::ranges::{count_points, for_each_point, len_of};
 use crate::base::values::{Values, with_row};
-use crate::engine::explore::Explorer;
+use crate::engine::explore::{BYTES_PER_SEARCHED_STATE, Explorer, check_reach};
 use crate::engine::grid::{LEAST_CREDIT, Turn};
 use crate::language::eval::World;
 use crate::language::program::GameId;
 
 /// The explorer's first turn at a question.
 const FIRST_TURN: u64 = 1 << 13;
+/// Long enough to be worth the look, and over before much memory is gone.
+const TURNS_THAT_CHECK_REACH: Range<u64> = 1 << 17..1 << 23;
 /// The credit for each of its steps, which take several times as long as a grid's.
 const CREDIT_PER_STEP: u64 = 64;
 /// The same, once it has asked for as many states as a box would hold.
@@ -59,7 +61,12 @@ impl TimeSharing<'_> {
                 self.credit.saturating_add((budget.steps() - before).saturating_mul(rate));
             match result {
                 Ok(Some(value)) => return Ok(value),
-                Ok(None) => turn = turn.saturating_mul(2),
+                Ok(None) => {
+                    if TURNS_THAT_CHECK_REACH.contains(&turn) {
+                        self.check_reach(game, state, outcome)?;
+                    }
+                    turn = turn.saturating_mul(2);
+                }
                 // A table takes far less room than the explorer's path.
                 Err(error) if error.is_out_of_memory() => {
                     let kept = std::mem::replace(self.credit, u64::MAX / 2);
@@ -70,6 +77,14 @@ impl TimeSharing<'_> {
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    /// Refuses what neither the explorer nor a grid could ever finish.
+    fn check_reach(&self, game: GameId, state: &[i64], grids: Option<Turn>) -> Result<()> {
+        let bytes = if grids == Some(Turn::Hopeless) { BYTES_PER_SEARCHED_STATE } else { 1 };
+        check_reach(self.world, game, state, bytes)?;
+        let stalled = self.explorer.stalled_at(self.world)?;
+        stalled.map_or(Ok(()), |(game, state)| check_reach(self.world, game, &state, bytes))
     }
 
     /// Lets the grids spend their credit, and gives the state's value if they have found it.

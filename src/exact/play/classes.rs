@@ -7,7 +7,7 @@ use super::Context;
 use crate::base::answer::Basis;
 use crate::base::error::Result;
 use crate::base::ranges::index;
-use crate::engine::explore::Known;
+use crate::engine::explore::{BYTES_PER_SEARCHED_STATE, Known};
 use crate::engine::shape::{Amounts, HeapShape, Kind};
 use crate::exact::normal::Normal;
 use crate::language::eval::World;
@@ -51,12 +51,10 @@ impl Classes {
 
     /// Refuses at once a heap whose options, and theirs, could never all be listed in memory.
     fn check_room(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<()> {
-        /// Well under what a position costs in any search.
-        const BYTES_PER_POSITION: usize = 16;
         let Some(shape) = &self.learn(world, game)?.1 else { return Ok(()) };
         let fewest =
             shape.families.iter().map(|family| fewest_positions(shape, &family.kind, state[0]));
-        let bytes = index(fewest.max().unwrap_or(0)).saturating_mul(BYTES_PER_POSITION);
+        let bytes = index(fewest.max().unwrap_or(0)).saturating_mul(BYTES_PER_SEARCHED_STATE);
         world.budget().lease(bytes).map(drop)
     }
 

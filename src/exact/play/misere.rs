@@ -21,6 +21,9 @@ use crate::language::sum::{Part, Sum};
 const NO_XOR: &str = "under misère play the values of components do not add by xor, so whole \
                       positions must be searched, and their number grows very fast";
 
+/// Beside a Nim heap of this size, who wins a wild sum can be told, but not its value.
+const BEYOND_SEARCH: u64 = 1 << 15;
+
 #[derive(Default)]
 pub(super) struct MiserePlay {
     explorer: MisereExplorer,
@@ -151,7 +154,13 @@ impl WayOfPlay for MiserePlay {
     fn verdict(&mut self, cx: &mut Context, position: &Sum) -> Result<Verdict> {
         match self.in_row(cx, position, Measure::Value) {
             Ok(Some(valued)) => Ok(valued.into()),
-            Ok(None) => self.value(cx, position).map(Verdict::from),
+            Ok(None) => match self.beside_large_heap(cx, position)? {
+                Some((BEYOND_SEARCH.., _)) if !self.profile(cx, position)?.is_tame() => {
+                    let (outcome, basis) = self.outcome(cx, position)?;
+                    Ok(Verdict { outcome, value: None, infinite: None, basis })
+                }
+                _ => self.value(cx, position).map(Verdict::from),
+            },
             // The search for a period of the values may have found one of the outcomes.
             Err(error) if error.kind() == ErrorKind::Limit => {
                 cx.world.budget().check()?;

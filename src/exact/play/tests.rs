@@ -272,6 +272,7 @@ fn a_huge_heap_has_its_move_under_every_way_of_play() {
     ] {
         let mut solver = solver(rules);
         let position = solver.position(position).unwrap();
+        solver.solve(&position).unwrap();
         let best = solver.best_move(&position).unwrap().unwrap();
         let [before, after] = [&position, &position.after(&best).unwrap()]
             .map(|position| outcome(&mut solver, &position.to_string()));

@@ -69,6 +69,7 @@ pub(crate) struct Bounds {
 }
 
 /// `move to TARGET CLAUSES`.
+#[derive(Clone)]
 pub(crate) struct Rule {
     pub clauses: Vec<Clause>,
     pub target: Target,

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Lease, MeteredVec};
 use crate::engine::explore::Known;
 use crate::engine::explore::positions::{Node, Positions};
@@ -88,7 +88,7 @@ impl Graph {
     /// Says what was being explored when a limit was reached.
     fn explained(&self, error: Error) -> Error {
         let nodes = match self.sums {
-            _ if error.kind() != ErrorKind::Limit => return error,
+            _ if !error.is_out_of_memory() => return error,
             Sums::Apart => "state",
             Sums::Whole => "whole position",
         };

@@ -2,7 +2,7 @@
 
 use super::Heaps;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::Allowance;
+use crate::base::limits::{Allowance, could_ever_fit};
 use crate::base::ranges::index;
 use crate::base::remedy::Remedy;
 use crate::base::table::Measure;
@@ -109,26 +109,35 @@ impl Heaps {
     #[cold]
     pub(super) fn too_large(&self, world: &World, heap: i64) -> Error {
         let name = &world.program().signature(self.game).name;
-        let error = Error::limit(format!(
+        let mut error = Error::too_large(format!(
             "heap {heap} of `{name}` is too large to compute, and no period is proved"
         ))
         .note("a table that reaches it would not fit in memory");
-        let Some(Prover { theorem, .. }) = &self.prover else {
-            return error
-                .note("no theorem on periods covers rules of this kind")
-                .remedy(Remedy::Conjecture);
+        let (values, first) = (self.table.values(), index(self.table.shape().lowest));
+        if could_ever_fit(values.bytes_to_reach(index(heap))) {
+            error = error.remedy(Remedy::MoreMemory);
+        }
+        let Some(Prover { theorem, next_try, .. }) = self.prover else {
+            return error.note("no theorem on periods covers rules of this kind");
         };
-        let (tried, theorem, least) = (self.known, theorem.name(), theorem.shortest_row());
-        let error = match tried < least {
-            true => error.note(format!("the {theorem} would need at least {least} values")),
-            false => {
-                error.note(format!("the {theorem} finds no period in the first {tried} values"))
+        let (tried, name, least) = (self.known, theorem.name(), theorem.shortest_row());
+        error = error.note(match tried < least {
+            true => format!("the {name} would need at least {least} values"),
+            false => format!("the {name} finds no period in the first {tried} values"),
+        });
+        if self.outcome_law.is_some() {
+            error = error.note("the outcomes are periodic, which answers one heap but no sum");
+        }
+        let seen = Prefix { values, first, len: tried.min(1 << 16), as_outcomes: false };
+        match seen.observe(!theorem.is_local(), world.budget()) {
+            Ok(Some(cycle)) if cycle.saltus > 0 && !theorem.allows(cycle) => {
+                error.note("the values seem to repeat with a rise, which that theorem cannot prove")
             }
-        };
-        let error = match self.outcome_law {
-            Some(_) => error.note("the outcomes are periodic, which answers one heap but no sum"),
-            None => error,
-        };
-        error.remedy(Remedy::MoreTime).remedy(Remedy::MoreMemory)
+            _ if self.fits(next_try, world) => error.remedy(Remedy::MoreTime),
+            _ if could_ever_fit(values.bytes_to_reach(next_try)) => {
+                error.remedy(Remedy::MoreMemory)
+            }
+            _ => error,
+        }
     }
 }
