@@ -1,8 +1,9 @@
 //! Number theory behind the built-in functions.
 
 /// A user's number as a size. One too large for this machine is then too large for any budget.
-pub(crate) fn saturating_usize(n: u64) -> usize {
-    usize::try_from(n).unwrap_or(usize::MAX)
+#[inline]
+pub(crate) fn saturating_usize(n: impl TryInto<usize>) -> usize {
+    n.try_into().unwrap_or(usize::MAX)
 }
 
 pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::base::number::saturating_usize;
+
 /// Visits every point of a box, with the first axis outermost.
 pub(crate) fn for_each_point<E>(
     ranges: &[RangeInclusive<i64>],
@@ -25,7 +27,7 @@ pub(crate) fn for_each_point<E>(
 
 /// Saturates.
 pub(crate) fn len_of(range: &RangeInclusive<i64>) -> usize {
-    let gap = usize::try_from(range.end().abs_diff(*range.start())).unwrap_or(usize::MAX);
+    let gap = saturating_usize(range.end().abs_diff(*range.start()));
     if range.is_empty() { 0 } else { gap.saturating_add(1) }
 }
 
@@ -35,6 +37,7 @@ pub(crate) fn count_points(ranges: &[RangeInclusive<i64>]) -> usize {
 }
 
 /// A heap or an amount as an index. One too large for the machine is as good as endless.
+#[inline]
 pub(crate) fn index(heap: i64) -> usize {
-    usize::try_from(heap.max(0)).unwrap_or(usize::MAX)
+    saturating_usize(heap.max(0))
 }

@@ -62,12 +62,12 @@ impl<'a> Writer<'a> {
     }
 
     pub fn integer(&self, index: usize) -> &str {
-        let mut integers = self.arguments.iter().filter(|(_, kind)| *kind == CoordinateType::Int);
+        let mut integers = self.arguments.iter().filter(|(_, kind)| kind.is_integer());
         integers.nth(index).map_or("", |(name, _)| name)
     }
 
     pub fn list(&self) -> &str {
-        let list = self.arguments.iter().find(|(_, kind)| *kind != CoordinateType::Int);
+        let list = self.arguments.iter().find(|(_, kind)| kind.as_list().is_some());
         list.map_or("", |(name, _)| name)
     }
 

@@ -5,7 +5,7 @@ use super::{Dialect, Language, names, spelling};
 use crate::formula::function::Op;
 use crate::formula::term::{Over, Term};
 use crate::formula::{Formula, Lists};
-use crate::language::program::CoordinateType;
+use crate::language::state::ListOrder;
 
 /// What the code must mention for each to be needed.
 const IMPORTS: [(&str, &str); 5] = [
@@ -94,7 +94,7 @@ fn has_varying_base(formula: &Formula) -> bool {
 }
 
 fn is_bag(formula: &Formula) -> bool {
-    formula.setting.arguments().any(|(_, kind)| kind == CoordinateType::Bag)
+    formula.setting.arguments().any(|(_, kind)| kind.as_list() == Some(ListOrder::Sorted))
 }
 
 /// Whether the term looks at where the elements of the list stand.
@@ -140,10 +140,10 @@ impl Writer<'_> {
         if !is_cpp {
             return format!("def {}:{body}", self.call(None));
         }
-        let declared = self.arguments.iter().map(|(name, kind)| match kind {
-            CoordinateType::Int => format!("long long {name}"),
-            _ if sorts => format!("std::vector<long long> {name}"),
-            _ => format!("const std::vector<long long>& {name}"),
+        let declared = self.arguments.iter().map(|(name, kind)| match kind.as_list() {
+            None => format!("long long {name}"),
+            Some(_) if sorts => format!("std::vector<long long> {name}"),
+            Some(_) => format!("const std::vector<long long>& {name}"),
         });
         let head = match formula.term {
             _ if formula.is_outcome => "bool wins",

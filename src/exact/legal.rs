@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::moves;
 use crate::base::error::Result;
 use crate::base::limits::{Lease, with_stack};
+use crate::base::number::saturating_usize;
 use crate::engine::shape::{Amounts, HeapShape, Kind};
 use crate::exact::analysis::Analysis;
 use crate::language::eval::{BREAK, CONTINUE, World};
@@ -19,7 +20,7 @@ impl Analysis {
                 break;
             }
             let each = with_stack(|| self.count_options(part, most - count))?;
-            let copies = usize::try_from(part.copies).unwrap_or(usize::MAX);
+            let copies = saturating_usize(part.copies);
             count = count.saturating_add(each.saturating_mul(copies));
         }
         Ok(count.min(most))

@@ -4,6 +4,7 @@
 //! quotient of a negative number. No formula that meets such a case in the sample is accepted.
 
 use crate::base::number;
+use crate::language::builtin::integers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Op {
@@ -75,8 +76,8 @@ impl Op {
             Self::And => Some(a & b),
             Self::Or => Some(a | b),
             Self::Xor => Some(a ^ b),
-            Self::Gcd => Some(number::gcd(a as u64, b as u64) as i64),
-            Self::NimProduct => number::nim_product(a as u64, b as u64).try_into().ok(),
+            Self::Gcd => integers::gcd(a, b),
+            Self::NimProduct => integers::nim_mul(a, b),
             Self::Beatty => None,
         }
     }
@@ -133,14 +134,15 @@ impl Function {
             let factors = number::prime_factors(n);
             factors.chunk_by(|a, b| a == b).map(|run| run.len() as u64).collect()
         };
+        let built_in = |apply: fn(i64) -> Option<i64>| apply(n as i64).map(i64::unsigned_abs);
         let result = match self {
             Self::TrailingZeros | Self::FibonacciPart if n == 0 => return None,
             Self::TrailingZeros => n.trailing_zeros().into(),
             Self::LowestBit => n & n.wrapping_neg(),
             Self::HighestBit => n.checked_ilog2().map_or(0, |place| 1 << place),
-            Self::BitLength => (u64::BITS - n.leading_zeros()).into(),
-            Self::Popcount => n.count_ones().into(),
-            Self::Isqrt => n.isqrt(),
+            Self::BitLength => built_in(integers::bit_length)?,
+            Self::Popcount => built_in(integers::popcount)?,
+            Self::Isqrt => built_in(integers::isqrt)?,
             Self::Golden => return Op::Beatty.apply(x, 1),
             Self::FibonacciPart => fibonacci_part(n),
             Self::FactorCount => exponents().iter().sum(),

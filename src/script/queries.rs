@@ -3,6 +3,7 @@
 use crate::base::answer::{Basis, Outcome, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
+use crate::base::number::saturating_usize;
 use crate::base::remedy::Remedy;
 use crate::exact::answers::Answers;
 use crate::language::eval::{List, ListBuilder, Oracle, Value, World};
@@ -51,7 +52,7 @@ fn move_value(played: &Move, budget: &Budget) -> Result<Value> {
     let mut states = ListBuilder::new(budget);
     for component in played.to.components() {
         let state = component.state().to_value(budget)?;
-        states.expect(usize::try_from(component.copies()).unwrap_or(usize::MAX))?;
+        states.expect(saturating_usize(component.copies()))?;
         (0..component.copies()).try_for_each(|_| states.push(state.clone()))?;
     }
     List::collect([integer(played.index)?, states.finish()?.into()], budget).map(Value::List)

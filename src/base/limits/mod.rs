@@ -17,6 +17,7 @@ pub(crate) use memory::{Lease, MeteredVec, could_ever_fit};
 pub(crate) use web_time::Instant;
 
 use crate::base::error::Error;
+use crate::base::number::saturating_usize;
 use crate::base::text::Span;
 
 /// The largest rule file, in bytes.
@@ -65,7 +66,7 @@ impl Limits {
     /// Refuses work that needs more than this many bytes.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { meter: Meter::new(Some(usize::try_from(bytes).unwrap_or(usize::MAX))), ..self }
+        Self { meter: Meter::new(Some(saturating_usize(bytes))), ..self }
     }
 
     /// Stops all work this long from now.

@@ -17,6 +17,7 @@ use crc32fast::Hasher;
 use super::Identity;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::number::saturating_usize;
 use crate::base::remedy::Remedy;
 use crate::base::values::{Values, Width, with_row};
 
@@ -67,7 +68,7 @@ pub(super) fn stored_count(path: &Path, identity: &Identity) -> io::Result<Optio
         false => Err(io::Error::other("something else has been put in its place")),
     })?;
     let (_width, count) = (number(&mut file)?, number(&mut file)?);
-    Ok(Some(usize::try_from(count).unwrap_or(usize::MAX)))
+    Ok(Some(saturating_usize(count)))
 }
 
 fn write_row<W: Width>(row: &[W], put: &mut impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
@@ -161,7 +162,7 @@ fn read_file(
     if width.checked_mul(count) != body_end.checked_sub(file.stream_position()?) {
         return Err(damaged());
     }
-    let count = usize::try_from(count).unwrap_or(usize::MAX);
+    let count = saturating_usize(count);
     match width {
         1 => read_row::<u8>(&mut file, filler, count, budget),
         2 => read_row::<u16>(&mut file, filler, count, budget),

@@ -9,7 +9,7 @@ use super::survey::Survey;
 use super::sweep::Sweep;
 use crate::base::error::Result;
 use crate::language::eval::{Evaluator, Value, World};
-use crate::language::program::{CoordinateType, GameId, Program, RuleSet, Target};
+use crate::language::program::{GameId, Program, RuleSet, Target};
 
 const MOST_GAMES: usize = 16;
 const MOST_COORDINATES: usize = 8;
@@ -23,7 +23,7 @@ pub(super) fn family_of(program: &Program, game: GameId) -> Option<Vec<GameId>> 
     while let Some(&member) = games.get(next) {
         let (rules, coordinates) =
             (program.rules(member)?, program.signature(member).coordinates());
-        let are_integers = coordinates.iter().all(|(_, kind)| *kind == CoordinateType::Int);
+        let are_integers = program.signature(member).is_integers();
         if !are_integers || coordinates.len() > MOST_COORDINATES || games.len() > MOST_GAMES {
             return None;
         }

@@ -4,6 +4,7 @@ use super::OptionValues;
 use super::marks::Marks;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::ranges;
 use crate::base::values::{Values, with_row};
 use crate::language::eval::World;
 
@@ -21,8 +22,8 @@ impl Divisors {
     pub fn new(takes: bool, least_divisor: i64, least: i64) -> Self {
         Self {
             takes,
-            least_divisor: least_divisor as usize,
-            least: least as usize,
+            least_divisor: ranges::index(least_divisor),
+            least: ranges::index(least),
             sieve: Sieve::default(),
             reached: Marks::default(),
         }

@@ -10,6 +10,7 @@ use super::marks::Marks;
 use super::planes::{MOST_VALUES, NEAR, Planes, WORDS};
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::ranges;
 use crate::base::values::{Values, with_row};
 use crate::engine::shape::Amounts;
 use crate::language::eval::World;
@@ -52,11 +53,11 @@ impl FixedSet {
             Amounts::Scattered(_) => usize::MAX,
         };
         let (amounts, marks) = Default::default();
-        let method = Method::Marks { until: FIRST_HEAP_FOR_PLANES.max(least as usize) };
+        let method = Method::Marks { until: FIRST_HEAP_FOR_PLANES.max(ranges::index(least)) };
         Self {
             level,
             set,
-            least: least as usize,
+            least: ranges::index(least),
             amounts,
             near: 0,
             horizon: 0,

@@ -4,6 +4,7 @@
 use super::OptionValues;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::ranges;
 use crate::base::values::Values;
 use crate::engine::shape::Line;
 use crate::language::eval::World;
@@ -19,7 +20,7 @@ pub(super) struct Window {
 
 impl Window {
     pub fn new(first: Line, last: Line, least: i64) -> Self {
-        Self { first, last, start: least as usize, end: least as usize }
+        Self { first, last, start: ranges::index(least), end: ranges::index(least) }
     }
 }
 
@@ -42,7 +43,7 @@ impl OptionValues for Sliding {
         let (heap, budget) = (values.len() as i64, world.budget());
         budget.tick(self.windows.len() as u64)?;
         for window in &mut self.windows {
-            let start = window.start.max(window.first.at(heap).max(0) as usize);
+            let start = window.start.max(ranges::index(window.first.at(heap)));
             for leaving in window.start..start.min(window.end) {
                 let value = values.at(leaving) as usize;
                 self.counts[value] -= 1;
@@ -50,7 +51,7 @@ impl OptionValues for Sliding {
                     self.present.remove(value);
                 }
             }
-            let end = start.max((window.last.at(heap) + 1).max(0) as usize);
+            let end = start.max(ranges::index(window.last.at(heap) + 1));
             for entering in window.end.max(start)..end {
                 let value = values.at(entering) as usize;
                 if value >= self.counts.len() {

@@ -3,6 +3,7 @@
 use super::{Kernel, choose};
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
+use crate::base::ranges::index;
 use crate::base::values::Values;
 use crate::engine::explore::Mex;
 use crate::engine::shape::HeapShape;
@@ -41,7 +42,7 @@ impl HeapTable {
     /// Computes values until there are at least `len`. After an error, those so far are kept.
     pub fn extend(&mut self, len: usize, world: &World) -> Result<()> {
         self.values.reserve_total(len, world.budget())?;
-        self.extend_by_rules(len.min(self.shape.settled_from as usize), world)?;
+        self.extend_by_rules(len.min(index(self.shape.settled_from)), world)?;
         if self.values.len() >= len {
             return Ok(());
         }

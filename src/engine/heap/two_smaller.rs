@@ -4,6 +4,7 @@
 use super::OptionValues;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::ranges;
 use crate::base::values::Values;
 use crate::language::eval::World;
 
@@ -24,9 +25,9 @@ impl TwoSmaller {
     pub fn new(least: i64, gap: i64, unequal: bool) -> Self {
         let (part_values, is_part_value, reached) = Default::default();
         Self {
-            gap: gap as usize,
+            gap: ranges::index(gap),
             unequal,
-            next_part: least as usize,
+            next_part: ranges::index(least),
             part_values,
             is_part_value,
             reached,

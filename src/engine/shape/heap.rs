@@ -6,6 +6,7 @@ use super::Runs;
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
 use crate::base::operator::SetOp;
+use crate::base::ranges::index;
 use crate::language::eval::{Endless, Recipe, Value, World};
 
 /// A game on one heap whose moves all lead to smaller heaps of the same game, and raise no error.
@@ -72,7 +73,7 @@ impl Amounts {
     /// The amounts up to `most`, ascending.
     pub fn up_to(&self, most: i64, world: &World) -> Result<MeteredVec<usize>> {
         let mut amounts = MeteredVec::default();
-        let mut add = |amount: i64| amounts.push(amount as usize, world.budget());
+        let mut add = |amount: i64| amounts.push(index(amount), world.budget());
         match self {
             Self::Runs(runs) => {
                 runs.members().take_while(|&amount| amount <= most).try_for_each(add)?

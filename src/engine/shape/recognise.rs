@@ -7,6 +7,7 @@ use super::linear::{LinearCase, linear_cases};
 use super::region::{Piece, Region};
 use super::{Amounts, Family, HeapShape, Kind, Line, Runs, one_part, several_parts};
 use crate::base::error::Result;
+use crate::base::ranges::index;
 use crate::language::eval::{Evaluator, World};
 use crate::language::program::GameId;
 use crate::lower::{Lowerer, Order};
@@ -48,7 +49,7 @@ impl HeapShape {
     }
 
     fn suits_a_table(&self) -> bool {
-        let unsettled = usize::try_from(self.settled_from - self.lowest).unwrap_or(usize::MAX);
+        let unsettled = index(self.settled_from - self.lowest);
         let moves_per_heap = self.families.iter().map(|family| match &family.kind {
             Kind::Take { amounts: Amounts::Runs(runs), .. } => runs.count().min(unsettled),
             Kind::Split { parts, .. } if parts.greatest() != Some(2) => {

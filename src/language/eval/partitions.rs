@@ -17,7 +17,7 @@ impl Partitions {
         let mut partitions =
             Self { parts: MeteredVec::default(), gap: unequal.into(), started: false };
         if count > 0 && partitions.least_sum(1, count) <= total.into() {
-            partitions.parts.resize(saturating_usize(count as u64), 0, budget)?;
+            partitions.parts.resize(saturating_usize(count), 0, budget)?;
             partitions.fill(0, 1, total);
         }
         Ok(partitions)

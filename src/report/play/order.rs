@@ -1,5 +1,6 @@
 //! What a line typed at the prompt asks for.
 
+use crate::base::number::saturating_usize;
 use crate::base::text::plain;
 use crate::language::syntax::parse_integer;
 
@@ -44,7 +45,7 @@ impl<'a> Order<'a> {
         let plain = plain(line).to_lowercase();
         let words: Vec<&str> = plain.split_whitespace().collect();
         let natural = |text: &str| parse_integer(text).map(i64::unsigned_abs).ok();
-        let count = |text: &str| Some(usize::try_from(natural(text)?).unwrap_or(usize::MAX));
+        let count = |text: &str| Some(saturating_usize(natural(text)?));
         let take = |amount: &str, from: Option<&str>| {
             let from = from.map_or(Some(None), |from| natural(from).map(Some))?;
             Some(Self::Move(Written::Take { amount: natural(amount)?, from }))

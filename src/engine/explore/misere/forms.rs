@@ -11,6 +11,7 @@
 use super::profile::{Profile, Profiler};
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::number::saturating_usize;
 use crate::engine::explore::positions::{Node, sort_tail_as_set};
 use crate::engine::explore::store::Store;
 
@@ -81,7 +82,7 @@ impl Forms {
     }
 
     pub fn nim_heap(&mut self, size: u64, budget: &Budget) -> Result<Form> {
-        let size = usize::try_from(size).unwrap_or(usize::MAX);
+        let size = saturating_usize(size);
         // Its options and theirs are all kept, so a large heap is refused at once.
         budget.lease(size.saturating_mul(size).saturating_mul(size_of::<Form>()))?;
         while self.nim_heaps.len() <= size {
@@ -101,7 +102,7 @@ impl Forms {
         self.right.clear();
         for (form, copies) in parts {
             let copies = if form == ZERO || form == STAR { copies % 2 } else { copies };
-            let copies = usize::try_from(copies).unwrap_or(usize::MAX);
+            let copies = saturating_usize(copies);
             self.store.read(form, &mut self.left, budget)?;
             self.right.reserve(self.left.len().saturating_mul(copies), budget)?;
             (0..copies).try_for_each(|_| self.right.extend_from_slice(&self.left, budget))?;

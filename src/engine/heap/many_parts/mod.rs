@@ -13,6 +13,7 @@ mod tests;
 
 use super::OptionValues;
 use super::splits::AcrossAmounts;
+use crate::base::number::saturating_usize;
 use crate::engine::shape::{Amounts, Runs};
 
 /// For the splits into any number in `parts` of heaps of at least `least_part`, which is positive,
@@ -41,7 +42,7 @@ struct Top {
 impl Top {
     /// For totals that cannot have more than `possible` parts.
     fn of(parts: &Runs, possible: usize) -> Self {
-        let size = |count: i64| usize::try_from(count).unwrap_or(usize::MAX);
+        let size = |count: i64| saturating_usize(count);
         match parts.runs().last() {
             Some(last) if size(*last.end()) >= possible => {
                 Self { parts: size(*last.start()), or_more: true }
@@ -74,7 +75,7 @@ fn xor_places(words: &mut [u64], value: u64) {
 
 /// How many words a set needs for every xor of values that have only these `bits`.
 fn words_for(bits: u64) -> usize {
-    usize::try_from((bits / 64 + 1).next_power_of_two()).unwrap_or(usize::MAX)
+    saturating_usize((bits / 64 + 1).next_power_of_two())
 }
 
 fn unite(set: &mut [u64], other: &[u64]) {

@@ -5,6 +5,7 @@
 
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
+use crate::base::number::saturating_usize;
 use crate::base::values::Values;
 use crate::engine::heap::OptionValues;
 use crate::engine::shape::Amounts;
@@ -86,7 +87,7 @@ pub(crate) struct AcrossAmounts<S> {
 
 impl<S: SetsByTotal> AcrossAmounts<S> {
     pub fn new(amounts: &Amounts, source: S) -> Self {
-        let size = |amount: i64| usize::try_from(amount).unwrap_or(usize::MAX);
+        let size = |amount: i64| saturating_usize(amount);
         let (amounts, endless_from, memory) = match amounts {
             Amounts::Runs(runs) => match runs.runs().last() {
                 Some(last) if runs.is_endless() => {
