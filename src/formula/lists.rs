@@ -6,6 +6,8 @@ pub(crate) struct Lists {
     /// The least element: 0 or 1.
     pub least: i64,
     pub order: Order,
+    /// `None` if they may have any length.
+    pub longest: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +19,8 @@ pub(crate) enum Order {
 }
 
 impl Lists {
-    pub const ALL: Self = Self { least: 0, order: Order::Any };
-    pub const BAGS: Self = Self { least: 0, order: Order::Ascending };
+    pub const ALL: Self = Self { least: 0, order: Order::Any, longest: None };
+    pub const BAGS: Self = Self { order: Order::Ascending, ..Self::ALL };
 
     pub fn contains(self, list: &[i64]) -> bool {
         let in_order = |a: &i64, b: &i64| match self.order {
@@ -27,7 +29,9 @@ impl Lists {
             Order::Increasing => a < b,
             Order::Descending => a >= b,
         };
-        list.iter().all(|&element| element >= self.least) && list.is_sorted_by(in_order)
+        self.longest.is_none_or(|longest| list.len() <= longest)
+            && list.iter().all(|&element| element >= self.least)
+            && list.is_sorted_by(in_order)
     }
 
     /// Whether [`Lists::member`] wants its numbers ascending.
@@ -64,6 +68,8 @@ impl Lists {
             Order::Increasing => "strictly increasing ",
             Order::Descending => "descending ",
         };
-        format!("{order}lists{}", if self.least > 0 { " of positive numbers" } else { "" })
+        let positive = if self.least > 0 { " of positive numbers" } else { "" };
+        let short = self.longest.map(|longest| format!(", up to {longest} long"));
+        format!("{order}lists{positive}{}", short.unwrap_or_default())
     }
 }

@@ -13,10 +13,10 @@ mod sample;
 pub(crate) mod setting;
 pub(crate) mod term;
 
-pub(crate) use fit::{Search, periodic};
+pub(crate) use fit::{Fitter, periodic};
 pub(crate) use function::Op;
 pub(crate) use lists::{Lists, Order};
-pub(crate) use sample::{CONFIRMATION_RATIO, Point, Points, Row, Sample, Space};
+pub(crate) use sample::{CONFIRMATION_RATIO, Point, Points, Sample, Series, Space, scrambled};
 pub use setting::Formula;
 pub(crate) use setting::Setting;
 pub(crate) use term::Term;

@@ -8,6 +8,12 @@ use crate::base::limits::{Budget, MeteredVec};
 /// A sample is this many times as large as the part that formulas are fitted to.
 pub(crate) const CONFIRMATION_RATIO: usize = 10;
 
+/// Not negative, and with no pattern in its bits.
+pub(crate) fn scrambled(seed: u64) -> i64 {
+    let luck = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    ((luck ^ luck >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 5) as i64
+}
+
 /// What a formula is applied to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Point<'a> {
@@ -145,26 +151,26 @@ impl Sample {
     }
 
     /// The values to fit, if they are those of one coordinate with no gaps.
-    pub fn row(&self) -> Option<Row> {
+    pub fn series(&self) -> Option<Series> {
         if self.space.has_list || self.space.arity() != 1 {
             return None;
         }
         let first = self.fitting.iter().next()?.0.ints[0];
         let in_step = self.fitting.iter().zip(first..).all(|((point, _), x)| point.ints[0] == x);
         let values = self.fitting.iter().map(|(_, value)| value).collect();
-        (in_step && first >= 0).then_some(Row { first, values })
+        (in_step && first >= 0).then_some(Series { first, values })
     }
 }
 
 /// The values at `first`, `first + 1` and so on.
 #[derive(Clone, Debug)]
-pub(crate) struct Row {
+pub(crate) struct Series {
     /// Not negative.
     pub first: i64,
     pub values: Vec<i64>,
 }
 
-impl Row {
+impl Series {
     pub fn at(&self, x: i64) -> Option<i64> {
         self.values.get(usize::try_from(x - self.first).ok()?).copied()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Lists, Point, Term};
+use super::{Lists, Point, Space, Term};
 use crate::base::answer::Basis;
 use crate::language::program::{CoordinateType, GameId, GameSignature, Program};
 
@@ -26,6 +26,7 @@ pub(crate) struct Setting {
     pub varied: Vec<Arc<str>>,
     /// The other params that the game depends on, such as `k = 3`.
     pub fixed: Vec<String>,
+    pub space: Space,
     pub lists: Lists,
     /// Clauses that range over some small positions that were checked.
     pub clauses: String,
@@ -59,8 +60,13 @@ impl Formula {
         self.theorem
     }
 
+    /// Whether it is claimed for a position.
+    pub(crate) fn covers(&self, point: Point) -> bool {
+        self.setting.lists.contains(point.list)
+    }
+
     /// `None` outside the positions that it is claimed for.
     pub(crate) fn at(&self, point: Point) -> Option<u64> {
-        self.term.at(point).filter(|_| self.setting.lists.contains(point.list))?.try_into().ok()
+        self.covers(point).then(|| self.term.at(point))??.try_into().ok()
     }
 }

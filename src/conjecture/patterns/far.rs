@@ -1,28 +1,33 @@
-//! Tests a conjecture far beyond its sample, where no value can be computed.
+//! Tests a conjecture far beyond its sample: at larger numbers, longer lists and other params.
 //!
 //! A true formula agrees with itself: at any position it gives the mex of what it gives for the
-//! options. That takes only one position's moves, so it can be asked wherever they are few.
+//! options. That takes only one position's moves, so it can be asked wherever they are few. Where
+//! the formula says nothing of an option, the position is computed, if that is quick.
 
 use std::ops::RangeInclusive;
 
-use super::sampling::{Plan, integers};
 use super::states::{state_of, with_point};
+use super::{constants, sampling};
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
+use crate::base::table::Measure;
 use crate::exact::analysis::Analysis;
-use crate::formula::{Lists, Point, Space, Term};
-use crate::language::eval::{BREAK, CONTINUE, Evaluator};
+use crate::exact::answers::Answers;
+use crate::formula::{Formula, Point, scrambled};
+use crate::language::eval::{BREAK, CONTINUE, Evaluator, World};
+use crate::language::program::GameId;
 use crate::language::sum::{Part, Sum};
 
 /// Numbers below 10^18, which is as far as a formula is promised to go.
 const MOST_BITS: u32 = 59;
-/// For the first series of positions. Powers of two are where most patterns change.
+/// For the first series of positions of each kind. The others get an eighth of it.
 const STEPS: u64 = 1 << 20;
-const STEPS_PER_OTHER_SERIES: u64 = 1 << 17;
-/// Under how many assignments of the params, from the last. Two have both parities.
-const CASES: usize = 2;
+/// Lists are tried up to this length, or further if the rules hold a large number.
+const LONG: usize = 48;
+/// A formula that held this far, and well past the numbers in the rules, is for any length.
+const LONG_ENOUGH: usize = 10;
 
-/// Each gives a number with about so many bits.
+/// Each gives a number with about so many bits. Powers of two are where most patterns change.
 const SERIES: [fn(u32) -> i64; 6] = [
     |bits| 1 << bits,
     |bits| (1 << bits) - 1,
@@ -31,76 +36,76 @@ const SERIES: [fn(u32) -> i64; 6] = [
     |bits| (1..=i64::from(bits) / 3).product(),
     |bits| (1 << (bits - 1)) + scrambled(bits.into()) % (1 << (bits - 1)),
 ];
+/// The least element of a long list, and how many values its elements take.
+const FILLINGS: [(i64, i64); 3] = [(1, 1), (0, 2), (0, 4)];
 
-impl Analysis {
-    /// What is wrong with a term that fits its sample, in words for people, if anything is.
-    pub(super) fn far_objection(
-        &mut self,
-        term: &Term,
-        space: &Space,
-        plan: &Plan,
-    ) -> Result<Option<&'static str>> {
-        // With cycles a value is not a plain mex.
-        if self.world.program().loopy {
-            return Ok(None);
-        }
-        let cases = plan.assignments.len().min(CASES);
-        for assignment in plan.assignments.iter().rev().take(cases) {
-            self.apply(assignment)?;
-            let (params, reach) = (integers(assignment), Reach::default());
-            let mut claim = Claim { solver: self, term, space, lists: plan.lists, params, reach };
-            let mut is_cut_short = false;
-            for series in 0..SERIES.len() {
-                let steps = if series == 0 { STEPS } else { STEPS_PER_OTHER_SERIES } / cases as u64;
-                match self.world.budget().briefly(steps, || claim.fails_along(series))? {
-                    Some(true) => {
-                        return Ok(Some("the shortest that fits them fails at larger ones"));
-                    }
-                    tried => is_cut_short |= tried.is_none(),
-                }
-            }
-            if is_cut_short && self.is_one_heap() && claim.reach.has_only_tiny_options() {
-                return Ok(Some(
-                    "moves lead only to heaps so small that these say little of larger ones",
-                ));
-            }
-        }
-        Ok(None)
-    }
+pub(crate) enum Finding {
+    /// Why the formula is not to be believed, in words for people.
+    Objection(&'static str),
+    /// It held on lists up to this length, which was too short to speak for longer ones.
+    HoldsUpTo(usize),
+    Holds,
 }
 
-/// How large the options were, of the heaps that were tried.
-#[derive(Default)]
-struct Reach {
-    has_tried: bool,
-    has_large_option: bool,
-}
-
-impl Reach {
-    fn note(&mut self, heap: i64, largest_option: i64) {
-        if heap >= 64 {
-            self.has_tried = true;
-            self.has_large_option |= largest_option > 2 * heap.isqrt();
+/// Tries a formula under the params that `analysis` has now, which it takes as `params`. It gets
+/// one of so many `shares` of the work.
+pub(crate) fn challenge(
+    analysis: &mut Analysis,
+    formula: &Formula,
+    params: &[i64],
+    shares: usize,
+) -> Result<Finding> {
+    let refuted = Finding::Objection("the shortest that fits them fails at larger ones");
+    let (world, game, answers) = (&analysis.world, analysis.selected, &mut *analysis.answers);
+    let mut trial = Trial { world, game, answers, formula, params, has_large_option: None };
+    let steps = |series| if series == 0 { STEPS } else { STEPS / 8 } / shares as u64;
+    let mut is_cut_short = false;
+    for series in 0..SERIES.len() {
+        let states: Vec<_> = (2..=MOST_BITS).map(|bits| trial.large(series, bits)).collect();
+        let holds = || trial.holds_along(states.into_iter(), &mut |_| ());
+        match world.budget().briefly(steps(series), holds)? {
+            Some(false) => return Ok(refuted),
+            tried => is_cut_short |= tried.is_none(),
         }
     }
-
-    /// Then even a long sample rests on the values of a few heaps, and those of the next few show
-    /// only at its square or beyond.
-    fn has_only_tiny_options(&self) -> bool {
-        self.has_tried && !self.has_large_option
+    // Then even a long sample rests on the values of a few heaps, and those of the next few show
+    // only at its square or beyond.
+    let has_tiny_options = trial.has_large_option == Some(false);
+    if is_cut_short && has_tiny_options && formula.setting.signature().is_heap() {
+        let objection = "moves lead only to heaps so small that these say little of larger ones";
+        return Ok(Finding::Objection(objection));
+    } else if !formula.setting.space.has_list {
+        return Ok(Finding::Holds);
     }
+    let number = usize::try_from(constants::largest(world, game)).unwrap_or(usize::MAX).min(1000);
+    let is_round = |len: usize| len <= 16 || len.is_multiple_of(len.next_power_of_two() / 8);
+    let is_tried = |&len: &usize| is_round(len) || len.abs_diff(number) <= 2;
+    let lengths: Vec<usize> = (2..=LONG.max(3 * number)).filter(is_tried).collect();
+    let mut longest = 0;
+    for (series, filling) in FILLINGS.into_iter().enumerate() {
+        let states: Vec<_> = lengths.iter().map(|&len| trial.long(filling, len)).collect();
+        let mut note = |index: usize| longest = longest.max(lengths[index]);
+        let holds = || trial.holds_along(states.into_iter(), &mut note);
+        if world.budget().briefly(steps(series), holds)? == Some(false) {
+            return Ok(refuted);
+        }
+    }
+    let is_long_enough = longest >= LONG_ENOUGH.max(2 * number + 2);
+    Ok(if is_long_enough { Finding::Holds } else { Finding::HoldsUpTo(longest) })
 }
 
-struct Claim<'a> {
-    solver: &'a Analysis,
-    term: &'a Term,
-    space: &'a Space,
-    lists: Lists,
-    params: Vec<i64>,
-    reach: Reach,
+struct Trial<'a> {
+    world: &'a World,
+    game: GameId,
+    answers: &'a mut dyn Answers,
+    formula: &'a Formula,
+    params: &'a [i64],
+    /// Whether a heap had an option well above its square root, once one has been tried.
+    has_large_option: Option<bool>,
 }
 
-/// What a claim says of a position.
+/// What a formula says of a position.
+#[derive(Clone, Copy, PartialEq)]
 enum Said {
     Value(u64),
     /// It is about other positions.
@@ -109,69 +114,96 @@ enum Said {
     Undefined,
 }
 
-impl Claim<'_> {
-    fn fails_along(&mut self, series: usize) -> Result<bool> {
-        for bits in 2..=MOST_BITS {
-            match self.fails_at(&self.state(series, bits)) {
-                // Rules need not make sense at a position that nobody asked about.
-                Err(error) if error.is_invalid() || error.is_overflow() => {}
-                Ok(false) => {}
-                other => return other,
-            }
-        }
-        Ok(false)
-    }
-
-    fn state(&self, series: usize, bits: u32) -> Vec<i64> {
-        let coordinate = |(index, range): (usize, &RangeInclusive<i64>)| {
-            // A recurrence may take as many steps as a steady coordinate is large.
-            let x = match self.space.steady.contains(&index) {
-                true => bits.into(),
-                false => SERIES[(series + index) % SERIES.len()](bits),
-            };
-            let width = range.end().saturating_sub(*range.start()).saturating_add(1);
-            if range.contains(&x) { x } else { range.start() + x % width.max(1) }
-        };
-        let ints: Vec<i64> = self.space.coordinates.iter().enumerate().map(coordinate).collect();
+impl Trial<'_> {
+    fn large(&self, series: usize, bits: u32) -> Vec<i64> {
         let seed = u64::from(bits) << 16 | (series as u64) << 8;
         let element = |place: u32| scrambled(seed + u64::from(place)) % (2 << (bits / 6));
-        let mut list: Vec<i64> = (0..6 + bits % 6).map(element).collect();
-        if self.lists.is_ordered() {
-            list.sort_unstable();
-        }
-        self.lists.member(&mut list);
-        let signature = self.solver.world.program().signature(self.solver.selected);
-        state_of(Point { ints: &ints, list: &list }, signature.coordinates())
+        // A recurrence may take as many steps as a steady coordinate is large.
+        let number = |index| match self.formula.setting.space.steady.contains(&index) {
+            true => bits.into(),
+            false => SERIES[(series + index) % SERIES.len()](bits),
+        };
+        self.state(&number, (0..6 + bits % 6).map(element).collect())
     }
 
-    /// Whether what is claimed for a state is not what follows from the claims for its options.
-    fn fails_at(&mut self, state: &[i64]) -> Result<bool> {
-        let (world, game) = (&self.solver.world, self.solver.selected);
-        if Evaluator::new(world).stray_coordinate(game, state)?.is_some() {
-            return Ok(false);
+    fn long(&self, (least, count): (i64, i64), len: usize) -> Vec<i64> {
+        let element = |place| least + scrambled((len << 16 | place) as u64) % count;
+        self.state(&|index| (len + index) as i64 % 4, (0..len).map(element).collect())
+    }
+
+    fn state(&self, number: &dyn Fn(usize) -> i64, mut list: Vec<i64>) -> Vec<i64> {
+        let setting = &self.formula.setting;
+        let coordinate = |(index, range): (usize, &RangeInclusive<i64>)| {
+            let (x, width) = (number(index), range.end().saturating_sub(*range.start()));
+            if range.contains(&x) { x } else { range.start() + x % width.saturating_add(1).max(1) }
+        };
+        let ints: Vec<i64> = setting.space.coordinates.iter().enumerate().map(coordinate).collect();
+        if setting.lists.is_ordered() {
+            list.sort_unstable();
         }
-        let (mut values, mut gap, mut largest) = (MeteredVec::default(), None, 0);
+        setting.lists.member(&mut list);
+        state_of(Point { ints: &ints, list: &list }, setting.signature())
+    }
+
+    /// Whether the formula holds at all the states. `note` hears of each that put it to the test.
+    fn holds_along(
+        &mut self,
+        states: impl Iterator<Item = Vec<i64>>,
+        note: &mut dyn FnMut(usize),
+    ) -> Result<bool> {
+        for (index, state) in states.enumerate() {
+            match self.holds_at(&state, true) {
+                Ok(Some(false)) => return Ok(false),
+                Ok(Some(true)) => note(index),
+                // Rules need not make sense at a position that nobody asked about.
+                Err(error) if !error.is_invalid() && !error.is_overflow() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// `None` if it does not apply. Lost positions are rare and test most, so if it `goes_on`, the
+    /// one that a winning move leads to is tried too.
+    fn holds_at(&mut self, state: &[i64], goes_on: bool) -> Result<Option<bool>> {
+        let (world, game, is_outcome) = (self.world, self.game, self.formula.is_outcome);
+        let own = self.of_part(Part { game, state, copies: 1 })?;
+        if own == Said::Nothing || Evaluator::new(world).stray_coordinate(game, state)?.is_some() {
+            return Ok(None);
+        }
+        let (mut values, mut gap, mut lost, mut largest) = (MeteredVec::default(), None, None, 0);
         world.for_each_move(game, state, &mut |option, _| {
             largest = option.parts().flat_map(|part| part.state).copied().fold(largest, i64::max);
-            match self.of_sum(option)? {
-                // One move to a lost position settles who wins.
-                Said::Value(0) if self.space.is_outcome => {
-                    values.push(0, world.budget()).and(BREAK)
-                }
-                Said::Value(value) => values.push(value, world.budget()).and(CONTINUE),
-                other => {
-                    gap = Some(other);
-                    BREAK
-                }
+            let said = self.of_sum(option)?;
+            let Said::Value(value) = said else {
+                gap = Some(said);
+                return BREAK;
+            };
+            values.push(value, world.budget())?;
+            if value == 0 && lost.is_none() {
+                lost = option.lone().map(|part| part.state.to_vec());
             }
+            // One move to a lost position settles who wins.
+            if value == 0 && is_outcome { BREAK } else { CONTINUE }
         })?;
-        self.reach.note(state[0], largest);
-        let own = gap.map_or_else(|| self.of_part(Part { game, state, copies: 1 }), Ok)?;
-        Ok(match own {
-            Said::Value(value) => value != self.due(&mut values),
-            Said::Nothing => false,
-            Said::Undefined => true,
-        })
+        if state[0] >= 64 {
+            *self.has_large_option.get_or_insert_default() |= largest > 2 * state[0].isqrt();
+        }
+        let due = match gap {
+            Some(Said::Undefined) => return Ok(Some(false)),
+            // With cycles a value is not a plain mex.
+            None if !world.program().loopy => Some(self.due(&mut values)),
+            _ => {
+                let measure = if is_outcome { Measure::Outcome } else { Measure::Value };
+                let (entry, _) = self.answers.entry(world, game, state, measure)?;
+                sampling::number(&entry).map(|value| value as u64)
+            }
+        };
+        let holds = due.map(Said::Value) == Some(own);
+        match lost.filter(|_| holds && goes_on) {
+            Some(lost) => Ok(self.holds_at(&lost, false)?.or(Some(true))),
+            None => Ok(Some(holds)),
+        }
     }
 
     /// What a position is worth, by the definition, if its options have these values.
@@ -179,17 +211,17 @@ impl Claim<'_> {
         values.sort_unstable();
         let mex = values.iter().fold(0, |mex, &value| mex + u64::from(value == mex));
         match mex {
-            _ if values.is_empty() => self.solver.is_misere().into(),
-            _ if self.space.is_outcome => mex.min(1),
+            _ if values.is_empty() => self.formula.setting.misere.into(),
+            _ if self.formula.is_outcome => mex.min(1),
             _ => mex,
         }
     }
 
     fn of_sum(&self, option: &Sum) -> Result<Said> {
-        let is_misere = self.solver.is_misere();
+        let is_misere = self.formula.setting.misere;
         if option.len() == 0 {
             return Ok(Said::Value(is_misere.into()));
-        } else if option.lone().is_none() && (is_misere || self.space.is_outcome) {
+        } else if option.lone().is_none() && (is_misere || self.formula.is_outcome) {
             return Ok(Said::Nothing);
         }
         let mut total = 0;
@@ -203,21 +235,14 @@ impl Claim<'_> {
     }
 
     fn of_part(&self, part: Part) -> Result<Said> {
-        let world = &self.solver.world;
-        world.budget().tick(4 * part.state.len() as u64)?;
-        if part.game != self.solver.selected {
+        self.world.budget().tick(4 * part.state.len() as u64)?;
+        if part.game != self.game {
             return Ok(Said::Nothing);
         }
-        Ok(with_point(world, part, &self.params, |point| match self.lists.contains(point.list) {
-            true => (self.term.at(point).and_then(|value| value.try_into().ok()))
-                .map_or(Said::Undefined, Said::Value),
+        let said = |point: Point| match self.formula.covers(point) {
+            true => self.formula.at(point).map_or(Said::Undefined, Said::Value),
             false => Said::Nothing,
-        }))
+        };
+        Ok(with_point(self.formula.setting.signature(), part.state, self.params, said))
     }
-}
-
-/// Not negative, and with no pattern in its bits.
-fn scrambled(seed: u64) -> i64 {
-    let luck = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    ((luck ^ luck >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 5) as i64
 }

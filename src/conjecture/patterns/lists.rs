@@ -8,7 +8,6 @@ use crate::base::table::Entry;
 use crate::exact::analysis::Analysis;
 use crate::formula::{CONFIRMATION_RATIO, Lists, Order, Point, Points, Space};
 use crate::language::eval::{BREAK, CONTINUE, Evaluator};
-use crate::language::program::CoordinateType;
 
 const LONGEST: usize = 7;
 const LARGEST_SUM: i64 = 400;
@@ -92,7 +91,7 @@ impl Analysis {
                     .for_each(|(x, range)| *x = x.saturating_add(*range.start()));
                 plan.lists.member(list);
                 let point = Point { ints, list };
-                let state = state_of(point, world.program().signature(game).coordinates());
+                let state = state_of(point, world.program().signature(game));
                 if Evaluator::new(world).stray_coordinate(game, &state)?.is_some() {
                     return Ok(());
                 }
@@ -118,7 +117,7 @@ impl Analysis {
         let orders = [whole.order, Order::Increasing, Order::Ascending, Order::Descending];
         let orders = orders.into_iter().take(if whole == Lists::ALL { 4 } else { 2 });
         let mut kept: Vec<Lists> = Vec::new();
-        for lists in orders.flat_map(|order| [0, 1].map(|least| Lists { least, order })) {
+        for lists in orders.flat_map(|order| [0, 1].map(|least| Lists { least, order, ..whole })) {
             let attempt =
                 self.world.budget().within(Allowance::Steps(1 << 20), || self.play_keeps(lists));
             match attempt {
@@ -133,22 +132,22 @@ impl Analysis {
 
     fn play_keeps(&self, lists: Lists) -> Result<bool> {
         let (world, game) = (&self.world, self.selected);
-        let coordinates = world.program().signature(game).coordinates();
-        let (ints, mut is_kept) = (vec![2; coordinates.len() - 1], true);
+        let signature = world.program().signature(game);
+        let (ints, mut is_kept) = (vec![2; signature.coordinates().len() - 1], true);
         for (sum, len) in (0..=7).flat_map(|sum| (1..=4).map(move |len| (sum, len))) {
             let ascending_from = if lists.is_ordered() { 0 } else { usize::MAX };
             for_each_split(sum, len, ascending_from, &mut Vec::new(), &mut |numbers| {
                 let mut list = numbers.to_vec();
                 lists.member(&mut list);
-                let state = state_of(Point { ints: &ints, list: &list }, coordinates);
+                let state = state_of(Point { ints: &ints, list: &list }, signature);
                 if Evaluator::new(world).stray_coordinate(game, &state)?.is_some() {
                     return Ok(());
                 }
                 world.for_each_move(game, &state, &mut |option, _| {
                     let parts = option.parts().filter(|part| part.game == game);
                     let mut fields = parts.flat_map(|part| world.fields(game, part.state));
-                    is_kept &= fields
-                        .all(|(kind, words)| kind == CoordinateType::Int || lists.contains(words));
+                    is_kept &=
+                        fields.all(|(kind, words)| kind.is_integer() || lists.contains(words));
                     if is_kept { CONTINUE } else { BREAK }
                 })
             })?;

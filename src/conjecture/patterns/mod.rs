@@ -10,7 +10,8 @@ mod states;
 mod tests;
 
 pub(crate) use constants::largest as largest_constant;
-use sampling::{Drawn, Plan};
+pub(crate) use far::{Finding, challenge};
+use sampling::{Drawn, Plan, integers};
 pub(crate) use states::with_point;
 
 use crate::base::error::{Error, Result};
@@ -18,7 +19,7 @@ use crate::base::limits::Instant;
 use crate::base::limits::{Allowance, with_stack};
 use crate::base::table::Measure;
 use crate::exact::analysis::Analysis;
-use crate::formula::{Formula, Lists, Pattern, Sample, Search, Setting, Term};
+use crate::formula::{Fitter, Formula, Lists, Pattern, Sample, Setting, Term};
 use crate::input::variation::Assignment;
 use crate::language::eval::Value;
 use crate::language::program::{GlobalId, Symbol};
@@ -26,6 +27,9 @@ use crate::language::state::ListOrder;
 
 /// More assignments than this are refused.
 const MOST_ASSIGNMENTS: usize = 100_000;
+/// A conjecture is tested far out under so many of the first and the last assignments. Two have
+/// both parities.
+const FAR_CASES: usize = 2;
 
 impl Analysis {
     pub fn pattern(&self, measure: Measure, variations: &[&str]) -> Result<Pattern> {
@@ -95,7 +99,7 @@ impl Analysis {
         let formula = |term, is_outcome, theorem| Formula {
             term,
             is_outcome,
-            theorem,
+            theorem: Some(theorem),
             setting: setting.clone(),
         };
         let mut pattern = Pattern {
@@ -108,18 +112,17 @@ impl Analysis {
         };
         match proof {
             Some(proofs::Proved::Formula(term, theorem)) => {
-                let formula = Some(formula(term, is_outcome, Some(theorem)));
+                let formula = Some(formula(term, is_outcome, theorem));
                 return Ok(Pattern { formula, obstacle: None, ..pattern });
             }
             Some(proofs::Proved::TooLong(remark)) => pattern.obstacle = Some(remark),
             None => {}
         }
         if drawn.obstacle.is_none() && !drawn.lacks_values {
-            let term = self.fit(sample, plan, &mut pattern.obstacle)?;
-            pattern.formula = term.map(|term| formula(term, is_outcome, None));
+            pattern.formula = self.fit(sample, plan, &setting, &mut pattern.obstacle)?;
         }
-        if pattern.formula.is_some() {
-            return Ok(Pattern { obstacle: None, ..pattern });
+        if let Some(extent) = pattern.formula.as_ref().map(|it| it.setting.extent.clone()) {
+            return Ok(Pattern { extent, obstacle: None, ..pattern });
         }
         if !plan.tries_both {
             return Ok(pattern);
@@ -156,11 +159,10 @@ impl Analysis {
             && let Some(proofs::Proved::Formula(term, theorem)) =
                 self.proved_formula(Measure::Outcome, plan.share() / 4)?
         {
-            pattern.outcome_formula = Some(formula(term, true, Some(theorem)));
+            pattern.outcome_formula = Some(formula(term, true, theorem));
         } else if drawn.obstacle.is_none() {
-            let term =
-                self.fit(&sample.outcomes(self.world.budget())?, plan, &mut pattern.obstacle)?;
-            pattern.outcome_formula = term.map(|term| formula(term, true, None));
+            let outcomes = sample.outcomes(self.world.budget())?;
+            pattern.outcome_formula = self.fit(&outcomes, plan, &setting, &mut pattern.obstacle)?;
         }
         Ok(pattern)
     }
@@ -169,26 +171,41 @@ impl Analysis {
         &mut self,
         sample: &Sample,
         plan: &Plan,
+        setting: &Setting,
         obstacle: &mut Option<String>,
-    ) -> Result<Option<Term>> {
+    ) -> Result<Option<Formula>> {
         let (budget, left) =
             (self.world.budget(), plan.deadline.saturating_duration_since(Instant::now()));
-        let mut search = Search::new(sample, budget);
+        let mut fitter = Fitter::new(sample, budget);
         budget.report("positions to fit", sample.len() as u64, None);
-        if budget.within(Allowance::Time(left), || search.run())?.is_none() {
-            obstacle.get_or_insert_with(|| {
-                "the search ran out of time; `--timeout` allows more".to_owned()
-            });
+        if budget.within(Allowance::Time(left), || fitter.run())?.is_none() {
+            obstacle.get_or_insert_with(|| "the search ran out of time".to_owned());
         }
-        let Some(term) = search.best.map(Term::with_leaps) else { return Ok(None) };
-        let Some(objection) = self.far_objection(&term, &sample.space, plan)? else {
-            return Ok(Some(term));
-        };
-        // The obstacle is told of what was asked for, and not of who wins in its stead.
-        if sample.space.is_outcome == (plan.measure == Measure::Outcome) {
-            *obstacle = Some(objection.to_owned());
+        let Some(term) = fitter.best.map(Term::with_leaps) else { return Ok(None) };
+        let (is_outcome, setting) = (sample.space.is_outcome, setting.clone());
+        let mut formula = Formula { term, is_outcome, theorem: None, setting };
+        let constant = largest_constant(&self.world, self.selected);
+        let cases = far_cases(plan.assignments, sample.space.has_list, constant);
+        let mut longest = Some(usize::MAX);
+        for assignment in &cases {
+            self.apply(assignment)?;
+            match challenge(self, &formula, &integers(assignment), cases.len())? {
+                Finding::Holds => longest = None,
+                Finding::HoldsUpTo(len) => longest = longest.min(Some(len)),
+                // The obstacle is told of what was asked for, and not of who wins in its stead.
+                Finding::Objection(_) if is_outcome != (plan.measure == Measure::Outcome) => {
+                    return Ok(None);
+                }
+                Finding::Objection(objection) => {
+                    *obstacle = Some(objection.to_owned());
+                    return Ok(None);
+                }
+            }
         }
-        Ok(None)
+        formula.setting.lists.longest = longest;
+        let limit = longest.map(|len| format!("; it says nothing of lists longer than {len}"));
+        formula.setting.extent.extend(limit);
+        Ok(Some(formula))
     }
 
     fn setting(&self, plan: &Plan, drawn: &Drawn) -> Result<Setting> {
@@ -206,6 +223,7 @@ impl Analysis {
             misere: self.is_misere(),
             fixed: others.collect(),
             varied,
+            space: drawn.sample.space.clone(),
             lists: plan.lists,
             clauses: drawn.clauses.clone(),
             has_draws: drawn.has_draws,
@@ -229,6 +247,26 @@ impl Pattern {
         let (formula, outcome_formula, extent) = (None, None, String::new());
         Self { formula, outcome_formula, checked: 0, fitted: 0, extent, obstacle: Some(obstacle) }
     }
+}
+
+/// The assignments to test a conjecture under. A list can outgrow only the small ones. A lone param
+/// that counts up is taken on well past `constant`, the largest number so far.
+fn far_cases(assignments: &[Assignment], has_list: bool, constant: i64) -> Vec<Assignment> {
+    let (early, last) = assignments.split_at(assignments.len().saturating_sub(FAR_CASES));
+    let first = early.iter().take(if has_list { FAR_CASES } else { 0 });
+    let mut cases: Vec<Assignment> = first.chain(last).cloned().collect();
+    let counts_up = assignments
+        .windows(2)
+        .all(|pair| integers(&pair[0])[0].checked_add(1) == Some(integers(&pair[1])[0]));
+    if let [_, last] = last
+        && let [(name, Value::Int(1..))] = &last.values[..]
+        && counts_up
+    {
+        let larger = [3, 20].map(|times| constant.min(1 << 40) * times + times % 2);
+        let larger = larger.map(|value| vec![(name.clone(), Value::Int(value))]);
+        cases.extend(larger.map(|values| Assignment { values }));
+    }
+    cases
 }
 
 fn check_assignments(assignments: &[Assignment]) -> Result<()> {

@@ -8,7 +8,7 @@ use crate::base::table::Measure;
 use crate::engine::period::{Interval, Period, Search};
 use crate::engine::shape::HeapShape;
 use crate::exact::analysis::Analysis;
-use crate::formula::{self, Op, Row, Term};
+use crate::formula::{self, Op, Series, Term};
 
 const STEPS: u64 = 1 << 25;
 const LARGEST_HEAP: i64 = 1 << 20;
@@ -64,7 +64,7 @@ impl Analysis {
         let values =
             table.entries().map(|entry| super::sampling::number(&entry)).collect::<Option<_>>();
         Ok(values.map(|values| {
-            let row = Row { first: shape.lowest, values };
+            let row = Series { first: shape.lowest, values };
             Proved::Formula(
                 formula::periodic(&row, period, repetition.saltus as i64, is_outcome),
                 theorem,

@@ -15,7 +15,7 @@ use crate::exact::table::Table;
 use crate::formula::{CONFIRMATION_RATIO, Lists, Point, Sample, Space};
 use crate::input::variation::Assignment;
 use crate::language::eval::{Evaluator, Value};
-use crate::language::program::{CoordinateType, Expr, Node};
+use crate::language::program::{Expr, Node};
 
 /// The unit tests fit many games, each to a smaller sample.
 const STEPS: u64 = if cfg!(test) { 2_000_000 } else { 20_000_000 };
@@ -159,8 +159,7 @@ impl Analysis {
         let mut end = |end: Option<&Expr>, open| {
             end.filter(|end| end.is_constant()).map_or(Ok(open), |end| evaluator.int(end))
         };
-        let integers =
-            kinds.clone().zip(self.bounds()).filter(|(kind, _)| *kind == CoordinateType::Int);
+        let integers = kinds.clone().zip(self.bounds()).filter(|(kind, _)| kind.is_integer());
         let coordinates = integers
             .map(|(_, bounds)| {
                 Ok(end(Some(&bounds.lowest), 0)?..=end(bounds.highest.as_ref(), i64::MAX)?)
@@ -234,7 +233,7 @@ impl Analysis {
         let (mut extent, mut clauses) = (Vec::new(), Vec::new());
         let mut integers = space.coordinates.iter().enumerate();
         for ((name, kind), bounds) in coordinates.iter().zip(self.bounds()) {
-            if *kind != CoordinateType::Int {
+            if !kind.is_integer() {
                 let example = format!("{:?}", plan.lists.example());
                 clauses.push(format!("for {name} in subsets({example}) if len({name}) > 0"));
                 if let [.., len, most] = reached {

@@ -2,21 +2,22 @@
 
 use std::ops::RangeInclusive;
 
+use smallvec::SmallVec;
+
 use crate::base::error::Result;
 use crate::base::ranges::for_each_point;
 use crate::formula::Point;
 use crate::language::eval::{CONTINUE, Evaluator, World};
-use crate::language::program::{CoordinateType, GameId};
-use crate::language::sum::Part;
+use crate::language::program::{GameId, GameSignature};
 
 const STEPS: u64 = 1 << 16;
 
-pub(super) fn state_of<T>(point: Point, coordinates: &[(T, CoordinateType)]) -> Vec<i64> {
+pub(super) fn state_of(point: Point, signature: &GameSignature) -> Vec<i64> {
     let (mut state, mut ints) = (Vec::new(), point.ints.iter());
-    for (_, kind) in coordinates {
-        match kind {
-            CoordinateType::Int => state.extend(ints.next()),
-            _ => state.extend([point.list.len() as i64].iter().chain(point.list)),
+    for (_, kind) in signature.coordinates() {
+        match kind.is_integer() {
+            true => state.extend(ints.next()),
+            false => state.extend([point.list.len() as i64].iter().chain(point.list)),
         }
     }
     state
@@ -24,19 +25,16 @@ pub(super) fn state_of<T>(point: Point, coordinates: &[(T, CoordinateType)]) -> 
 
 /// Runs `work` on a state as a formula in these params takes it.
 pub(crate) fn with_point<T>(
-    world: &World,
-    part: Part,
+    signature: &GameSignature,
+    state: &[i64],
     params: &[i64],
     work: impl FnOnce(Point) -> T,
 ) -> T {
-    let (mut ints, mut list) = (Vec::new(), &[][..]);
-    for (kind, words) in world.fields(part.game, part.state) {
-        match kind {
-            CoordinateType::Int => ints.extend(words),
-            _ => list = words,
-        }
+    let (mut ints, mut list) = (SmallVec::<[i64; 8]>::new(), &[][..]);
+    for (kind, words) in signature.fields(state) {
+        if kind.is_integer() { ints.push(words[0]) } else { list = words }
     }
-    ints.extend(params);
+    ints.extend(params.iter().copied());
     work(Point { ints: &ints, list })
 }
 

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::formula::Point;
-use crate::language::program::CoordinateType;
 use crate::testing::reference;
 use crate::{Basis, Formula, Game, Language, Limits, Measure, Pattern, Solver};
 
@@ -23,6 +22,12 @@ const SHARING: &str = "let shares(most, xs) = [[]] if len(xs) == 0 else
     [[xs[0] + m] + rest for m in 0..(most if xs[0] > 0 else 0) for rest in shares(most - m, xs[1..])]
 game piles(xs: bag) {
     move to [k] + others for i, x in enumerate(xs) for k in 0..<x for others in shares(x - k - 1, xs[0..<i] + xs[i + 1..]) }";
+
+/// Take any amounts from 1 to K heaps.
+const MOORE: &str = "param K = 2
+let lower(xs, k) = [xs] if k == 0 or len(xs) == 0
+    else [[y] + rest for y in 0..xs[0] for rest in lower(xs[1..], k - (1 if y < xs[0] else 0))]
+game heaps(xs: bag) { move to ys for ys in lower(xs, K) if ys != xs }";
 
 #[rustfmt::skip]
 const CASES: &[Case] = &[
@@ -103,7 +108,7 @@ fn found() -> impl Iterator<Item = (&'static Case, &'static Formula)> {
 }
 
 fn takes_list(formula: &Formula) -> bool {
-    formula.setting.arguments().any(|(_, kind)| kind != CoordinateType::Int)
+    formula.setting.arguments().any(|(_, kind)| !kind.is_integer())
 }
 
 #[test]
@@ -127,7 +132,7 @@ fn each_expectation_parses_and_holds_by_the_definition() {
     for (&(rules, ..), formula) in found() {
         // The reference engine is too slow for all the positions that the line names.
         let claim = formula.expectation();
-        let fewer = formula.setting.arguments().filter(|(_, kind)| *kind == CoordinateType::Int);
+        let fewer = formula.setting.arguments().filter(|(_, kind)| kind.is_integer());
         let bound = if formula.setting.signature().is_heap() { 80 } else { 12 };
         let guards: String = fewer.map(|(name, _)| format!(" if {name} < {bound}")).collect();
         let tested = reference(&format!("{rules}\n{claim}{guards}")).expectations();
@@ -248,6 +253,50 @@ fn nor_does_who_wins_in_such_games() {
         let found = pattern(rules, WINS, &[]);
         assert!(found.formula.is_none(), "{rules}: {found:?}");
     }
+}
+
+#[test]
+fn nor_does_a_game_that_changes_at_a_number_that_its_rules_only_imply() {
+    let conditions = [
+        "n / 1000 != 2000",
+        "n >> 10 != 2000",
+        "isqrt(n) != 1500",
+        "block(n) != 2000",
+        "n % 1999 != 7 or n % 1997 != 5",
+        "true where row = n / 1000 if row not in {3, 2000}",
+    ];
+    for condition in conditions {
+        let rules = format!("let block(x) = x / 1000\ntake-from-set {{1, 2}} if {condition}");
+        let found = pattern(&rules, SG, &[]);
+        assert!(found.formula.is_none() && found.outcome_formula.is_none(), "{rules}: {found:?}");
+    }
+}
+
+#[test]
+fn a_formula_for_lists_says_nothing_false_of_longer_ones() {
+    let row = "game row(xs: list) { move to xs[0..<i] and xs[i + 2..] for i in 0..len(xs) - 2 }";
+    let late = "game g(xs: bag) {
+        move to with(xs, i, k) for i, x in enumerate(xs) for k in 0..<x
+        move to nothing if len(xs) == 26 }";
+    let heaps = |most: usize| MOORE.replace("param K = 2", &format!("param K = {most}"));
+    for (rules, list, wins) in [
+        (row.to_owned(), vec![5; 13], 1),
+        (row.to_owned(), vec![5; 35], 0),
+        (late.to_owned(), vec![0; 26], 1),
+        (heaps(7), vec![3; 8], 0),
+        (heaps(20), vec![1; 21], 0),
+    ] {
+        let found = pattern(&rules, WINS, &[]).formula;
+        let said = found.as_ref().and_then(|it| it.at(Point { ints: &[], list: &list }));
+        assert!(said.is_none_or(|said| said == wins), "{rules}: {found:?}");
+    }
+}
+
+#[test]
+fn a_formula_in_a_param_is_tested_past_the_values_that_were_given() {
+    let rules = "param K = 1; take-from-set 1..min(K, 250)";
+    let found = pattern(rules, SG, &["K in 1..10"]);
+    assert!(found.formula.is_none(), "{found:?}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Looks for a winning move among the first and last of very many. Most easy wins are there: take a
 //! little, or take nearly all.
 
-use super::Trusting;
+use super::Conjecturing;
 use super::moves::Goal;
 use super::probing::choice;
 use crate::base::error::Result;
@@ -15,14 +15,14 @@ use crate::language::sum::{Part, Sum};
 const MOVES: usize = 1 << 12;
 const STEPS: u64 = 1 << 21;
 
-impl Trusting<'_> {
+impl Conjecturing {
     pub(super) fn choice_near_an_end(
         &mut self,
+        world: &World,
         part: Part,
         goal: Goal,
         main: GameId,
     ) -> Result<Option<Choice>> {
-        let world = self.world;
         let rules = world.program().rules(part.game).into_iter().flat_map(|rules| &rules.rules);
         for rule in rules {
             let lazy = one_amount_at_a_time(rule);
@@ -32,7 +32,7 @@ impl Trusting<'_> {
                 let (mut seen, mut found) = (0, None);
                 let mut look = |option: &Sum| {
                     seen += 1;
-                    if self.meets(option, goal)? == Some(true) {
+                    if self.meets(world, option, goal)? == Some(true) {
                         found = Some(choice(world, option, rule.line, main));
                     }
                     Ok(found.is_some() || seen >= MOVES)

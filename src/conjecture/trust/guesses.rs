@@ -11,7 +11,7 @@ use crate::base::diagnostic::abridged;
 use crate::base::error::Result;
 use crate::base::ranges::for_each_point;
 use crate::base::table::Measure;
-use crate::conjecture::patterns::{largest_constant, with_point};
+use crate::conjecture::patterns::{Finding, challenge, largest_constant, with_point};
 use crate::exact::analysis::Analysis;
 use crate::formula::{Formula, Pattern, Point};
 use crate::input::variation::Assignment;
@@ -33,8 +33,8 @@ pub(super) struct Guess {
 
 impl Guess {
     /// Runs `work` on a state as the formula takes it.
-    pub fn with_point<T>(&self, world: &World, part: Part, work: impl FnOnce(Point) -> T) -> T {
-        with_point(world, part, &self.params, work)
+    pub fn with_point<T>(&self, part: Part, work: impl FnOnce(Point) -> T) -> T {
+        with_point(self.formula.setting.signature(), part.state, &self.params, work)
     }
 }
 
@@ -47,11 +47,18 @@ struct Family {
     least: i64,
 }
 
+/// A formula that takes the params.
+struct General {
+    formula: Arc<Formula>,
+    /// It has been tested under params up to half of this.
+    trusted_below: i64,
+}
+
 #[derive(Default)]
 pub(super) struct Guesses {
     present: HashMap<GameId, Option<Guess>>,
     /// Formulas that take the params, which outlast a judge's setting them.
-    general: HashMap<Family, Option<Arc<Formula>>>,
+    general: HashMap<Family, Option<General>>,
     /// The games that have been searched under any params.
     searched: HashSet<GameId>,
     used: Vec<Arc<Formula>>,
@@ -83,7 +90,7 @@ impl Guesses {
         let Some(guess) = self.of(world, part.game, misere)? else { return Ok(None) };
         world.budget().tick(part.state.len() as u64)?;
         let (formula, basis) = (&guess.formula, guess.formula.basis());
-        let Some(value) = guess.with_point(world, part, |point| formula.at(point)) else {
+        let Some(value) = guess.with_point(part, |point| formula.at(point)) else {
             return Ok(None);
         };
         let verdict = match formula.is_outcome {
@@ -128,7 +135,7 @@ impl Guesses {
     }
 
     /// A formula in the game's params, fitted to small values of them.
-    fn general(&mut self, scratch: Analysis) -> Result<Option<Guess>> {
+    fn general(&mut self, mut scratch: Analysis) -> Result<Option<Guess>> {
         let (mut names, mut params) = (Vec::new(), Vec::new());
         for param in scratch.params_in_play() {
             let Ok(&Value::Int(value @ 1..)) = scratch.world.global(param) else { return Ok(None) };
@@ -138,16 +145,23 @@ impl Guesses {
         // Many rules refuse a param of 1, or are a different game with it.
         for least in (1..=2).filter(|least| params.iter().all(|value| value >= least)) {
             let family = Family { game: scratch.selected, ranking: ranking(&params), least };
-            let formula = match self.general.entry(family) {
+            let known = match self.general.entry(family) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
                     let formula = new.key().formula(scratch.fork(), &names)?;
-                    new.insert(formula)
+                    new.insert(formula.map(|formula| General { formula, trusted_below: 0 }))
                 }
             };
-            if let Some(formula) = formula {
-                return Ok(Some(Guess { formula: Arc::clone(formula), params }));
+            let Some(General { formula, trusted_below }) = known else { continue };
+            let largest = params.iter().copied().max().unwrap_or(0);
+            if largest >= *trusted_below {
+                if let Finding::Objection(_) = challenge(&mut scratch, formula, &params, 8)? {
+                    *known = None;
+                    continue;
+                }
+                *trusted_below = largest.saturating_mul(2);
             }
+            return Ok(Some(Guess { formula: Arc::clone(formula), params }));
         }
         Ok(None)
     }

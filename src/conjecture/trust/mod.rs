@@ -12,7 +12,7 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-use guesses::Guesses;
+use guesses::{Guess, Guesses};
 
 use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -35,19 +35,16 @@ const STEPS_BESIDE_A_FORMULA: u64 = 1 << 12;
 pub(crate) fn wrap(analysis: &mut Analysis) {
     if analysis.answers.assumptions().is_none() {
         let exact = std::mem::replace(analysis.answers.exact_mut(), Engines::new(&analysis.world));
-        analysis.answers = Box::new(Conjecturing { exact, trust: Trust::default() });
+        let (guesses, too_large) = Default::default();
+        analysis.answers = Box::new(Conjecturing { exact, guesses, too_large });
     }
 }
 
 struct Conjecturing {
     exact: Engines,
-    trust: Trust,
-}
-
-impl Conjecturing {
-    fn within<'a>(&'a mut self, world: &'a World) -> Trusting<'a> {
-        Trusting { trust: &mut self.trust, exact: &mut self.exact, world }
-    }
+    guesses: Guesses,
+    /// By game: the size from which states are not worth trying to compute.
+    too_large: foldhash::HashMap<GameId, u128>,
 }
 
 impl Answers for Conjecturing {
@@ -60,26 +57,26 @@ impl Answers for Conjecturing {
     }
 
     fn assumptions(&self) -> Option<Vec<String>> {
-        Some(self.trust.guesses.used().collect())
+        Some(self.guesses.used().collect())
     }
 
     fn use_misere(&mut self) {
         self.exact.use_misere();
-        self.trust = Trust::default();
+        (self.guesses, self.too_large) = Default::default();
     }
 
     fn forget(&mut self, game: GameId) {
         self.exact.forget(game);
-        self.trust.guesses.forget(game);
-        self.trust.too_large.remove(&game);
+        self.guesses.forget(game);
+        self.too_large.remove(&game);
     }
 
     fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
-        self.within(world).verdict(position)
+        self.answer(world, position, |exact| exact.verdict(world, position), Some)
     }
 
     fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
-        self.within(world).outcome(position)
+        self.answer(world, position, |exact| exact.outcome(world, position), |it| Some(it.outcome))
     }
 
     fn measure(
@@ -88,7 +85,15 @@ impl Answers for Conjecturing {
         position: &Sum,
         measure: Measure,
     ) -> Result<(Entry, Basis)> {
-        self.within(world).measure(position, measure)
+        let exact = |exact: &mut Engines| exact.measure(world, position, measure);
+        let entry = |verdict: Verdict| match measure {
+            Measure::Outcome => Some((Entry::Outcome(verdict.outcome), verdict.basis)),
+            _ => Some((Entry::Value(verdict.value?), verdict.basis)),
+        };
+        match measure {
+            Measure::Value | Measure::Outcome => self.answer(world, position, exact, entry),
+            _ => exact(&mut self.exact),
+        }
     }
 
     fn winning_moves(
@@ -98,11 +103,17 @@ impl Answers for Conjecturing {
         main: GameId,
         most: usize,
     ) -> Result<Vec<Move>> {
-        self.within(world).winning_moves(position, main, most)
+        match self.conjectured(world, position)? {
+            Some(verdict) => self.guessed_moves(world, position, &verdict, main, most),
+            None => self.exact.winning_moves(world, position, main, most),
+        }
     }
 
     fn count_winning_moves(&mut self, world: &World, position: &Sum) -> Result<u128> {
-        self.within(world).count_winning_moves(position)
+        match self.conjectured(world, position)? {
+            Some(verdict) => self.count_guessed_moves(world, position, &verdict),
+            None => self.exact.count_winning_moves(world, position),
+        }
     }
 
     fn block(
@@ -112,107 +123,67 @@ impl Answers for Conjecturing {
         ranges: &[RangeInclusive<i64>],
         measure: Measure,
     ) -> Result<Option<(Cells, Basis)>> {
-        self.within(world).block(game, ranges, measure)
-    }
-}
-
-#[derive(Default)]
-struct Trust {
-    guesses: Guesses,
-    /// By game: the size from which states are not worth trying to compute.
-    too_large: foldhash::HashMap<GameId, u128>,
-}
-
-pub(crate) struct Trusting<'a> {
-    trust: &'a mut Trust,
-    exact: &'a mut Engines,
-    world: &'a World,
-}
-
-impl Trusting<'_> {
-    pub fn verdict(&mut self, position: &Sum) -> Result<Verdict> {
-        match self.quick_verdict(position)? {
-            Some(verdict) => Ok(verdict),
-            None => self
-                .exact
-                .verdict(self.world, position)
-                .map_err(|error| self.excuse(error, position)),
-        }
-    }
-
-    pub fn outcome(&mut self, position: &Sum) -> Result<Outcome> {
-        let exact =
-            self.attempt(position.parts(), |exact, world| exact.outcome(world, position))?;
-        match exact.map_or_else(
-            || Ok(self.guessed_verdict(position)?.map(|it| it.outcome)),
-            |it| Ok(Some(it)),
-        )? {
-            Some(outcome) => Ok(outcome),
-            None => self
-                .exact
-                .outcome(self.world, position)
-                .map_err(|error| self.excuse(error, position)),
-        }
-    }
-
-    pub fn measure(&mut self, position: &Sum, measure: Measure) -> Result<(Entry, Basis)> {
-        let exact = |exact: &mut Engines, world: &World| exact.measure(world, position, measure);
-        if matches!(measure, Measure::Value | Measure::Outcome) {
-            if let Some(answer) = self.attempt(position.parts(), exact)? {
-                return Ok(answer);
-            }
-            match (self.guessed_verdict(position)?, measure) {
-                (Some(it), Measure::Outcome) => return Ok((Entry::Outcome(it.outcome), it.basis)),
-                (Some(Verdict { value: Some(value), basis, .. }), _) => {
-                    return Ok((Entry::Value(value), basis));
-                }
-                _ => {}
-            }
-        }
-        exact(self.exact, self.world).map_err(|error| self.excuse(error, position))
-    }
-
-    /// `None` leaves the table to be filled entry by entry.
-    pub fn block(
-        &mut self,
-        game: GameId,
-        ranges: &[RangeInclusive<i64>],
-        measure: Measure,
-    ) -> Result<Option<(Cells, Basis)>> {
-        let exact = |exact: &mut Engines, world: &World| exact.block(world, game, ranges, measure);
+        let exact = |exact: &mut Engines| exact.block(world, game, ranges, measure);
         let state: Vec<i64> = ranges.iter().map(|range| *range.end()).collect();
         let corner = Part { game, state: &state, copies: 1 };
-        if let Some(block) = self.attempt([corner].into_iter(), exact)? {
+        if let Some(block) = self.attempt(world, [corner].into_iter(), exact)? {
             return Ok(block);
         }
-        match self.trust.guesses.of(self.world, game, self.exact.misere)? {
+        match self.guess(world, corner)? {
             Some(guess) if measure == Measure::Outcome || !guess.formula.is_outcome => Ok(None),
-            _ => exact(self.exact, self.world),
+            _ => exact(&mut self.exact),
+        }
+    }
+}
+
+impl Conjecturing {
+    /// Exact if that is cheap, else what `guessed` makes of the formulas, else exact at any cost.
+    fn answer<T>(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        exact: impl Fn(&mut Engines) -> Result<T>,
+        guessed: impl Fn(Verdict) -> Option<T>,
+    ) -> Result<T> {
+        if let Some(answer) = self.attempt(world, position.parts(), &exact)? {
+            return Ok(answer);
+        }
+        match self.guessed_verdict(world, position)?.and_then(guessed) {
+            Some(answer) => Ok(answer),
+            None => exact(&mut self.exact).map_err(|error| self.excuse(world, error, position)),
         }
     }
 
     /// Exact if that is cheap, else from formulas, else `None`.
-    fn quick_verdict(&mut self, position: &Sum) -> Result<Option<Verdict>> {
-        match self.attempt(position.parts(), |exact, world| exact.verdict(world, position))? {
-            None => self.guessed_verdict(position),
+    fn quick_verdict(&mut self, world: &World, position: &Sum) -> Result<Option<Verdict>> {
+        match self.attempt(world, position.parts(), |exact| exact.verdict(world, position))? {
+            None => self.guessed_verdict(world, position),
             exact => Ok(exact),
         }
     }
 
-    fn values_xor(&self) -> bool {
-        !self.exact.misere && !self.world.program().loopy
+    fn conjectured(&mut self, world: &World, position: &Sum) -> Result<Option<Verdict>> {
+        Ok(self.quick_verdict(world, position)?.filter(|it| it.basis == Basis::Conjectured))
     }
 
-    fn guessed_verdict(&mut self, position: &Sum) -> Result<Option<Verdict>> {
+    fn guess(&mut self, world: &World, part: Part) -> Result<Option<Guess>> {
+        self.guesses.of(world, part.game, self.exact.misere)
+    }
+
+    fn values_xor(&self, world: &World) -> bool {
+        !self.exact.misere && !world.program().loopy
+    }
+
+    fn guessed_verdict(&mut self, world: &World, position: &Sum) -> Result<Option<Verdict>> {
         if let Some(part) = position.lone() {
-            return self.trust.guesses.verdict(self.world, part, self.exact.misere);
+            return self.guesses.verdict(world, part, self.exact.misere);
         }
-        if !self.values_xor() {
+        if !self.values_xor(world) {
             return Ok(None);
         }
         let mut total = Valued::computed(0);
         for part in position.parts() {
-            let Some(one) = self.quick_value(part)? else { return Ok(None) };
+            let Some(one) = self.quick_value(world, part)? else { return Ok(None) };
             total.value ^= if part.copies % 2 == 1 { one.value } else { 0 };
             total.basis = total.basis.max(one.basis);
         }
@@ -220,22 +191,24 @@ impl Trusting<'_> {
     }
 
     /// The value of one copy.
-    fn quick_value(&mut self, part: Part) -> Result<Option<Valued>> {
-        self.world.budget().tick(1)?;
-        let verdict = self.quick_verdict(&Sum::of(part.game, part.state, self.world.budget())?)?;
+    fn quick_value(&mut self, world: &World, part: Part) -> Result<Option<Valued>> {
+        world.budget().tick(1)?;
+        let verdict =
+            self.quick_verdict(world, &Sum::of(part.game, part.state, world.budget())?)?;
         Ok(verdict.and_then(|it| Some(Valued { value: it.value?.into(), basis: it.basis })))
     }
 
     /// An exact answer about `parts`, unless it takes too much work or memory.
     fn attempt<'p, T>(
         &mut self,
+        world: &World,
         parts: impl ExactSizeIterator<Item = Part<'p>> + Clone,
-        work: impl FnOnce(&mut Engines, &World) -> Result<T>,
+        work: impl FnOnce(&mut Engines) -> Result<T>,
     ) -> Result<Option<T>> {
         let size = |part: Part| {
             part.state.iter().map(|word| u128::from(word.unsigned_abs())).sum::<u128>()
         };
-        let Trust { guesses, too_large } = &mut *self.trust;
+        let Self { exact, guesses, too_large } = self;
         if parts
             .clone()
             .any(|part| too_large.get(&part.game).is_some_and(|&from| size(part) >= from))
@@ -244,7 +217,7 @@ impl Trusting<'_> {
         }
         let has_formula = parts.clone().any(|part| guesses.has_found(part.game));
         let steps = if has_formula { STEPS_BESIDE_A_FORMULA } else { STEPS };
-        let answer = self.world.budget().briefly(steps, || work(self.exact, self.world))?;
+        let answer = world.budget().briefly(steps, || work(exact))?;
         // Halving keeps the failures few, in whatever order the questions come.
         if answer.is_none() && parts.len() == 1 {
             too_large.extend(
@@ -255,11 +228,11 @@ impl Trusting<'_> {
     }
 
     /// Says why no formula stood in for an exact answer that failed.
-    fn excuse(&self, error: Error, position: &Sum) -> Error {
+    fn excuse(&self, world: &World, error: Error, position: &Sum) -> Error {
         let error = error.without_remedy(Remedy::Conjecture);
-        let have_formulas = position.parts().all(|part| self.trust.guesses.has_found(part.game));
+        let have_formulas = position.parts().all(|part| self.guesses.has_found(part.game));
         match error.kind() {
-            ErrorKind::Limit if !self.values_xor() && position.parts().map(|part| part.copies).ne([1]) => {
+            ErrorKind::Limit if !self.values_xor(world) && position.parts().map(|part| part.copies).ne([1]) => {
                 error.note("under misère or loopy play, a formula cannot answer for a sum")
             }
             ErrorKind::Limit if have_formulas => {

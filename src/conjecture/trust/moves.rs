@@ -1,12 +1,11 @@
 //! Winning moves of a position whose verdict is conjectured. Every move comes from the rules, so it
 //! is legal whatever becomes of the conjecture.
 
-use super::Trusting;
-use crate::base::answer::{Basis, Outcome, Verdict};
+use super::Conjecturing;
+use crate::base::answer::{Outcome, Verdict};
 use crate::base::error::{Error, Result};
-use crate::exact::answers::Answers;
 use crate::exact::moves::{self, Choice};
-use crate::language::eval::CONTINUE;
+use crate::language::eval::{CONTINUE, World};
 use crate::language::position::Move;
 use crate::language::program::{GameId, Symbols};
 use crate::language::sum::{Part, Sum};
@@ -29,31 +28,30 @@ impl Goal {
     }
 }
 
-impl Trusting<'_> {
-    pub fn winning_moves(
+impl Conjecturing {
+    pub(super) fn guessed_moves(
         &mut self,
+        world: &World,
         position: &Sum,
+        verdict: &Verdict,
         main: GameId,
         most: usize,
     ) -> Result<Vec<Move>> {
-        let Some(verdict) = self.conjectured(position)? else {
-            return self.exact.winning_moves(self.world, position, main, most);
-        };
         if verdict.outcome != Outcome::Win {
             return Ok(Vec::new());
         }
         let mut is_complete = true;
-        let found = moves::by_component(self.world, position, main, most, |part, _| {
-            let goal = self.goal(&verdict, part)?;
-            if most == 1 && self.is_slow_to_judge(part)? {
+        let found = moves::by_component(world, position, main, most, |part, _| {
+            let goal = self.goal(world, verdict, part)?;
+            if most == 1 && self.is_slow_to_judge(world, part)? {
                 is_complete = false;
-                match (self.climbed_choice(part, goal, main)?, goal) {
+                match (self.climbed_choice(world, part, goal, main)?, goal) {
                     (Some(choice), _) => return Ok(vec![choice]),
                     (None, Goal::Value { wanted, now }) if wanted > now => return Ok(Vec::new()),
                     (None, _) => {}
                 }
             }
-            match self.listed_choices(part, goal, main, most)? {
+            match self.listed_choices(world, part, goal, main, most)? {
                 Some(choices) => return Ok(choices),
                 None if most > 1 => return Err(too_many()),
                 None => is_complete = false,
@@ -61,7 +59,7 @@ impl Trusting<'_> {
             // Some component can always lower its value, which is the surer thing to look for.
             match goal {
                 Goal::Value { wanted, now } if wanted > now => Ok(Vec::new()),
-                _ => Ok(self.some_choice(part, goal, main)?.into_iter().collect()),
+                _ => Ok(self.some_choice(world, part, goal, main)?.into_iter().collect()),
             }
         })?;
         match found.is_empty() && most > 0 {
@@ -76,34 +74,38 @@ impl Trusting<'_> {
         }
     }
 
-    pub fn count_winning_moves(&mut self, position: &Sum) -> Result<u128> {
-        let Some(verdict) = self.conjectured(position)? else {
-            return self.exact.count_winning_moves(self.world, position);
-        };
+    pub(super) fn count_guessed_moves(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        verdict: &Verdict,
+    ) -> Result<u128> {
         let mut parts = position.parts().filter(|_| verdict.outcome == Outcome::Win);
         parts.try_fold(0u128, |count, part| {
-            let goal = self.goal(&verdict, part)?;
-            let each =
-                self.listed_choices(part, goal, Symbols::MAIN, usize::MAX)?.ok_or_else(too_many)?;
+            let goal = self.goal(world, verdict, part)?;
+            let each = self
+                .listed_choices(world, part, goal, Symbols::MAIN, usize::MAX)?
+                .ok_or_else(too_many)?;
             Ok(count.saturating_add(each.len() as u128 * u128::from(part.copies)))
         })
     }
 
-    fn conjectured(&mut self, position: &Sum) -> Result<Option<Verdict>> {
-        Ok(self.quick_verdict(position)?.filter(|verdict| verdict.basis == Basis::Conjectured))
-    }
-
-    fn goal(&mut self, verdict: &Verdict, part: Part) -> Result<Goal> {
-        let Some(total) = verdict.value.filter(|_| self.values_xor()) else {
+    fn goal(&mut self, world: &World, verdict: &Verdict, part: Part) -> Result<Goal> {
+        let Some(total) = verdict.value.filter(|_| self.values_xor(world)) else {
             return Ok(Goal::Loss);
         };
-        let now = self.quick_value(part)?.ok_or_else(too_many)?.value;
+        let now = self.quick_value(world, part)?.ok_or_else(too_many)?.value;
         Ok(Goal::Value { wanted: now ^ u64::from(total), now })
     }
 
     /// `None` if that cannot be told.
-    pub(super) fn meets(&mut self, option: &Sum, goal: Goal) -> Result<Option<bool>> {
-        Ok(self.quick_verdict(option)?.and_then(|verdict| match goal {
+    pub(super) fn meets(
+        &mut self,
+        world: &World,
+        option: &Sum,
+        goal: Goal,
+    ) -> Result<Option<bool>> {
+        Ok(self.quick_verdict(world, option)?.and_then(|verdict| match goal {
             Goal::Value { wanted, .. } => verdict.value.map(|value| u64::from(value) == wanted),
             Goal::Loss => Some(verdict.outcome == Outcome::Loss),
         }))
@@ -112,19 +114,19 @@ impl Trusting<'_> {
     /// `None` if the moves are too many, or some cannot be judged.
     fn listed_choices(
         &mut self,
+        world: &World,
         part: Part,
         goal: Goal,
         main: GameId,
         most: usize,
     ) -> Result<Option<Vec<Choice>>> {
-        let world = self.world;
         let list = || world.for_each_move(part.game, part.state, &mut |_, _| CONTINUE);
         if world.budget().briefly(STEPS_TO_LIST, list)?.is_none() {
             return Ok(None);
         }
         let mut is_sure = true;
         let choices = moves::choices(world, part, main, most, |option| {
-            let meets = self.meets(option, goal)?;
+            let meets = self.meets(world, option, goal)?;
             is_sure &= meets.is_some();
             Ok(meets == Some(true))
         })?;
@@ -132,27 +134,38 @@ impl Trusting<'_> {
     }
 
     /// Whether the formula may take square-root time for each option.
-    fn is_slow_to_judge(&mut self, part: Part) -> Result<bool> {
-        let guess = self.trust.guesses.of(self.world, part.game, self.exact.misere)?;
+    fn is_slow_to_judge(&mut self, world: &World, part: Part) -> Result<bool> {
+        let guess = self.guess(world, part)?;
         Ok(guess.is_some_and(|guess| guess.formula.term.leaping_step().is_some()))
     }
 
     /// Works out which option meets the goal, and then looks for a move to it.
-    fn climbed_choice(&mut self, part: Part, goal: Goal, main: GameId) -> Result<Option<Choice>> {
-        let Some(heap) = self.climbed_heap(part, goal)? else { return Ok(None) };
-        let world = self.world;
+    fn climbed_choice(
+        &mut self,
+        world: &World,
+        part: Part,
+        goal: Goal,
+        main: GameId,
+    ) -> Result<Option<Choice>> {
+        let Some(heap) = self.climbed_heap(world, part, goal)? else { return Ok(None) };
         let found = world.budget().briefly(super::STEPS, || {
             moves::choices(world, part, main, 1, |option| {
                 let is_there = option.lone().is_some_and(|it| it.state[0] == heap);
-                Ok(is_there && self.meets(option, goal)? == Some(true))
+                Ok(is_there && self.meets(world, option, goal)? == Some(true))
             })
         })?;
         Ok(found.and_then(|mut choices| choices.pop()))
     }
 
-    fn some_choice(&mut self, part: Part, goal: Goal, main: GameId) -> Result<Option<Choice>> {
-        match self.choice_near_an_end(part, goal, main)? {
-            None => self.probe(part, goal, main),
+    fn some_choice(
+        &mut self,
+        world: &World,
+        part: Part,
+        goal: Goal,
+        main: GameId,
+    ) -> Result<Option<Choice>> {
+        match self.choice_near_an_end(world, part, goal, main)? {
+            None => self.probe(world, part, goal, main),
             found => Ok(found),
         }
     }

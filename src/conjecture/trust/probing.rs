@@ -3,7 +3,7 @@
 //! A winning move is where two quantities meet: the value and the one wanted, or the sides of a
 //! comparison in the formula. So each such pair is bisected, and matched bit by bit.
 
-use super::Trusting;
+use super::Conjecturing;
 use super::moves::Goal;
 use super::preimages::{self, NEARBY};
 use crate::base::error::Result;
@@ -27,9 +27,15 @@ pub(super) fn choice(world: &World, option: &Sum, line: usize, main: GameId) -> 
     Choice { to: Position::new(world, option, main).sorted(), line }
 }
 
-impl Trusting<'_> {
-    pub(super) fn probe(&mut self, part: Part, goal: Goal, main: GameId) -> Result<Option<Choice>> {
-        let (world, heaps) = (self.world, self.likely_heaps(part, goal)?);
+impl Conjecturing {
+    pub(super) fn probe(
+        &mut self,
+        world: &World,
+        part: Part,
+        goal: Goal,
+        main: GameId,
+    ) -> Result<Option<Choice>> {
+        let heaps = self.likely_heaps(world, part, goal)?;
         let rules = world.program().rules(part.game).into_iter().flat_map(|rules| &rules.rules);
         let mut found = None;
         for clause in rules.flat_map(|rule| (0..rule.clauses.len()).rev().map(move |at| (rule, at)))
@@ -37,7 +43,7 @@ impl Trusting<'_> {
             world.budget().briefly(STEPS_PER_CLAUSE, || {
                 world.for_each_loop(clause, part.game, part.state, &mut |along| {
                     let mut probe =
-                        Probe { trusting: self, along, goal, main, lane: 0, found: None };
+                        Probe { trusting: self, world, along, goal, main, lane: 0, found: None };
                     probe.run(&heaps)?;
                     found = probe.found;
                     if found.is_some() { BREAK } else { CONTINUE }
@@ -50,42 +56,45 @@ impl Trusting<'_> {
         Ok(found)
     }
 
-    fn likely_heaps(&mut self, part: Part, goal: Goal) -> Result<Vec<i64>> {
-        let guess = self.trust.guesses.of(self.world, part.game, self.exact.misere)?;
-        let Some(guess) = guess.filter(|_| self.world.program().signature(part.game).is_heap())
-        else {
+    fn likely_heaps(&mut self, world: &World, part: Part, goal: Goal) -> Result<Vec<i64>> {
+        let guess = self.guess(world, part)?;
+        let Some(guess) = guess.filter(|_| world.program().signature(part.game).is_heap()) else {
             return Ok(Vec::new());
         };
-        if let Some(heap) = self.climbed_heap(part, goal)? {
+        if let Some(heap) = self.climbed_heap(world, part, goal)? {
             return Ok(vec![heap]);
         }
-        Ok(guess.with_point(self.world, part, |from| {
-            preimages::heaps(&guess.formula.term, from, goal.value())
-        }))
+        Ok(guess.with_point(part, |from| preimages::heaps(&guess.formula.term, from, goal.value())))
     }
 
     /// The first coordinate of an option that meets the goal, if the formula leaps.
-    pub(super) fn climbed_heap(&mut self, part: Part, goal: Goal) -> Result<Option<i64>> {
-        let guess = self.trust.guesses.of(self.world, part.game, self.exact.misere)?;
+    pub(super) fn climbed_heap(
+        &mut self,
+        world: &World,
+        part: Part,
+        goal: Goal,
+    ) -> Result<Option<i64>> {
+        let guess = self.guess(world, part)?;
         let Some(guess) = guess.filter(|it| it.formula.term.leaping_step().is_some()) else {
             return Ok(None);
         };
-        let (formula, budget) = (&guess.formula.term, self.world.budget());
+        let (formula, budget) = (&guess.formula.term, world.budget());
         let climb = |from: Point| preimages::climb(formula, from, goal.value(), budget);
-        Ok(budget.briefly(STEPS_TO_CLIMB, || guess.with_point(self.world, part, climb))?.flatten())
+        Ok(budget.briefly(STEPS_TO_CLIMB, || guess.with_point(part, climb))?.flatten())
     }
 
     /// The first is the last number of the option, with no mark. The second is its value.
-    fn pairs(&mut self, option: &Sum, goal: Goal) -> Result<Vec<Pair>> {
+    fn pairs(&mut self, world: &World, option: &Sum, goal: Goal) -> Result<Vec<Pair>> {
         let Some(last) = option.parts().last() else { return Ok(Vec::new()) };
-        let value = self.quick_verdict(option)?.and_then(|verdict| verdict.value).map(u64::from);
+        let value =
+            self.quick_verdict(world, option)?.and_then(|verdict| verdict.value).map(u64::from);
         let mut pairs = vec![
             last.state.last().map(|&word| (word.into(), 0)),
             value.map(|value| (value.into(), goal.value().into())),
         ];
-        if let Some(guess) = self.trust.guesses.of(self.world, last.game, self.exact.misere)? {
+        if let Some(guess) = self.guess(world, last)? {
             let formula = &guess.formula.term;
-            guess.with_point(self.world, last, |point| {
+            guess.with_point(last, |point| {
                 pairs.extend(formula.parts().into_iter().filter_map(|part| match part {
                     Term::Compare(_, a, b) => {
                         Some(formula.part_at(a, point).zip(formula.part_at(b, point)))
@@ -99,8 +108,9 @@ impl Trusting<'_> {
     }
 }
 
-struct Probe<'p, 't, 'l, 'w> {
-    trusting: &'p mut Trusting<'t>,
+struct Probe<'p, 'l, 'w> {
+    trusting: &'p mut Conjecturing,
+    world: &'p World,
     along: &'p mut Loop<'l, 'w>,
     goal: Goal,
     main: GameId,
@@ -110,7 +120,7 @@ struct Probe<'p, 't, 'l, 'w> {
     found: Option<Choice>,
 }
 
-impl Probe<'_, '_, '_, '_> {
+impl Probe<'_, '_, '_> {
     fn run(&mut self, heaps: &[i64]) -> Result<()> {
         let last = self.along.len() as i128 - 1;
         let powers = (0..63).flat_map(|shift| [0, 1].map(|less| (1i128 << shift) - less));
@@ -141,7 +151,7 @@ impl Probe<'_, '_, '_, '_> {
 
     /// The pairs at a step, or none if it has no move. Notes a move that wins.
     fn look(&mut self, step: i128) -> Result<Vec<Pair>> {
-        let Self { trusting, along, goal, main, lane, found } = self;
+        let Self { trusting, world, along, goal, main, lane, found } = self;
         let (mut pairs, mut seen) = (Vec::new(), 0);
         let step = usize::try_from(step).ok().filter(|&step| step < along.len() && found.is_none());
         let Some(step) = step else { return Ok(pairs) };
@@ -150,9 +160,9 @@ impl Probe<'_, '_, '_, '_> {
             if seen <= *lane {
                 return CONTINUE;
             }
-            match trusting.meets(option, *goal)? {
-                Some(true) => *found = Some(choice(trusting.world, option, origin.line, *main)),
-                _ => pairs = trusting.pairs(option, *goal)?,
+            match trusting.meets(world, option, *goal)? {
+                Some(true) => *found = Some(choice(world, option, origin.line, *main)),
+                _ => pairs = trusting.pairs(world, option, *goal)?,
             }
             BREAK
         })?;

@@ -9,7 +9,7 @@ use super::exceptions::NEAR_ORIGIN;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, Lease, MeteredVec};
 use crate::formula::function::{Function, Op};
-use crate::formula::sample::Sample;
+use crate::formula::sample::{Sample, scrambled};
 use crate::formula::term::Term;
 
 /// In a vector, where the expression is undefined or too large to be of use.
@@ -289,11 +289,7 @@ pub(super) fn pick_lanes(sample: &Sample, count: usize) -> Vec<usize> {
     let is_near = |&index: &usize| sample.space.size(fitting.get(index).0) <= near;
     let first = (0..fitting.len() / 4).take_while(is_near).count();
     let mut shuffled: Vec<usize> = (first..fitting.len()).collect();
-    shuffled.sort_by_cached_key(|&index| {
-        let luck = (index as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        ((luck ^ luck >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 40)
-            * (index + count).isqrt() as u64
-    });
+    shuffled.sort_by_cached_key(|&at| (scrambled(at as u64) >> 35) * (at + count).isqrt() as i64);
     let mut counts = foldhash::HashMap::<i64, usize>::default();
     let mut rest = shuffled.split_off(shuffled.len().min(count / 2));
     rest.sort_by_cached_key(|&index| {

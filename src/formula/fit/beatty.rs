@@ -1,6 +1,6 @@
 //! Losing positions that pair the terms of two complementary Beatty sequences.
 
-use super::Search;
+use super::Fitter;
 use crate::base::error::Result;
 use crate::formula::function::{Function, Op};
 use crate::formula::term::Term;
@@ -9,8 +9,8 @@ const LARGEST_STRIDE: i64 = 16;
 
 /// If pair `k` differs by `stride * k`, and each number is in one pair, the slope of the smaller
 /// ones is fixed. So only the stride and the first pair are left to find.
-pub(super) fn search(search: &mut Search) -> Result<()> {
-    let space = &search.sample.space;
+pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
+    let space = &fitter.sample.space;
     if !space.is_outcome || space.has_list || space.coordinates.len() != 2 {
         return Ok(());
     }
@@ -30,7 +30,7 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
         };
         for first in 0..=2 {
             let is_pair = smaller.clone().equals(term.clone().with(Op::Add, first));
-            search.offer_guess(is_whole.clone().and(is_pair).negated())?;
+            fitter.offer_guess(is_whole.clone().and(is_pair).negated())?;
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::bank::{Bank, UNDEFINED, narrow, pick_lanes};
 use super::leaves::leaves;
-use super::{Fate, Search};
+use super::{Fate, Fitter};
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
 use crate::base::operator::Relation;
@@ -87,11 +87,11 @@ struct Pieces<'a> {
     answers: MeteredVec<Piece>,
 }
 
-pub(super) fn search(search: &mut Search) -> Result<()> {
-    if search.best_cost() <= SHORTEST {
+pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
+    if fitter.best_cost() <= SHORTEST {
         return Ok(());
     }
-    let (sample, budget) = (search.sample, search.budget);
+    let (sample, budget) = (fitter.sample, fitter.budget);
     let leaves = leaves(sample, budget)?;
     let mut lanes = pick_lanes(sample, LANES);
     let mut replaced = 0;
@@ -101,14 +101,14 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
             bank.grow()?;
         }
         let _lease = budget.lease(4 * COMPARISONS * size_of::<Mask>())?;
-        let pieces = Pieces::new(search, &bank, &lanes)?;
+        let pieces = Pieces::new(fitter, &bank, &lanes)?;
         let mut found = Vec::new();
         let all = Mask::of(&vec![0; lanes.len()], &vec![0; lanes.len()], |_, _| true);
-        pieces.cover(search, all, &mut Vec::new(), &mut found)?;
+        pieces.cover(fitter, all, &mut Vec::new(), &mut found)?;
         found.sort_by_key(Term::cost);
-        let (mut misleading, before) = (Vec::new(), search.best_cost());
+        let (mut misleading, before) = (Vec::new(), fitter.best_cost());
         for term in found {
-            if let Fate::Refuted(_) = search.offer_guess(term.clone())? {
+            if let Fate::Refuted(_) = fitter.offer_guess(term.clone())? {
                 let wrong =
                     sample.fitting.iter().enumerate().rev().filter(|&(index, (point, value))| {
                         !super::agrees(&term, point, value) && !lanes.contains(&index)
@@ -116,7 +116,7 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
                 misleading.extend(wrong.map(|(index, _)| index).take(4));
             }
         }
-        if misleading.is_empty() || search.best_cost() < before {
+        if misleading.is_empty() || fitter.best_cost() < before {
             break;
         }
         for index in misleading.into_iter().take(LANES / 8) {
@@ -131,11 +131,11 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
 }
 
 impl<'a> Pieces<'a> {
-    fn new(search: &Search, bank: &'a Bank<'a>, lanes: &[usize]) -> Result<Self> {
-        let (sample, budget) = (search.sample, search.budget);
+    fn new(fitter: &Fitter, bank: &'a Bank<'a>, lanes: &[usize]) -> Result<Self> {
+        let (sample, budget) = (fitter.sample, fitter.budget);
         let values: Vec<i32> =
             lanes.iter().map(|&at| narrow(Some(sample.fitting.get(at).1))).collect();
-        let conditions = conditions(search, bank)?;
+        let conditions = conditions(fitter, bank)?;
         let (mut answers, mut seen) = (MeteredVec::default(), foldhash::HashSet::default());
         let mut add = |form, size, holds| match seen.insert(holds) {
             true => answers.push(Piece { form, size, holds, defined: holds }, budget),
@@ -152,18 +152,15 @@ impl<'a> Pieces<'a> {
             }
         }
         let has_one_heap = sample.space.coordinates.len() == 1 && !sample.space.has_list;
-        let points = sample.fitting.iter().filter(|_| has_one_heap);
-        let known: foldhash::HashMap<(i64, &[i64]), i64> =
-            points.map(|(point, value)| ((point.ints[0], &point.ints[1..]), value)).collect();
         for id in (0..bank.len()).filter(|_| !sample.space.is_outcome) {
             budget.tick(lanes.len() as u64)?;
             add(Form::Value(id), bank.size(id), Mask::of(bank.vector(id), &values, |a, b| a == b))?;
             // With fixed params, recurrences have a family of their own, which takes log n steps.
             if has_one_heap && sample.space.params > 0 {
                 let earlier = bank.vector(id).iter().zip(lanes).map(|(&index, &lane)| {
-                    let ints = sample.fitting.get(lane).0.ints;
-                    let is_smaller = i64::from(index) < ints[0];
-                    narrow(known.get(&(index.into(), &ints[1..])).copied().filter(|_| is_smaller))
+                    let point = sample.fitting.get(lane).0;
+                    let is_smaller = i64::from(index) < point.ints[0];
+                    narrow(fitter.value_at(point, index.into()).filter(|_| is_smaller))
                 });
                 let right = Mask::of(&earlier.collect::<Vec<_>>(), &values, |a, b| a == b);
                 add(Form::Recur(id), bank.size(id) + 3, right)?;
@@ -185,7 +182,7 @@ impl<'a> Pieces<'a> {
     /// Adds to `found` the formulas that start with `cases`, and are right on the lanes `left`.
     fn cover(
         &self,
-        search: &Search,
+        fitter: &Fitter,
         left: Mask,
         cases: &mut Vec<(Piece, Piece)>,
         found: &mut Vec<Term>,
@@ -197,17 +194,17 @@ impl<'a> Pieces<'a> {
             return Ok(());
         }
         let Some(&breadth) = BREADTH.get(cases.len()) else { return Ok(()) };
-        for (test, answer) in self.best_cases(search, left, breadth)? {
+        for (test, answer) in self.best_cases(fitter, left, breadth)? {
             cases.push((test, answer));
-            self.cover(search, left.without(test.holds), cases, found)?;
+            self.cover(fitter, left.without(test.holds), cases, found)?;
             cases.pop();
         }
         Ok(())
     }
 
     /// The cases that settle the most lanes for their size, and get none wrong.
-    fn best_cases(&self, search: &Search, left: Mask, count: usize) -> Result<Vec<(Piece, Piece)>> {
-        search.budget.tick((self.conditions.len() * SHORTLIST / 4) as u64)?;
+    fn best_cases(&self, fitter: &Fitter, left: Mask, count: usize) -> Result<Vec<(Piece, Piece)>> {
+        fitter.budget.tick((self.conditions.len() * SHORTLIST / 4) as u64)?;
         let merit = |settled: Mask, size: usize| Reverse(settled.count() * 1000 / (size + 6));
         let mut shortlist: Vec<&Piece> = self.answers.iter().collect();
         shortlist.sort_by_cached_key(|answer| merit(answer.holds.and(left), answer.size / 3));
@@ -236,7 +233,7 @@ impl<'a> Pieces<'a> {
 }
 
 /// Comparisons of two expressions, and their opposites.
-fn conditions(search: &Search, bank: &Bank) -> Result<MeteredVec<Piece>> {
+fn conditions(fitter: &Fitter, bank: &Bank) -> Result<MeteredVec<Piece>> {
     use Relation::*;
     let (mut conditions, mut seen) = (MeteredVec::default(), foldhash::HashSet::default());
     let sizes =
@@ -248,7 +245,7 @@ fn conditions(search: &Search, bank: &Bank) -> Result<MeteredVec<Piece>> {
     for (a, b) in pairs.take(COMPARISONS) {
         let (a, b) = if bank.is_constant(a) { (b, a) } else { (a, b) };
         let (xs, ys) = (bank.vector(a), bank.vector(b));
-        search.budget.tick(xs.len() as u64)?;
+        fitter.budget.tick(xs.len() as u64)?;
         let defined = Mask::of(xs, ys, |x, y| x != UNDEFINED && y != UNDEFINED);
         let (equal, less) = (Mask::of(xs, ys, |x, y| x == y), Mask::of(xs, ys, |x, y| x < y));
         let size = bank.size(a) + bank.size(b);
@@ -263,7 +260,7 @@ fn conditions(search: &Search, bank: &Bank) -> Result<MeteredVec<Piece>> {
                     && seen.insert((holds, defined))
                 {
                     let form = Form::Compare(relation, a, b);
-                    conditions.push(Piece { form, size, holds, defined }, search.budget)?;
+                    conditions.push(Piece { form, size, holds, defined }, fitter.budget)?;
                 }
             }
         }

@@ -1,56 +1,51 @@
 //! How much a sample can say for a formula that was picked from very many.
 
-use super::exceptions::NEAR_ORIGIN;
 use crate::formula::function::Function;
 use crate::formula::sample::Sample;
+use crate::formula::term::Term;
 
-/// Each takes only a dozen or two values on any sample.
-const SLOW_FEATURES: [Function; 6] = {
-    use Function::*;
-    [TrailingZeros, BitLength, Popcount, FactorCount, DistinctFactorCount, ExponentXor]
-};
 /// So short a formula has no room for a lookup.
 const ALWAYS_ALLOWED: usize = 8;
-/// With this many of the first positions left out, as they may be exceptions.
-const SKIPPED: usize = 3 * NEAR_ORIGIN as usize;
 
-pub(super) struct Evidence {
-    /// How often the fitting points, and the others, give a formula the chance to be wrong: by a
-    /// change of value along one coordinate, and otherwise by any value but the commonest.
-    pub surprises: [usize; 2],
-    /// The longest guess that could not just be a lookup. If the values follow a slow feature of
-    /// the coordinate, the sample holds only one fact for each value of that feature.
-    pub longest_guess: usize,
-}
-
-impl Evidence {
-    pub fn of(sample: &Sample) -> Self {
-        if sample.row().is_none() {
-            return Self { surprises: uncommon_values(sample), longest_guess: usize::MAX };
-        }
-        let surprises = [&sample.fitting, &sample.held_out].map(|points| {
-            points.iter().zip(points.iter().skip(1)).filter(|(a, b)| a.1 != b.1).count()
-        });
-        let facts = SLOW_FEATURES.into_iter().filter_map(|feature| facts(sample, feature)).min();
-        Self { surprises, longest_guess: facts.unwrap_or(usize::MAX).max(ALWAYS_ALLOWED) }
+/// How often the fitting points, and the others, give a formula the chance to be wrong: by a
+/// change of value along a series, and otherwise by any value but the commonest.
+pub(super) fn surprises(sample: &Sample, is_series: bool) -> [usize; 2] {
+    let halves = [&sample.fitting, &sample.held_out];
+    if is_series {
+        return halves
+            .map(|it| it.iter().zip(it.iter().skip(1)).filter(|(a, b)| a.1 != b.1).count());
     }
-}
-
-fn uncommon_values(sample: &Sample) -> [usize; 2] {
     let mut counts = foldhash::HashMap::<i64, usize>::default();
     sample.iter().for_each(|(_, value)| *counts.entry(value).or_default() += 1);
-    let commonest = counts.into_iter().max_by_key(|&(value, count)| (count, value));
-    [&sample.fitting, &sample.held_out].map(|points| {
-        points.iter().filter(|&(_, value)| Some(value) != commonest.map(|(it, _)| it)).count()
-    })
+    let commonest = counts.into_iter().max_by_key(|&(value, count)| (count, value)).map(|it| it.0);
+    halves.map(|points| points.iter().filter(|&(_, value)| Some(value) != commonest).count())
 }
 
-/// How many values the feature takes, if it settles the value of a position.
-fn facts(sample: &Sample, feature: Function) -> Option<usize> {
-    let mut seen = foldhash::HashMap::default();
-    let mut points = sample.iter().skip(SKIPPED);
-    let settles = points.all(|(point, value)| {
-        *seen.entry(feature.apply(point.ints[0].into())).or_insert(value) == value
-    });
-    settles.then_some(seen.len())
+/// Whether a term is longer than the number of facts that the sample holds about it: one for each
+/// distinct value of what it uses. To a term that uses only the length, all the lists of one length
+/// are one fact.
+pub(super) fn may_be_a_lookup(sample: &Sample, term: &Term) -> bool {
+    let mut used = Vec::new();
+    let length = length_around_features(term, &mut used);
+    let mut facts = foldhash::HashSet::default();
+    length > ALWAYS_ALLOWED
+        && sample.iter().all(|(point, _)| {
+            facts.insert(used.iter().map(|it| term.part_at(it, point)).collect::<Vec<_>>());
+            facts.len() < length
+        })
+}
+
+/// The cost of a term, with little for each thing that it reads off a position. Those go to `used`.
+fn length_around_features<'t>(term: &'t Term, used: &mut Vec<&'t Term>) -> usize {
+    let is_feature = match term {
+        Term::Unary(Function::LowestBit | Function::HighestBit, _) => true,
+        Term::Unary(function, _) => function.is_logarithmic(),
+        _ => matches!(term, Term::Argument(_) | Term::Len | Term::At(_) | Term::Fold(..)),
+    };
+    if is_feature {
+        used.push(term);
+        return term.cost().min(3);
+    }
+    let own = term.cost() - term.children().map(Term::cost).sum::<usize>();
+    own + term.children().map(|child| length_around_features(child, used)).sum::<usize>()
 }

@@ -1,11 +1,10 @@
 //! Mends a term that is wrong only at a few small positions.
 
-use super::Fate;
+use super::{Fate, Fitter};
 use crate::base::error::Result;
-use crate::base::limits::Budget;
 use crate::base::operator::Relation;
 use crate::formula::function::Op;
-use crate::formula::sample::{Point, Row, Sample};
+use crate::formula::sample::{Point, Sample, Series};
 use crate::formula::term::Term;
 
 /// In one coordinate. A longer start is the business of the periodic family, which writes its own.
@@ -16,27 +15,19 @@ pub(super) const NEAR_ORIGIN: i64 = 3;
 /// Keeps a lone exception after a few tiny ones from looking like the start of a tower of powers.
 const STEEPEST_POWER: f64 = 4.0;
 
-pub(super) fn mend(sample: &Sample, term: Term, budget: &Budget) -> Result<Result<Term, Fate>> {
-    let (space, row) = (&sample.space, sample.row());
-    let known: foldhash::HashMap<&[i64], i64> = match term.recurs() && row.is_none() {
-        true => sample.fitting.iter().map(|(point, value)| (point.ints, value)).collect(),
-        false => foldhash::HashMap::default(),
-    };
+pub(super) fn mend(fitter: &Fitter, term: Term) -> Result<Result<Term, Fate>> {
+    let (sample, space, row) = (fitter.sample, &fitter.sample.space, &fitter.series);
     let mut wrong: Vec<(Point, i64)> = Vec::new();
     for (index, (point, value)) in sample.fitting.iter().enumerate() {
-        budget.tick(8)?;
-        let earlier = |first: i64| match &row {
-            Some(row) => row.at(first),
-            None => known.get(&*[&[first], &point.ints[1..]].concat()).copied(),
-        };
-        if term.step_at(point, &earlier) == Some(value.into()) {
+        fitter.budget.tick(8)?;
+        if term.step_at(point, &|first| fitter.value_at(point, first)) == Some(value.into()) {
             continue;
         }
         let same_state = |(other, _): &(Point, i64)| state(*other, sample) == state(point, sample);
         if wrong.iter().any(same_state) {
             continue;
         }
-        let is_excused = match &row {
+        let is_excused = match row {
             Some(row) => wrong.len() < MOST_IN_A_ROW && index < row.values.len() * 3 / 4,
             None if space.has_list => point.list.is_empty(),
             None => wrong.len() < MOST_ELSEWHERE && space.size(point) <= NEAR_ORIGIN,
@@ -54,9 +45,9 @@ pub(super) fn mend(sample: &Sample, term: Term, budget: &Budget) -> Result<Resul
         })));
     };
     let places: Vec<i64> = wrong.iter().map(|(point, _)| point.ints[0]).collect();
-    Ok(match may_go_on(&row, &places, row.first + sample.len() as i64) {
+    Ok(match may_go_on(row, &places, row.first + sample.len() as i64) {
         true => Err(Fate::Dropped),
-        false => Ok(patched(term, &Term::Argument(0), &row, &places, space.is_outcome)),
+        false => Ok(patched(term, &Term::Argument(0), row, &places, space.is_outcome)),
     })
 }
 
@@ -83,7 +74,7 @@ fn by_value<T>(items: impl Iterator<Item = (T, i64)>) -> Vec<(i64, Vec<T>)> {
 
 /// Whether exceptions at these places are thinning out so fast that the next could lie beyond
 /// `end`, as it does for 2, 4, 16, 256. A run of them with one value counts by its ends.
-pub(super) fn may_go_on(row: &Row, places: &[i64], end: i64) -> bool {
+pub(super) fn may_go_on(row: &Series, places: &[i64], end: i64) -> bool {
     let runs_by = |is_level: &dyn Fn(i64, i64) -> bool| {
         let runs = places.chunk_by(|&a, &b| a + 1 == b && is_level(a, b));
         thins_out(runs.flat_map(|run| [run[0], run[run.len() - 1] + 1]).collect(), end)
@@ -104,7 +95,13 @@ fn thins_out(mut edges: Vec<i64>, end: i64) -> bool {
 }
 
 /// `term`, but with the values of `row` where `x` is one of `places`, which are ascending.
-pub(super) fn patched(term: Term, x: &Term, row: &Row, places: &[i64], is_outcome: bool) -> Term {
+pub(super) fn patched(
+    term: Term,
+    x: &Term,
+    row: &Series,
+    places: &[i64],
+    is_outcome: bool,
+) -> Term {
     let Some(&last) = places.last() else { return term };
     let groups = by_value(places.iter().filter_map(|&place| Some((place, row.at(place)?))));
     let one_by_one = groups.into_iter().fold(term.clone(), |rest, (value, places)| {
@@ -125,7 +122,7 @@ mod tests {
 
     #[test]
     fn exceptions_that_thin_out_are_not_taken_to_have_ended() {
-        let may_go_on = |places, end| may_go_on(&Row { first: 0, values: vec![] }, places, end);
+        let may_go_on = |places, end| may_go_on(&Series { first: 0, values: vec![] }, places, end);
         assert!(may_go_on(&[2, 4, 16, 256], 60_000));
         assert!(may_go_on(&[0, 2, 8, 512], 10_000_000));
         assert!(may_go_on(&[1, 2, 6, 24, 120, 720], 4_000));
@@ -138,10 +135,10 @@ mod tests {
         let step = |x| [1, 2, 4, 16, 256].partition_point(|&start| start <= x) as i64;
         let places: Vec<i64> = (0..256).collect();
         assert!(may_go_on(
-            &Row { first: 0, values: (0..999).map(step).collect() },
+            &Series { first: 0, values: (0..999).map(step).collect() },
             &places,
             60_000
         ));
-        assert!(!may_go_on(&Row { first: 0, values: (0..999).collect() }, &places, 60_000));
+        assert!(!may_go_on(&Series { first: 0, values: (0..999).collect() }, &places, 60_000));
     }
 }

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use super::bank::{Bank, UNDEFINED, lane, narrow, pick_lanes};
 use super::leaves::leaves;
 use super::residues::{self, Lines};
-use super::{Fate, Search};
+use super::{Fate, Fitter};
 use crate::base::error::Result;
 use crate::formula::function::Op;
-use crate::formula::sample::Row;
+use crate::formula::sample::Series;
 use crate::formula::term::Term;
 
 const LANES: usize = 64;
@@ -24,30 +24,30 @@ const MOST_TRIALS: usize = 400;
 /// An expression is tried inside a function only if its values are below this.
 const LARGEST_INNER: usize = 1 << 12;
 
-pub(super) fn search(search: &mut Search) -> Result<()> {
-    if search.best_cost() <= 2 {
+pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
+    if fitter.best_cost() <= 2 {
         return Ok(());
     }
-    let (sample, budget) = (search.sample, search.budget);
+    let (sample, budget) = (fitter.sample, fitter.budget);
     let leaves = leaves(sample, budget)?;
     let mut lanes = pick_lanes(sample, LANES);
     for _ in 0..ROUNDS {
-        let capacity = if search.best.is_some() { CAPACITY_TO_IMPROVE } else { CAPACITY };
+        let capacity = if fitter.best.is_some() { CAPACITY_TO_IMPROVE } else { CAPACITY };
         let mut bank = Bank::new(sample, &leaves, &lanes, capacity, budget)?;
-        let mut round = Round::new(search, &lanes);
-        let mut last_size = LARGEST_SIZE.min(round.search.best_cost() - 1);
+        let mut round = Round::new(fitter, &lanes);
+        let mut last_size = LARGEST_SIZE.min(round.fitter.best_cost() - 1);
         while !bank.is_full() && bank.depth() < last_size {
-            let cost = round.search.best_cost();
+            let cost = round.fitter.best_cost();
             bank.grow()?.try_for_each(|id| round.try_alone(&bank, id))?;
             round.try_pairs(&bank)?;
-            if round.search.best_cost() < cost {
+            if round.fitter.best_cost() < cost {
                 last_size = last_size.min((bank.depth() + 1).min(4));
             }
         }
         round.try_functions(&bank)?;
         let mut misleading = round.misleading;
         misleading.retain(|index| !lanes.contains(index));
-        if search.best.is_some() || misleading.is_empty() {
+        if fitter.best.is_some() || misleading.is_empty() {
             break;
         }
         lanes.extend(misleading.into_iter().take(LANES / 4));
@@ -62,7 +62,7 @@ struct Target {
 }
 
 struct Round<'s, 'a> {
-    search: &'s mut Search<'a>,
+    fitter: &'s mut Fitter<'a>,
     /// The first has no base.
     targets: Vec<Target>,
     /// Fitting points at which something that held on the lanes failed.
@@ -74,8 +74,8 @@ struct Round<'s, 'a> {
 }
 
 impl<'s, 'a> Round<'s, 'a> {
-    fn new(search: &'s mut Search<'a>, lanes: &[usize]) -> Self {
-        let sample = search.sample;
+    fn new(fitter: &'s mut Fitter<'a>, lanes: &[usize]) -> Self {
+        let sample = fitter.sample;
         let coordinates = if sample.space.is_outcome { 0 } else { sample.space.coordinates.len() };
         let multiples =
             (0..coordinates).flat_map(|i| [1, 2].map(|by| Term::Argument(i).affine(by, 0)));
@@ -86,7 +86,7 @@ impl<'s, 'a> Round<'s, 'a> {
             Target { rest: rest.collect(), base }
         });
         let (targets, seen) = (targets.collect(), vec![(0, 0); LARGEST_INNER]);
-        Self { search, targets, misleading: Vec::new(), trials: 0, seen, stamp: 0 }
+        Self { fitter, targets, misleading: Vec::new(), trials: 0, seen, stamp: 0 }
     }
 
     fn note(&mut self, fate: Fate) {
@@ -99,8 +99,8 @@ impl<'s, 'a> Round<'s, 'a> {
     }
 
     fn offer(&mut self, term: Term) -> Result<()> {
-        if self.trials < MOST_TRIALS && term.cost() < self.search.best_cost() {
-            let fate = self.search.offer_guess(term)?;
+        if self.trials < MOST_TRIALS && term.cost() < self.fitter.best_cost() {
+            let fate = self.fitter.offer_guess(term)?;
             self.note(fate);
         }
         Ok(())
@@ -120,7 +120,7 @@ impl<'s, 'a> Round<'s, 'a> {
             }
         }
         let wins = &self.targets[0].rest;
-        if self.search.sample.space.is_outcome {
+        if self.fitter.sample.space.is_outcome {
             let agreeing = vector.iter().zip(wins).filter(|&(&x, &win)| (x != 0) == (win != 0));
             match agreeing.count() {
                 0 => self.offer(bank.term(id).equals(0))?,
@@ -147,10 +147,10 @@ impl<'s, 'a> Round<'s, 'a> {
 
     /// Tries `base` plus some function of `inner`.
     fn try_inside(&mut self, inner: Term, base: Term) -> Result<()> {
-        if inner.cost() + base.cost() >= self.search.best_cost() {
+        if inner.cost() + base.cost() >= self.fitter.best_cost() {
             return Ok(());
         }
-        let (sample, budget) = (self.search.sample, self.search.budget);
+        let (sample, budget) = (self.fitter.sample, self.fitter.budget);
         let mut outer = BTreeMap::new();
         // From the largest down, so that an exception does not set a value.
         for (index, (point, value)) in
@@ -165,7 +165,8 @@ impl<'s, 'a> Round<'s, 'a> {
             }
         }
         let first = outer.keys().next().copied().unwrap_or(0).max(0);
-        let row = Row { first, values: (first..).map_while(|x| outer.get(&x).copied()).collect() };
+        let row =
+            Series { first, values: (first..).map_while(|x| outer.get(&x).copied()).collect() };
         let is_outcome = sample.space.is_outcome;
         let whole = match &inner {
             Term::Binary(Op::Remainder, x, modulus)
@@ -184,7 +185,7 @@ impl<'s, 'a> Round<'s, 'a> {
     /// Tries a function of each largest expression, for which the bank may have had no room.
     fn try_functions(&mut self, bank: &Bank) -> Result<()> {
         for (function, id) in bank.next_functions() {
-            self.search.budget.tick(1)?;
+            self.fitter.budget.tick(1)?;
             let mut pairs = bank.vector(id).iter().zip(&self.targets[0].rest);
             if pairs.all(|(&x, &value)| narrow(function.apply(x.into())) == value) {
                 self.offer(bank.term(id).apply(function))?;
@@ -195,12 +196,12 @@ impl<'s, 'a> Round<'s, 'a> {
 
     /// Tries two expressions under one more operator, which reaches sizes that the bank cannot hold.
     fn try_pairs(&mut self, bank: &Bank) -> Result<()> {
-        if self.search.sample.space.is_outcome {
+        if self.fitter.sample.space.is_outcome {
             return Ok(());
         }
         let (target, mut wanted) = (self.targets[0].rest.clone(), Vec::new());
         for b in (0..bank.len()).take(CAPACITY_TO_IMPROVE) {
-            self.search.budget.tick(3 * target.len() as u64)?;
+            self.fitter.budget.tick(3 * target.len() as u64)?;
             for (op, inverse) in
                 [(Op::Add, Op::Subtract), (Op::Subtract, Op::Add), (Op::Xor, Op::Xor)]
             {
@@ -215,7 +216,7 @@ impl<'s, 'a> Round<'s, 'a> {
         let newest = bank.level(bank.depth()).chain(bank.level(bank.depth() - 1));
         for a in newest.filter(|&a| !bank.is_constant(a)) {
             let simple = 0..bank.level(2).end.min(40);
-            self.search.budget.tick(simple.len() as u64)?;
+            self.fitter.budget.tick(simple.len() as u64)?;
             for (b, op) in
                 simple.flat_map(|b| [Op::Divide, Op::Remainder, Op::Multiply].map(|op| (b, op)))
             {

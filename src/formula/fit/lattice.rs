@@ -1,7 +1,7 @@
 //! Values that repeat along each of several axes, perhaps with a saltus: the coordinates
 //! themselves, or the diagonal and the distance from it.
 
-use super::{Search, residues};
+use super::{Fitter, residues};
 use crate::base::error::Result;
 use crate::base::operator::Relation;
 use crate::base::ranges::for_each_point;
@@ -15,26 +15,26 @@ const LARGEST_TABLE: i64 = 1024;
 type Place = [i64; MOST_AXES];
 type Grid = foldhash::HashMap<Place, i64>;
 
-pub(super) fn search(search: &mut Search) -> Result<()> {
-    let space = &search.sample.space;
+pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
+    let space = &fitter.sample.space;
     let count = space.coordinates.len();
     if space.has_list || space.params > 0 || !(2..=MOST_AXES).contains(&count) {
         return Ok(());
     }
     let everywhere = Term::Bool(true);
     let coordinates: Vec<Term> = (0..count).map(Term::Argument).collect();
-    let mut terms = vec![along(search, &coordinates, &everywhere)?];
+    let mut terms = vec![along(fitter, &coordinates, &everywhere)?];
     if let [a, b] = &coordinates[..] {
         let diagonal = [Op::Min, Op::Distance].map(|op| a.clone().with(op, b.clone()));
-        terms.push(along(search, &diagonal, &everywhere)?);
+        terms.push(along(fitter, &diagonal, &everywhere)?);
         let is_above = a.clone().is(Relation::Less, b.clone());
         let side =
             |low: &Term, high: &Term| [low.clone(), high.clone().with(Op::Subtract, low.clone())];
-        let above = along(search, &side(a, b), &is_above)?;
-        let below = along(search, &side(b, a), &is_above.clone().negated())?;
+        let above = along(fitter, &side(a, b), &is_above)?;
+        let below = along(fitter, &side(b, a), &is_above.clone().negated())?;
         terms.push(above.zip(below).map(|(above, below)| is_above.choose(above, below)));
     }
-    terms.into_iter().flatten().try_for_each(|term| search.offer(term).map(drop))
+    terms.into_iter().flatten().try_for_each(|term| fitter.offer(term).map(drop))
 }
 
 /// Along one axis from `start` on, the value rises by `saltus` in each `period`.
@@ -46,9 +46,9 @@ struct Repeat {
 }
 
 /// A table over `axes` for the points in `region`.
-fn along(search: &Search, axes: &[Term], region: &Term) -> Result<Option<Term>> {
-    let (mut grid, fitting) = (Grid::default(), &search.sample.fitting);
-    let _lease = search.budget.lease(fitting.len() * 2 * size_of::<(Place, i64)>())?;
+fn along(fitter: &Fitter, axes: &[Term], region: &Term) -> Result<Option<Term>> {
+    let (mut grid, fitting) = (Grid::default(), &fitter.sample.fitting);
+    let _lease = fitter.budget.lease(fitting.len() * 2 * size_of::<(Place, i64)>())?;
     for (point, value) in fitting.iter().filter(|&(point, _)| region.at(point) == Some(1)) {
         let mut place = Place::default();
         for (slot, axis) in place.iter_mut().zip(axes) {
@@ -60,7 +60,7 @@ fn along(search: &Search, axes: &[Term], region: &Term) -> Result<Option<Term>> 
     }
     let mut places: Vec<Place> = grid.keys().copied().collect();
     places.sort_unstable();
-    search.budget.tick(places.len() as u64 * LONGEST_PERIOD as u64)?;
+    fitter.budget.tick(places.len() as u64 * LONGEST_PERIOD as u64)?;
     let repeats = (0..axes.len()).map(|axis| Repeat::fit(&grid, &places, axis));
     let Some(repeats) = repeats.collect::<Option<Vec<Repeat>>>() else { return Ok(None) };
     if repeats.iter().map(Repeat::len).product::<i64>() > LARGEST_TABLE.min(places.len() as i64 / 2)

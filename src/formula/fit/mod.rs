@@ -16,10 +16,12 @@ mod slices;
 mod sparse;
 mod steady;
 
-use evidence::Evidence;
-pub(crate) use residues::periodic;
+use std::cell::OnceCell;
 
-use super::sample::{Point, Sample};
+pub(crate) use residues::periodic;
+use smallvec::SmallVec;
+
+use super::sample::{Point, Sample, Series};
 use super::term::Term;
 use crate::base::error::Result;
 use crate::base::limits::Budget;
@@ -32,12 +34,16 @@ const LONGEST: usize = 4000;
 /// the factors can often spell `n % 2` and an exception at once, but nobody wants to read that.
 const WORTH_A_FUNCTION: usize = 8;
 
-pub(crate) struct Search<'a> {
+pub(crate) struct Fitter<'a> {
     sample: &'a Sample,
     budget: &'a Budget,
     /// It stands even if the search is cut short.
     pub best: Option<Term>,
-    evidence: Evidence,
+    /// The fitting values, if they are those of one coordinate with no gaps.
+    series: Option<Series>,
+    /// The fitting values by their integers, once they are needed.
+    known: OnceCell<foldhash::HashMap<&'a [i64], i64>>,
+    surprises: [usize; 2],
 }
 
 /// What became of a proposal.
@@ -49,9 +55,22 @@ enum Fate {
     Dropped,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Fitter<'a> {
     pub fn new(sample: &'a Sample, budget: &'a Budget) -> Self {
-        Self { sample, budget, best: None, evidence: Evidence::of(sample) }
+        let series = sample.series();
+        let surprises = evidence::surprises(sample, series.is_some());
+        Self { sample, budget, best: None, series, known: OnceCell::new(), surprises }
+    }
+
+    /// The fitting value at a point with another first argument.
+    fn value_at(&self, point: Point, first: i64) -> Option<i64> {
+        if let Some(series) = &self.series {
+            return series.at(first);
+        }
+        let all = || self.sample.fitting.iter().map(|(point, value)| (point.ints, value)).collect();
+        let mut ints = SmallVec::<[i64; 8]>::from_slice(point.ints);
+        ints[0] = first;
+        self.known.get_or_init(all).get(&ints[..]).copied()
     }
 
     pub fn run(&mut self) -> Result<()> {
@@ -69,7 +88,7 @@ impl<'a> Search<'a> {
 
     /// The families that are solved for, which is quick.
     fn structured(&mut self) -> Result<()> {
-        if let Some(row) = self.sample.row() {
+        if let Some(row) = self.series.clone() {
             residues::search(self, &row)?;
             recurrence::search(self, &row)?;
             sparse::search(self, &row)?;
@@ -85,14 +104,14 @@ impl<'a> Search<'a> {
     /// Proposes a term that was picked from very many. The longer it is, the more must have been
     /// at stake.
     fn offer_guess(&mut self, term: Term) -> Result<Fate> {
-        let [fitted, held_out] = self.evidence.surprises;
-        let is_borne_out = held_out >= 2 && term.cost() <= self.evidence.longest_guess;
+        let [fitted, held_out] = self.surprises;
+        let is_borne_out = held_out >= 2 && !evidence::may_be_a_lookup(self.sample, &term);
         self.offer_up_to(term, if is_borne_out { fitted + held_out } else { 0 })
     }
 
     /// Proposes a term for something rare, which must have come again in the held-out part.
     fn offer_sparse(&mut self, term: Term) -> Result<Fate> {
-        let [fitted, held_out] = self.evidence.surprises;
+        let [fitted, held_out] = self.surprises;
         let is_borne_out = held_out > 0 && fitted + held_out >= 6;
         self.offer_up_to(term, if is_borne_out { 5 * (fitted + held_out) } else { 0 })
     }
@@ -112,7 +131,7 @@ impl<'a> Search<'a> {
         if term.cost() > longest || !term.is_safe() {
             return Ok(Fate::Dropped);
         }
-        let term = match exceptions::mend(self.sample, term, self.budget)? {
+        let term = match exceptions::mend(self, term)? {
             Ok(mended) if mended.cost() <= longest => mended,
             Ok(_) => return Ok(Fate::Dropped),
             Err(fate) => return Ok(fate),
@@ -134,22 +153,22 @@ fn agrees(term: &Term, point: Point, value: i64) -> bool {
 
 /// The best formula for a part of a sample. It is not split any further.
 fn formula_for(sample: &Sample, budget: &Budget) -> Result<Option<Term>> {
-    Ok(search_part(sample, budget)?.and_then(|search| search.best))
+    Ok(search_part(sample, budget)?.and_then(|fitter| fitter.best))
 }
 
 /// The same, but it may have cases.
 fn formula_with_cases_for(sample: &Sample, budget: &Budget) -> Result<Option<Term>> {
-    let Some(mut search) = search_part(sample, budget)? else { return Ok(None) };
-    cases::search(&mut search)?;
-    Ok(search.best)
+    let Some(mut fitter) = search_part(sample, budget)? else { return Ok(None) };
+    cases::search(&mut fitter)?;
+    Ok(fitter.best)
 }
 
-fn search_part<'a>(sample: &'a Sample, budget: &'a Budget) -> Result<Option<Search<'a>>> {
+fn search_part<'a>(sample: &'a Sample, budget: &'a Budget) -> Result<Option<Fitter<'a>>> {
     if sample.len() < FEWEST_POINTS {
         return Ok(None);
     }
-    let mut search = Search::new(sample, budget);
-    search.structured()?;
-    expressions::search(&mut search)?;
-    Ok(Some(search))
+    let mut fitter = Fitter::new(sample, budget);
+    fitter.structured()?;
+    expressions::search(&mut fitter)?;
+    Ok(Some(fitter))
 }

@@ -1,10 +1,10 @@
 //! Self-similar sequences: for a small base `b`, each value at `b * m + r` is linear in `m`, or a
 //! small function of the value at a smaller linear index.
 
-use super::{Search, residues};
+use super::{Fitter, residues};
 use crate::base::error::Result;
 use crate::formula::function::Op;
-use crate::formula::sample::Row;
+use crate::formula::sample::Series;
 use crate::formula::term::Term;
 
 /// Keeps the calls from 10^18 within the 1,000 that Python and the language allow.
@@ -13,13 +13,13 @@ const FEWEST_CASES: usize = 5;
 /// A function of an earlier value may be a table, if the values are below this.
 const LONGEST_TABLE: i64 = 8;
 
-pub(super) fn search(search: &mut Search, row: &Row) -> Result<()> {
+pub(super) fn search(fitter: &mut Fitter, row: &Series) -> Result<()> {
     let n = Term::Argument(0);
     for base in 2..=LARGEST_BASE {
-        search.budget.tick(row.values.len() as u64)?;
+        fitter.budget.tick(row.values.len() as u64)?;
         let classes = (0..base).map(|class| Class::new(row, base, class)?.rule());
         if let Some(rules) = classes.collect::<Option<Vec<Term>>>() {
-            search.offer(residues::by_class(&n.clone().with(Op::Remainder, base), rules))?;
+            fitter.offer(residues::by_class(&n.clone().with(Op::Remainder, base), rules))?;
         }
     }
     Ok(())
@@ -27,14 +27,14 @@ pub(super) fn search(search: &mut Search, row: &Row) -> Result<()> {
 
 /// The values at `base * m + class`, from where exceptions are taken to have ended.
 struct Class<'a> {
-    row: &'a Row,
+    row: &'a Series,
     base: i64,
     class: i64,
     rounds: std::ops::Range<i64>,
 }
 
 impl<'a> Class<'a> {
-    fn new(row: &'a Row, base: i64, class: i64) -> Option<Self> {
+    fn new(row: &'a Series, base: i64, class: i64) -> Option<Self> {
         let settled = row.first + (row.values.len() as i64 / 4).min(48);
         let rounds = settled / base + 1..(row.end() - class + base - 1) / base;
         (rounds.clone().count() >= FEWEST_CASES).then_some(Self { row, base, class, rounds })

@@ -1,10 +1,10 @@
 //! Sequences that are linear on each residue class, after finitely many exceptions.
 
-use super::{Search, exceptions};
+use super::{Fitter, exceptions};
 use crate::base::error::Result;
 use crate::base::limits::Budget;
 use crate::formula::function::Op;
-use crate::formula::sample::Row;
+use crate::formula::sample::Series;
 use crate::formula::term::Term;
 
 /// From `start` on, the value at `period * m + r` is `slopes[r] * m + offsets[r]`.
@@ -14,23 +14,23 @@ pub(super) struct Lines {
     offsets: Vec<i64>,
 }
 
-pub(super) fn search(search: &mut Search, row: &Row) -> Result<()> {
-    let Some(lines) = Lines::fit(row, search.budget)? else { return Ok(()) };
-    if !exceptions::may_go_on(row, &lines.exceptions(row), row.first + search.sample.len() as i64) {
-        search.offer(lines.term(&Term::Argument(0), row, search.sample.space.is_outcome))?;
+pub(super) fn search(fitter: &mut Fitter, row: &Series) -> Result<()> {
+    let Some(lines) = Lines::fit(row, fitter.budget)? else { return Ok(()) };
+    if !exceptions::may_go_on(row, &lines.exceptions(row), row.first + fitter.sample.len() as i64) {
+        fitter.offer(lines.term(&Term::Argument(0), row, fitter.sample.space.is_outcome))?;
     }
     Ok(())
 }
 
 /// The formula for values that rise by `saltus` in each `period`. `row` ends with a whole period.
-pub(crate) fn periodic(row: &Row, period: i64, saltus: i64, is_outcome: bool) -> Term {
+pub(crate) fn periodic(row: &Series, period: i64, saltus: i64, is_outcome: bool) -> Term {
     let lines = Lines::through(row, row.end() - period, period, |_| saltus);
     lines.term(&Term::Argument(0), row, is_outcome)
 }
 
 impl Lines {
     /// The one with the least to write down, of those that go round at least three times.
-    pub fn fit(row: &Row, budget: &Budget) -> Result<Option<Self>> {
+    pub fn fit(row: &Series, budget: &Budget) -> Result<Option<Self>> {
         let values = &row.values;
         let mut best: Option<(usize, usize)> = None;
         for period in 1..=values.len() / 3 {
@@ -52,7 +52,7 @@ impl Lines {
     }
 
     /// `rise` is given an index into the row.
-    fn through(row: &Row, start: i64, period: i64, rise: impl Fn(usize) -> i64) -> Self {
+    fn through(row: &Series, start: i64, period: i64, rise: impl Fn(usize) -> i64) -> Self {
         let (mut slopes, mut offsets) = (vec![0; period as usize], vec![0; period as usize]);
         for x in start..start + period {
             let (index, class) = ((x - row.first) as usize, (x % period) as usize);
@@ -66,7 +66,7 @@ impl Lines {
         self.slopes.len() as i64
     }
 
-    fn exceptions(&self, row: &Row) -> Vec<i64> {
+    fn exceptions(&self, row: &Series) -> Vec<i64> {
         let strays = |&(x, value): &(i64, i64)| {
             let class = (x % self.period()) as usize;
             value != self.slopes[class] * (x / self.period()) + self.offsets[class]
@@ -75,7 +75,7 @@ impl Lines {
     }
 
     /// As a function of `x`, with the exceptions that `row` shows.
-    pub fn term(&self, x: &Term, row: &Row, is_outcome: bool) -> Term {
+    pub fn term(&self, x: &Term, row: &Series, is_outcome: bool) -> Term {
         let regular = if is_outcome { self.regular(x).truth() } else { self.regular(x) };
         exceptions::patched(regular, x, row, &self.exceptions(row), is_outcome)
     }

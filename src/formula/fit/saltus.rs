@@ -1,25 +1,23 @@
 //! Values that rise by the same amount in each period, where both depend on a param.
 
-use super::{Search, formula_for};
+use super::{Fitter, formula_for};
 use crate::base::error::Result;
 use crate::formula::function::Op;
 use crate::formula::sample::Point;
 use crate::formula::term::Term;
 
-pub(super) fn search(search: &mut Search) -> Result<()> {
-    let (sample, budget) = (search.sample, search.budget);
+pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
+    let (sample, budget) = (fitter.sample, fitter.budget);
     let space = &sample.space;
     if space.coordinates.len() != 1 || space.params == 0 || space.has_list || space.is_outcome {
         return Ok(());
     }
-    let known: foldhash::HashMap<&[i64], i64> =
-        sample.fitting.iter().map(|(point, value)| (point.ints, value)).collect();
     let lengths = lengths(space.params);
     for (period, saltus) in lengths.iter().flat_map(|a| lengths.iter().map(move |b| (a, b))) {
         // `None` where the sample ends before the next period.
         let repeats = |(point, value): (Point, i64)| {
             let later = point.ints[0].checked_add(period.at(point)?.try_into().ok()?)?;
-            let next = known.get(&*[&[later], &point.ints[1..]].concat())?;
+            let next = fitter.value_at(point, later)?;
             Some(saltus.at(point) == Some((next - value).into()))
         };
         let mut checks = sample.fitting.iter().rev().filter_map(repeats).peekable();
@@ -33,7 +31,7 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
             Some((point.ints.to_vec(), value - i64::try_from(rise.at(point)?).ok()?))
         })?;
         if let Some(term) = formula_for(&rest, budget)? {
-            search.offer(rise.with(Op::Add, term))?;
+            fitter.offer(rise.with(Op::Add, term))?;
         }
         // Any other is a multiple of this one.
         break;

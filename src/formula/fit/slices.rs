@@ -1,7 +1,7 @@
 //! A formula of its own for each value of the coordinates that have only a few, or for each residue
 //! of a param.
 
-use super::{Search, formula_for, formula_with_cases_for, residues};
+use super::{Fitter, formula_for, formula_with_cases_for, residues};
 use crate::base::error::Result;
 use crate::formula::function::Op;
 use crate::formula::sample::{Sample, Space};
@@ -11,9 +11,9 @@ const MOST_SLICES: i64 = 16;
 /// No formula with cases is shorter.
 const SHORTEST: usize = 12;
 
-pub(super) fn search(search: &mut Search) -> Result<()> {
-    let space = &search.sample.space;
-    if search.best_cost() <= SHORTEST {
+pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
+    let space = &fitter.sample.space;
+    if fitter.best_cost() <= SHORTEST {
         return Ok(());
     }
     let (mut key, mut count, mut narrow) = (Term::Int(0), 1, Vec::new());
@@ -27,12 +27,12 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
         }
     }
     if !narrow.is_empty() {
-        split(search, &key, count, &narrow)?;
+        split(fitter, &key, count, &narrow)?;
     }
     if space.params == 1 {
         let param = space.arity() - 1;
         for modulus in 1..=4 {
-            split(search, &Term::Argument(param).with(Op::Remainder, modulus), modulus, &[param])?;
+            split(fitter, &Term::Argument(param).with(Op::Remainder, modulus), modulus, &[param])?;
         }
     }
     Ok(())
@@ -40,68 +40,68 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
 
 /// A formula for the even values of a param and one for the odd, in which the param may appear
 /// again. It doubles the work, so it is the last resort.
-pub(super) fn by_parity(search: &mut Search) -> Result<()> {
-    let space = &search.sample.space;
+pub(super) fn by_parity(fitter: &mut Fitter) -> Result<()> {
+    let space = &fitter.sample.space;
     for param in space.coordinates.len()..space.arity() {
-        if search.best.is_some() {
+        if fitter.best.is_some() {
             break;
         }
         let key = Term::Argument(param).with(Op::Remainder, 2);
-        if let Some(even) = for_class(search, &key, 0)?
-            && let Some(odd) = for_class(search, &key, 1)?
+        if let Some(even) = for_class(fitter, &key, 0)?
+            && let Some(odd) = for_class(fitter, &key, 1)?
         {
-            search.offer(residues::by_key(&key, vec![(0, even), (1, odd)]))?;
+            fitter.offer(residues::by_key(&key, vec![(0, even), (1, odd)]))?;
         }
     }
     Ok(())
 }
 
 /// The formula for the points where `key` is `class`, unless they are all the points.
-fn for_class(search: &Search, key: &Term, class: i128) -> Result<Option<Term>> {
+fn for_class(fitter: &Fitter, key: &Term, class: i128) -> Result<Option<Term>> {
     let part =
-        search.sample.derived(search.sample.space.clone(), search.budget, |point, value| {
+        fitter.sample.derived(fitter.sample.space.clone(), fitter.budget, |point, value| {
             (key.at(point) == Some(class)).then(|| (point.ints.to_vec(), value))
         })?;
-    match part.len() < search.sample.len() && part.fitting.len() > 0 {
-        true => formula_with_cases_for(&part, search.budget),
+    match part.len() < fitter.sample.len() && part.fitting.len() > 0 {
+        true => formula_with_cases_for(&part, fitter.budget),
         false => Ok(None),
     }
 }
 
 /// Splits by `key`, which is below `count`, into samples without the `dropped` arguments.
-fn split(search: &mut Search, key: &Term, count: i64, dropped: &[usize]) -> Result<()> {
+fn split(fitter: &mut Fitter, key: &Term, count: i64, dropped: &[usize]) -> Result<()> {
     let mut slices = Vec::new();
     let kept: Vec<usize> =
-        (0..search.sample.space.arity()).filter(|index| !dropped.contains(index)).collect();
+        (0..fitter.sample.space.arity()).filter(|index| !dropped.contains(index)).collect();
     for value in 0..count {
-        match slice(search, key, value, &kept)? {
+        match slice(fitter, key, value, &kept)? {
             Some(slice) if slice.len() > 0 => slices.push((value, slice)),
             _ => return Ok(()),
         }
     }
     let mut terms = Vec::new();
     for (value, slice) in slices {
-        let Some(term) = formula_for(&slice, search.budget)? else { return Ok(()) };
+        let Some(term) = formula_for(&slice, fitter.budget)? else { return Ok(()) };
         if term.recurs() && kept[0] != 0 {
             return Ok(());
         }
         terms.push((value, term.substituted(&|index| Term::Argument(kept[index]))));
     }
-    search.offer(residues::by_key(key, terms)).map(drop)
+    fitter.offer(residues::by_key(key, terms)).map(drop)
 }
 
 /// `None` if the arguments that are kept do not settle the value. If a param is dropped, two of
 /// its values must bear that out.
-fn slice(search: &Search, key: &Term, wanted: i64, kept: &[usize]) -> Result<Option<Sample>> {
-    let whole = &search.sample.space;
+fn slice(fitter: &Fitter, key: &Term, wanted: i64, kept: &[usize]) -> Result<Option<Sample>> {
+    let whole = &fitter.sample.space;
     let ranges = kept.iter().filter_map(|&index| whole.coordinates.get(index).cloned());
     let coordinates: Vec<_> = ranges.collect();
     let params = kept.len() - coordinates.len();
     let space = Space { params, coordinates, steady: Vec::new(), ..whole.clone() };
     let mut is_borne_out = space.params == whole.params;
-    let _lease = search.budget.lease(search.sample.len() * 128)?;
+    let _lease = fitter.budget.lease(fitter.sample.len() * 128)?;
     let (mut seen, mut is_settled) = (foldhash::HashMap::default(), true);
-    let slice = search.sample.derived(space, search.budget, |point, value| {
+    let slice = fitter.sample.derived(space, fitter.budget, |point, value| {
         if !is_settled || key.at(point) != Some(wanted.into()) {
             return None;
         }

@@ -1,14 +1,14 @@
 //! Sequences in which something happens rarely: a break in a short period, or a change of value.
 //! The places where it does follow a linear recurrence, or a quadratic.
 
-use super::Search;
+use super::Fitter;
 use super::residues::{self, Lines};
 use crate::base::error::Result;
 use crate::base::number::gcd;
 use crate::base::operator::Relation;
 use crate::formula::function::{Function, Op};
 use crate::formula::progression::Progression;
-use crate::formula::sample::Row;
+use crate::formula::sample::Series;
 use crate::formula::term::Term;
 
 const LONGEST_PERIOD: i64 = 12;
@@ -16,12 +16,12 @@ const LONGEST_LAG: usize = 8;
 /// This many of the first places may be exceptions.
 const MOST_SKIPPED: usize = 5;
 
-pub(super) fn search(search: &mut Search, row: &Row) -> Result<()> {
-    breaks(search, row)?;
-    runs(search, row)
+pub(super) fn search(fitter: &mut Fitter, row: &Series) -> Result<()> {
+    breaks(fitter, row)?;
+    runs(fitter, row)
 }
 
-fn breaks(search: &mut Search, row: &Row) -> Result<()> {
+fn breaks(fitter: &mut Fitter, row: &Series) -> Result<()> {
     let n = Term::Argument(0);
     for period in 1..=LONGEST_PERIOD.min(row.values.len() as i64 / 4) {
         let usual: Vec<i64> = (0..period).map(|class| commonest(row, period, class)).collect();
@@ -30,40 +30,40 @@ fn breaks(search: &mut Search, row: &Row) -> Result<()> {
         let Some(&(_, value)) = unusual.last() else { break };
         let places: Vec<i64> =
             unusual.iter().filter(|&&(_, it)| it == value).map(|&(x, _)| x).collect();
-        let sets = progressions(search, &places)?.into_iter();
+        let sets = progressions(fitter, &places)?.into_iter();
         let tests = sets.map(|set| Term::Within(set, n.clone().into())).chain(quadratic(&places));
         for test in tests {
-            search.offer_sparse(test.choose(value.into(), residues::cyclic(&usual, &n)))?;
+            fitter.offer_sparse(test.choose(value.into(), residues::cyclic(&usual, &n)))?;
         }
     }
     Ok(())
 }
 
 /// The value that most of a class has, if most have one.
-fn commonest(row: &Row, period: i64, class: i64) -> i64 {
+fn commonest(row: &Series, period: i64, class: i64) -> i64 {
     let mut values: Vec<i64> =
         row.iter().filter(|&(x, _)| x % period == class).map(|(_, value)| value).collect();
     let middle = values.len() / 2;
     *values.select_nth_unstable(middle).1
 }
 
-fn runs(search: &mut Search, row: &Row) -> Result<()> {
+fn runs(fitter: &mut Fitter, row: &Series) -> Result<()> {
     let changes = row.iter().filter(|&(x, value)| row.at(x - 1).is_some_and(|last| last != value));
     let starts: Vec<i64> = changes.map(|(x, _)| x).collect();
-    for set in progressions(search, &starts)? {
+    for set in progressions(fitter, &starts)? {
         let skipped = starts.partition_point(|&start| start < set.seeds[0]);
         let places = [set.seeds[0] - 1].into_iter().chain(starts[skipped..].iter().copied());
-        let by_rank = Row { first: 0, values: places.filter_map(|x| row.at(x)).collect() };
-        if let Some(lines) = Lines::fit(&by_rank, search.budget)? {
+        let by_rank = Series { first: 0, values: places.filter_map(|x| row.at(x)).collect() };
+        if let Some(lines) = Lines::fit(&by_rank, fitter.budget)? {
             let rank = Term::Rank(set, Term::Argument(0).into());
-            search.offer_sparse(lines.term(&rank, &by_rank, search.sample.space.is_outcome))?;
+            fitter.offer_sparse(lines.term(&rank, &by_rank, fitter.sample.space.is_outcome))?;
         }
     }
     Ok(())
 }
 
 /// The progressions that give all but the first few of `places`, with at most two weights each.
-fn progressions(search: &Search, places: &[i64]) -> Result<Vec<Progression>> {
+fn progressions(fitter: &Fitter, places: &[i64]) -> Result<Vec<Progression>> {
     let mut found = Vec::new();
     // Growth by a tenth at each step passes the end of any sample sooner than this.
     if places.len() > 120 {
@@ -77,7 +77,7 @@ fn progressions(search: &Search, places: &[i64]) -> Result<Vec<Progression>> {
         let latest_weights = if lag == 1 { 0..=0 } else { 0..=10 };
         for (oldest, latest) in (-2..=36).flat_map(|a| latest_weights.clone().map(move |b| (a, b)))
         {
-            search.budget.tick(1)?;
+            fitter.budget.tick(1)?;
             let mut rests =
                 places.windows(lag + 1).map(|w| w[lag] - oldest * w[0] - latest * w[lag - 1]);
             let constant = rests.next().unwrap_or(0);

@@ -1,6 +1,6 @@
 //! A coordinate that no move changes is a param in disguise, and gets the families for params.
 
-use super::Search;
+use super::Fitter;
 use crate::base::error::Result;
 use crate::formula::sample::Space;
 use crate::formula::term::Term;
@@ -8,8 +8,8 @@ use crate::formula::term::Term;
 /// What a param does shows only where the other coordinates are many times larger.
 const VALUES: i64 = 10;
 
-pub(super) fn search(search: &mut Search) -> Result<()> {
-    let whole = &search.sample.space;
+pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
+    let whole = &fitter.sample.space;
     if whole.steady.is_empty() {
         return Ok(());
     }
@@ -23,16 +23,16 @@ pub(super) fn search(search: &mut Search) -> Result<()> {
     };
     let params = whole.steady.iter().copied().chain(whole.coordinates.len()..whole.arity());
     let order: Vec<usize> = moving.into_iter().chain(params).collect();
-    let sample = search.sample.derived(space, search.budget, |point, value| {
+    let sample = fitter.sample.derived(space, fitter.budget, |point, value| {
         let is_small = |&at: &usize| point.ints[at] - whole.coordinates[at].start() < VALUES;
         let ints = order.iter().map(|&index| point.ints[index]);
         whole.steady.iter().all(is_small).then(|| (ints.collect(), value))
     })?;
-    let mut inner = Search::new(&sample, search.budget);
+    let mut inner = Fitter::new(&sample, fitter.budget);
     inner.run()?;
     // A recurrence runs along the first argument.
     let Some(term) = inner.best.filter(|term| order[0] == 0 || !term.recurs()) else {
         return Ok(());
     };
-    search.offer(term.substituted(&|index| Term::Argument(order[index]))).map(drop)
+    fitter.offer(term.substituted(&|index| Term::Argument(order[index]))).map(drop)
 }
