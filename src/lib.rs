@@ -52,6 +52,7 @@ pub use input::variation::{Assignment, Assignments};
 pub use language::game::Game;
 pub use language::position::{Component, Move, Position};
 pub use language::state::State;
+pub use language::state::figure::{Board, Graph};
 pub use language::syntax::parse_integer;
 pub use script::expectations::Expectation;
 pub use solver::Solver;

@@ -17,7 +17,7 @@ impl Analysis {
     pub fn position(&self, text: &str) -> Result<Position> {
         let (symbols, budget) = (&self.world.program().symbols, self.world.budget());
         let source = Source::new("<position>", text);
-        let written = match typed::read(&source, &symbols.games[self.selected.index()])? {
+        let written = match typed::numbers::read(&source, &symbols.games[self.selected.index()])? {
             Some(components) => components,
             None => vec![parse_value(&source, budget)?],
         };

@@ -86,7 +86,7 @@ impl fmt::Display for Component {
         match (&self.state, self.shows_name) {
             (state, false) => write!(f, "{state}"),
             (state @ State::Tuple(_), true) => write!(f, "{}{state}", self.name),
-            (state, true) => write!(f, "{}({state})", self.name),
+            (state, true) => write!(f, "{}({})", self.name, state.expression()),
         }
     }
 }

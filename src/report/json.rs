@@ -59,8 +59,9 @@ impl Serialize for State {
         match self {
             Self::Int(value) => value.serialize(serializer),
             Self::List(elements) => elements.serialize(serializer),
-            Self::Tuple(fields) => fields.serialize(serializer),
+            Self::Tuple(fields) if !self.has_figure() => fields.serialize(serializer),
             Self::Vertex(name) => name.serialize(serializer),
+            _ => serializer.collect_str(self),
         }
     }
 }

@@ -147,6 +147,29 @@ impl<T> MeteredVec<T> {
         Ok(())
     }
 
+    /// Refuses at once an iterator that is known to be too long.
+    pub fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
+        let (items, mut all) = (items.into_iter(), Self::default());
+        all.reserve(items.size_hint().0, budget)?;
+        for item in items {
+            all.push(item, budget)?;
+        }
+        budget.tick(all.len() as u64 / 4).map(|()| all)
+    }
+
+    pub fn sort_and_dedup(&mut self, budget: &Budget) -> Result<()>
+    where
+        T: Ord,
+    {
+        self.items.sort_unstable();
+        self.items.dedup();
+        budget.tick(1 + self.len() as u64)
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.items.retain(keep);
+    }
+
     pub fn capacity(&self) -> usize {
         self.items.capacity()
     }

@@ -60,6 +60,10 @@ impl<'c, 'w> Call<'c, 'w> {
         self.evaluator.list(&self.arguments[index])
     }
 
+    pub(super) fn collection(&mut self, index: usize) -> Result<Value> {
+        self.evaluator.collection(&self.arguments[index])
+    }
+
     pub(super) fn int(&mut self, index: usize) -> Result<i64> {
         let value = self.evaluator.int(&self.arguments[index])?;
         match self.form.argument(index) {

@@ -1,8 +1,10 @@
 //! The names that the language provides. A new function is one entry in [`table`]: the checker, the
 //! evaluator, the machines and the manual all read it from there.
 
+mod boards;
 mod call;
 mod folds;
+mod graphs;
 pub(crate) mod integers;
 mod lists;
 mod names;
@@ -25,6 +27,10 @@ pub(crate) enum Kind {
     List,
     /// A list of integers.
     Ints,
+    Text,
+    Board,
+    /// A graph or a board.
+    Graph,
     Anything,
 }
 
@@ -34,6 +40,9 @@ impl Kind {
             Self::Int | Self::AtLeast(_) => Type::Int,
             Self::Bool => Type::Bool,
             Self::List | Self::Ints => Type::List,
+            Self::Text => Type::Text,
+            Self::Board => Type::Board,
+            Self::Graph => Type::Graph,
             Self::Anything => Type::Unknown,
         }
     }

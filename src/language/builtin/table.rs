@@ -1,9 +1,10 @@
 //! Every built-in function: what it gives, and each way to call it.
 
 use super::Body::{Binary, Fold, General, Unary};
-use super::Kind::{self, Anything, AtLeast, Bool, Int, Ints, List};
-use super::{Form, folds, integers, lists};
+use super::Kind::{self, Anything, AtLeast, Board, Bool, Graph, Int, Ints, List, Text};
+use super::{Form, boards, folds, graphs, integers, lists};
 use crate::base::number;
+use crate::language::state::figure::Figure;
 
 macro_rules! table {
     ($($function:ident $meaning:literal {
@@ -127,6 +128,47 @@ table! {
     Powers "the endless set of the powers, from 1" {
         "powers(base)" [AtLeast(2)] -> List = General(lists::powers);
     }
+    Rectangle "the board with so many rows and columns, all free" {
+        "rectangle(height, width)" [NATURAL, NATURAL] -> Board =
+            General(|call| boards::full(call, false));
+    }
+    Torus "the same, with its opposite sides joined" {
+        "torus(height, width)" [NATURAL, NATURAL] -> Board =
+            General(|call| boards::full(call, true));
+    }
+    Picture "the board whose free cells are the `.` of text with `/` between rows, or of a list of words" {
+        "picture(rows)" [Anything] -> Board = General(boards::picture);
+    }
+    Placings "every set of free cells that the `#` of a picture can cover, turned and flipped" {
+        "placings(board, piece)" [Board, Anything] -> List = General(boards::placings);
+    }
+    Undirected "the graph with these edges `[u, v]`, their ends, and any further vertices" {
+        "undirected(pairs)" [List] -> Graph = General(|call| graphs::from_pairs(call, false));
+        "undirected(pairs, vertices)" [List, Ints] -> Graph =
+            General(|call| graphs::from_pairs(call, false));
+    }
+    Directed "the same, where an edge leads only from `u` to `v`" {
+        "directed(pairs)" [List] -> Graph = General(|call| graphs::from_pairs(call, true));
+        "directed(pairs, vertices)" [List, Ints] -> Graph =
+            General(|call| graphs::from_pairs(call, true));
+    }
+    Graph6 "the graph with this code in the graph6 format" {
+        "graph6(text)" [Text] -> Graph = General(graphs::graph6);
+    }
+    Edges "the edges, ascending; if they are undirected, each once, with its lesser end first" {
+        "edges(graph)" [Graph] -> List = General(graphs::edges);
+    }
+    Near "the vertices that an edge leads to from `v`" {
+        "near(graph, v)" [Graph, Anything] -> List =
+            General(|call| graphs::from_vertex(call, Figure::near));
+    }
+    Reach "the vertices that a path leads to from `v`, and `v` itself" {
+        "reach(graph, v)" [Graph, Anything] -> List =
+            General(|call| graphs::from_vertex(call, Figure::reach));
+    }
+    Components "the connected parts, whichever way the edges lead; those of a board are boards" {
+        "components(graph)" [Graph] -> List = General(graphs::components);
+    }
 
     // Rules lower to these, which have no name.
     Amounts "the members from 1 to `most`; a negative one is an error" {
@@ -134,5 +176,11 @@ table! {
     }
     PartCounts "the same, where the set may be one integer" {
         "(set, most)" [Anything, Int] -> Ints = General(lists::positive_members);
+    }
+    CanTake "whether there are items, and all are present" {
+        "(whole, items)" [List, List] -> Bool = General(graphs::can_take);
+    }
+    AfterTaking "the whole without what is present of each list" {
+        "(whole, items, ...)" [List, List] -> Anything = General(graphs::after_taking);
     }
 }

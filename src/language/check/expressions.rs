@@ -145,7 +145,7 @@ impl Scope<'_> {
                     Type::Bool,
                 )
             }
-            Binary::Set(operator) => (self.set_operation(operator, left, right)?, Type::List),
+            Binary::Set(operator) => self.set_operation(operator, left, right)?,
             Binary::Through | Binary::UpTo => match self.range(operator, left, right)? {
                 (first, Some(last)) => (Node::Range(first, last), Type::List),
                 (first, None) => (Node::From(first), Type::List),
@@ -170,16 +170,19 @@ impl Scope<'_> {
         operator: SetOp,
         left: &ast::Expr,
         right: &ast::Expr,
-    ) -> Result<Node> {
-        let left = self.boxed(left, Type::List)?;
-        if matches!(left.node, Node::Local(slot) if self.variables[slot].is_coordinate) {
+    ) -> Result<(Node, Type)> {
+        let left = self.value(left)?;
+        let (value_type, left) = (left.value_type, Box::new(left.expecting(Type::List)?));
+        if let Node::Local(slot) = left.node
+            && self.variables[slot].coordinate.is_some_and(|kind| !kind.has_items())
+        {
             return Err(Error::invalid(
                 "`union` and `except` give sets, so repeats in this state would be lost",
             )
             .at(&left.span)
             .help("remove one element with `without(xs, i)`, or add one with `xs + [x]`"));
         }
-        Ok(Node::SetOp(operator, left, self.boxed(right, Type::List)?))
+        Ok((Node::SetOp(operator, left, self.boxed(right, Type::List)?), value_type))
     }
 
     /// The first and last members of a range.

@@ -29,7 +29,12 @@ impl Scope<'_> {
             return Err(Error::invalid("this rule needs a game with one integer coordinate")
                 .at(span)
                 .note(format!("it stands in `{}`", signature.heading()))
-                .help("say where a move leads with `move to`"));
+                .help(match signature.coordinates().iter().any(|(_, kind)| kind.has_items()) {
+                    true => {
+                        "remove items with `take ITEMS`, or say where a move leads with `move to`"
+                    }
+                    false => "say where a move leads with `move to`",
+                }));
         }
         let mut writer = Writer { scope: self, span, game, clauses: Vec::new(), moves: Vec::new() };
         match head {
@@ -40,7 +45,7 @@ impl Scope<'_> {
                 writer.scope.charge(code.len() * 2 * Code::BITS as usize * LITERAL_BYTES)?;
                 writer.code(&Code::parse(code).map_err(|error| error.at(span))?)
             }
-            Head::MoveTo(_) => unreachable!("`move to` is not a generator"),
+            Head::MoveTo(_) | Head::TakeItems { .. } => unreachable!("these are not for heaps"),
         }
         Ok(writer.moves)
     }

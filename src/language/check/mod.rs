@@ -65,6 +65,11 @@ pub(crate) fn mismatch(wanted: Type, found: Type, place: &Span) -> Error {
         (Type::List, Type::Int) => error.help(format!(
             "write `{{{written}}}` for just this number, or `1..{written}` for a range"
         )),
+        (Type::Board, Type::List | Type::Text) => error
+            .help("make one with `rectangle`, `torus` or `picture`, or from another with `except`"),
+        (Type::Graph, Type::List) => {
+            error.help("make one with `undirected` or `directed`, or from another with `except`")
+        }
         _ => error,
     }
 }

@@ -6,6 +6,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::text::Span;
 use crate::language::program::{Bounds, Expr, GameId, Node, Rule, Stray, Target};
+use crate::language::program::{Clause, StateExpr, Type, take};
 use crate::language::syntax::ast::{self, Binary, CoordinateKind, ExprKind, Head};
 
 impl Scope<'_> {
@@ -29,7 +30,7 @@ impl Scope<'_> {
                 },
             });
             let slot = self.bind(coordinate, kind.value_type()).slot;
-            self.variables[slot].is_coordinate = true;
+            self.variables[slot].coordinate = Some(*kind);
         }
         Ok(bounds)
     }
@@ -70,7 +71,12 @@ impl Scope<'_> {
                     stray: Stray::SkippedIfAlone,
                 }]);
             }
-            let moves = scope.generator(&rule.head, &rule.head_span, game)?;
+            let moves = match &rule.head {
+                Head::TakeItems { needs, clears } => {
+                    vec![scope.take(needs, clears.as_ref(), &rule.head_span, game)?]
+                }
+                head => scope.generator(head, &rule.head_span, game)?,
+            };
             scope.charge(moves.len() * (MOVE_BYTES + outer_bytes))?;
             let rules = moves.into_iter().map(|(inner, target)| Rule {
                 clauses: outer.iter().cloned().chain(inner).collect(),
@@ -81,6 +87,37 @@ impl Scope<'_> {
             });
             Ok(rules.collect())
         })
+    }
+
+    fn take(
+        &mut self,
+        needs: &ast::Expr,
+        clears: Option<&ast::Expr>,
+        span: &Span,
+        game: GameId,
+    ) -> Result<(Vec<Clause>, Target)> {
+        let signature = &self.symbols.games[game.index()];
+        let slots = 0..signature.coordinates().len();
+        let mut with_items =
+            slots.clone().filter(|&slot| signature.coordinates()[slot].1.has_items());
+        let (Some(coordinate), None) = (with_items.next(), with_items.next()) else {
+            return Err(Error::invalid("`take` needs a game with just one set, board or graph")
+                .at(span)
+                .note(format!("it stands in `{}`", signature.heading()))
+                .help(match signature.is_heap() {
+                    true => "to take from a heap, write `take-any` or `take-from-set SET`",
+                    false => "say where a move leads with `move to`",
+                }));
+        };
+        let needs = self.typed(needs, Type::List)?;
+        let clears = clears.map(|clears| self.typed(clears, Type::List)).transpose()?;
+        let taken = self.bind_hidden("taken", Type::List);
+        let (clauses, left) = take::lowered(coordinate, taken, needs, clears);
+        let mut fields: Vec<Expr> =
+            slots.map(|slot| Expr { node: Node::Local(slot), span: span.clone() }).collect();
+        fields[coordinate] = left;
+        let state = StateExpr::Fields(fields);
+        Ok((clauses.into(), Target::State { game, state, span: span.clone() }))
     }
 
     fn warn_of_bare_sum(&mut self, target: &Target, place: &Span) {

@@ -10,7 +10,7 @@ use crate::base::limits::Budget;
 use crate::base::remedy::Remedy;
 use crate::base::text::Span;
 use crate::language::program::{Binder, Builtin, Clause, Expr, GlobalId, Node, Sequence, Slot};
-use crate::language::program::{Symbol, Symbols, Type};
+use crate::language::program::{CoordinateType, Symbol, Symbols, Type};
 use crate::language::syntax::ast;
 
 pub(super) struct Scope<'a> {
@@ -31,7 +31,8 @@ pub(super) struct Variable {
     /// The outer variable of the same name.
     hides: Option<Slot>,
     pub value_type: Type,
-    pub is_coordinate: bool,
+    /// Its kind, if it is a coordinate.
+    pub coordinate: Option<CoordinateType>,
     pub is_used: bool,
 }
 
@@ -113,7 +114,7 @@ impl<'a> Scope<'a> {
             name: None,
             hides: None,
             value_type,
-            is_coordinate: false,
+            coordinate: None,
             is_used: false,
         });
         Binder { slot: self.variables.len() - 1, name: role.into() }

@@ -160,13 +160,15 @@ impl Scope<'_> {
 
     fn coordinate(&mut self, written: &ast::Expr, kind: CoordinateType) -> Result<Expr> {
         let value = self.value(written)?;
-        let is_list = value.value_type == Type::List;
+        let is_list = value.value_type == Type::List && kind.is_integer();
         value.expecting(kind.value_type()).map_err(|error| {
             let list = abridged(written.span.text());
             match is_list {
-                true if self.variables.first().is_some_and(|first| first.is_coordinate) => error
-                    .help(format!("for a choice of moves, write `move to k for k in {list}`"))
-                    .help(format!("for one move to a heap per element, write `each {list}`")),
+                true if self.variables.first().is_some_and(|first| first.coordinate.is_some()) => {
+                    error
+                        .help(format!("for a choice of moves, write `move to k for k in {list}`"))
+                        .help(format!("for one move to a heap per element, write `each {list}`"))
+                }
                 true => error.help(format!("for one heap per element, write `each {list}`")),
                 false => error,
             }

@@ -52,7 +52,9 @@ impl Scope<'_> {
 
     fn how_to_bind(&self, name: &str) -> String {
         let coordinates: Vec<&str> = (self.variables.iter())
-            .filter_map(|variable| variable.name.as_deref().filter(|_| variable.is_coordinate))
+            .filter_map(|variable| {
+                variable.name.as_deref().filter(|_| variable.coordinate.is_some())
+            })
             .collect();
         let mut of_games = self.symbols.games.iter().flat_map(|game| game.coordinates());
         if !coordinates.is_empty() {

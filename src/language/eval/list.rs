@@ -10,6 +10,7 @@ use super::Value;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Lease, MAX_NESTING, MeteredVec};
 use crate::base::text::Span;
+use crate::language::state::figure::Figure;
 
 #[derive(Clone, Debug)]
 pub(crate) struct List(Arc<Shared>);
@@ -35,6 +36,9 @@ enum Items {
     Ints(SmallVec<[i64; 2]>),
     /// Not all integers, and none endless.
     Mixed(Box<[Value]>),
+    Vertices(Arc<Figure>),
+    /// Of a board that has some. Each is made when it is asked for.
+    Cells(Arc<Figure>),
 }
 
 /// A list's own allocation, with its reference counts.
@@ -43,12 +47,33 @@ const OVERHEAD: usize = size_of::<Shared>() + 2 * size_of::<usize>();
 impl List {
     fn new(items: Items, depth: u16, item_bytes: usize, budget: &Budget) -> Result<Self> {
         let is_set = match &items {
-            Items::Run { .. } => true,
+            Items::Run { .. } | Items::Vertices(_) | Items::Cells(_) => true,
             Items::Ints(ints) => ints.is_sorted_by(|a, b| a < b),
             Items::Mixed(values) => values.is_sorted_by(|a, b| a.order(b).is_lt()),
         };
         let weight = OVERHEAD + item_bytes;
         Ok(Self(Arc::new(Shared { items, is_set, depth, weight, _lease: budget.lease(weight)? })))
+    }
+
+    /// A list that owns too little to be leased.
+    fn light(items: Items, is_set: bool, depth: u16, shared_bytes: usize) -> Self {
+        let weight = OVERHEAD + shared_bytes;
+        Self(Arc::new(Shared { items, is_set, depth, weight, _lease: Lease::default() }))
+    }
+
+    pub fn pair(pair: [i64; 2]) -> Self {
+        Self::light(Items::Ints(pair.into()), pair[0] < pair[1], 1, size_of_val(&pair))
+    }
+
+    pub fn vertices_of(graph: &Arc<Figure>) -> Self {
+        Self::light(Items::Vertices(Arc::clone(graph)), true, 1, graph.footprint())
+    }
+
+    pub fn cells_of(board: &Arc<Figure>) -> Self {
+        match board.vertices() {
+            [] => Self::vertices_of(board),
+            _ => Self::light(Items::Cells(Arc::clone(board)), true, 2, board.footprint()),
+        }
     }
 
     pub fn range(range: RangeInclusive<i64>, budget: &Budget) -> Result<Self> {
@@ -83,6 +108,7 @@ impl List {
             Items::Run { len, .. } => *len,
             Items::Ints(ints) => ints.len(),
             Items::Mixed(values) => values.len(),
+            Items::Vertices(figure) | Items::Cells(figure) => figure.vertices().len(),
         }
     }
 
@@ -101,6 +127,11 @@ impl List {
             Items::Run { first, .. } => Value::Int(first + index as i64),
             Items::Ints(ints) => Value::Int(ints[index]),
             Items::Mixed(values) => values[index].clone(),
+            Items::Vertices(graph) => Value::Int(graph.vertices()[index]),
+            Items::Cells(board) => {
+                let grid = board.grid().expect("a board has a grid");
+                Value::pair(grid.cell(board.vertices()[index]))
+            }
         }
     }
 
@@ -120,6 +151,7 @@ impl List {
     pub fn as_ints(&self) -> Option<&[i64]> {
         match &self.0.items {
             Items::Ints(ints) => Some(ints),
+            Items::Vertices(graph) => Some(graph.vertices()),
             _ => None,
         }
     }
@@ -137,8 +169,8 @@ impl List {
         &self,
         place: &Span,
     ) -> Result<impl DoubleEndedIterator<Item = i64> + ExactSizeIterator + use<'_>> {
-        if let Items::Mixed(values) = &self.0.items {
-            values.iter().try_for_each(|value| value.int(place).map(drop))?;
+        if let Items::Mixed(_) | Items::Cells(_) = &self.0.items {
+            self.iter().try_for_each(|value| value.int(place).map(drop))?;
         }
         Ok(self.iter().map(|value| {
             if let Value::Int(int) = value { int } else { unreachable!("just checked") }
@@ -156,7 +188,7 @@ impl List {
                 budget,
             ),
             Items::Ints(ints) => Self::of_ints(&ints[indices], budget),
-            Items::Mixed(values) => Self::collect(values[indices].iter().cloned(), budget),
+            _ => Self::collect(indices.map(|index| self.at(index)), budget),
         }
     }
 
@@ -270,6 +302,7 @@ impl<'a> ListBuilder<'a> {
                 list.0.weight
             }
             Value::Text(text) => OVERHEAD + text.len(),
+            Value::Board(figure) | Value::Graph(figure) => OVERHEAD + figure.footprint(),
             Value::Endless(_) => {
                 return Err(Error::invalid("a list cannot hold an endless set")
                     .help("cut it short with `upto(SET, max)`"));

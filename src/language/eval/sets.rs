@@ -10,10 +10,10 @@ use crate::language::check::negative_amount;
 use crate::language::program::{Builtin, Clause, Comprehension, Expr, Item, Node};
 
 impl Evaluator<'_> {
-    /// A list or an endless set.
-    pub(super) fn collection(&mut self, expr: &Expr) -> Result<Value> {
+    /// A list, an endless set, a board or a graph.
+    pub fn collection(&mut self, expr: &Expr) -> Result<Value> {
         match self.value(expr)? {
-            endless @ Value::Endless(_) => Ok(endless),
+            kept @ (Value::Endless(_) | Value::Board(_) | Value::Graph(_)) => Ok(kept),
             other => other.list(&expr.span).map(Value::List),
         }
     }
@@ -90,8 +90,8 @@ impl Evaluator<'_> {
         Ok(list.finish()?.sorted(true, budget)?.into())
     }
 
-    /// `left` and `right` are lists or endless sets.
-    pub(super) fn combine(
+    /// `left` and `right` are collections. A board or a graph on the left stays one.
+    pub fn combine(
         &mut self,
         operator: SetOp,
         left: Value,
@@ -99,9 +99,20 @@ impl Evaluator<'_> {
         span: &Span,
     ) -> Result<Value> {
         let budget = self.world.budget();
+        match (left.as_figure(), operator) {
+            (Some(figure), SetOp::Union) => return figure.union(&left, &right, span, budget),
+            (Some(figure), SetOp::Except) => {
+                let listed = self.cut_to(figure.vertices(), right, span)?;
+                return figure.except(&left, &listed, span, budget);
+            }
+            (None, _) => {}
+        }
+        // What a list loses is whatever is `in` the right side, which for a graph includes edges.
+        let is_filter = operator == SetOp::Except && matches!(left, Value::List(_));
         let as_set = |value: Value| match value {
-            Value::List(list) => list.sorted(true, budget).map(Value::List),
-            endless => Ok(endless),
+            Value::Endless(_) => Ok(value),
+            Value::Board(_) | Value::Graph(_) if is_filter => Ok(value),
+            _ => value.list(span)?.sorted(true, budget).map(Value::List),
         };
         let (left, right) = (as_set(left)?, as_set(right)?);
         let mut result = ListBuilder::new(budget);
@@ -133,8 +144,24 @@ impl Evaluator<'_> {
         Ok(result.finish()?.sorted(true, budget)?.into())
     }
 
+    /// A collection, or if it is endless or a long range, those of `vertices` that are in it.
+    fn cut_to(&self, vertices: &[i64], set: Value, place: &Span) -> Result<Value> {
+        let is_long = |list: &List| list.as_run().is_some() && list.len() > vertices.len();
+        if !matches!(&set, Value::Endless(_)) && !matches!(&set, Value::List(list) if is_long(list))
+        {
+            return Ok(set);
+        }
+        let mut members = ListBuilder::new(self.world.budget());
+        for &vertex in vertices {
+            if self.is_member(&Value::Int(vertex), &set, place)? {
+                members.push(Value::Int(vertex))?;
+            }
+        }
+        members.finish().map(Value::List)
+    }
+
     /// `place` is that of the item.
-    pub(super) fn is_member(&self, item: &Value, set: &Value, place: &Span) -> Result<bool> {
+    pub fn is_member(&self, item: &Value, set: &Value, place: &Span) -> Result<bool> {
         self.world.budget().tick(1)?;
         match set {
             Value::Endless(set) => set.contains(item.int(place)?, self.world),
@@ -144,6 +171,7 @@ impl Evaluator<'_> {
                 }
                 list.contains(item, self.world.budget())
             }
+            Value::Board(figure) | Value::Graph(figure) => figure.has(set, item, place),
             _ => unreachable!("callers pass collections"),
         }
     }

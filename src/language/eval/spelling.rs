@@ -21,6 +21,7 @@ impl Display for Value {
                 write!(f, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
             }
             Self::Endless(set) => set.fmt(f),
+            Self::Board(figure) | Self::Graph(figure) => figure.fmt(f),
             Self::List(list) => match long_run(list) {
                 Some([first, last]) => write!(f, "{first}..{last}"),
                 None => write_items(f, ["[", ", ", "]"], list.iter()),

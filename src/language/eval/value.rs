@@ -11,6 +11,7 @@ use crate::base::limits::{Budget, Lease};
 use crate::base::text::Span;
 use crate::language::check::{endless_loop, mismatch};
 use crate::language::program::Type;
+use crate::language::state::figure::Figure;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -19,6 +20,9 @@ pub(crate) enum Value {
     List(List),
     Text(Arc<Text>),
     Endless(Arc<Endless>),
+    /// A figure on a grid, whose items are cells.
+    Board(Arc<Figure>),
+    Graph(Arc<Figure>),
 }
 
 /// Text, with the memory for it.
@@ -42,11 +46,16 @@ impl Value {
         Ok(Self::Text(Arc::new(Text { _lease: budget.lease(string.capacity())?, string })))
     }
 
+    pub fn pair(pair: [i64; 2]) -> Self {
+        Self::List(List::pair(pair))
+    }
+
     /// The most steps that comparing it with another value takes.
     pub fn steps_to_compare(&self) -> u64 {
         match self {
             Self::List(list) => list.weight() as u64 / 64,
             Self::Text(text) => text.len() as u64 / 64,
+            Self::Board(figure) | Self::Graph(figure) => figure.words().len() as u64 / 8,
             _ => 0,
         }
     }
@@ -57,6 +66,8 @@ impl Value {
             Self::Bool(_) => Type::Bool,
             Self::List(_) | Self::Endless(_) => Type::List,
             Self::Text(_) => Type::Text,
+            Self::Board(_) => Type::Board,
+            Self::Graph(_) => Type::Graph,
         }
     }
 
@@ -77,12 +88,45 @@ impl Value {
         }
     }
 
+    /// A board gives its free cells, and a graph its vertices.
     #[inline]
     pub fn list(self, place: &Span) -> Result<List> {
         match self {
             Self::List(list) => Ok(list),
+            Self::Board(board) => Ok(List::cells_of(&board)),
+            Self::Graph(graph) => Ok(List::vertices_of(&graph)),
             Self::Endless(_) => Err(endless_loop(place)),
             _ => Err(mismatch(Type::List, self.value_type(), place).label(self.brief())),
+        }
+    }
+
+    #[inline]
+    pub fn as_figure(&self) -> Option<&Arc<Figure>> {
+        match self {
+            Self::Board(figure) | Self::Graph(figure) => Some(figure),
+            _ => None,
+        }
+    }
+
+    pub fn board(&self, place: &Span) -> Result<Arc<Figure>> {
+        match self {
+            Self::Board(board) => Ok(Arc::clone(board)),
+            _ => Err(mismatch(Type::Board, self.value_type(), place).label(self.brief())),
+        }
+    }
+
+    /// A board will do.
+    pub fn graph(&self, place: &Span) -> Result<Arc<Figure>> {
+        let mismatch = || mismatch(Type::Graph, self.value_type(), place).label(self.brief());
+        self.as_figure().cloned().ok_or_else(mismatch)
+    }
+
+    /// A figure made from this one, as a board if this is one.
+    pub fn like(&self, figure: Figure) -> Self {
+        if let Self::Board(_) = self {
+            Self::Board(figure.into())
+        } else {
+            Self::Graph(figure.into())
         }
     }
 
@@ -101,6 +145,9 @@ impl Value {
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
             (Self::List(a), Self::List(b)) => a.order(b),
             (Self::Text(a), Self::Text(b)) => a.string.cmp(b),
+            (Self::Board(a), Self::Board(b)) | (Self::Graph(a), Self::Graph(b)) => {
+                a.words().cmp(b.words())
+            }
             _ => (self.value_type() as u8).cmp(&(other.value_type() as u8)),
         }
     }
@@ -129,6 +176,7 @@ impl Value {
         match self {
             Self::List(list) => list.iter().try_for_each(|item| item.for_each_word(visit)),
             Self::Text(text) => visit(&text.string),
+            Self::Board(figure) | Self::Graph(figure) => visit(&figure.state()),
             other => visit(other),
         }
     }

@@ -5,6 +5,7 @@
 mod expr;
 mod judge;
 mod symbols;
+pub(crate) mod take;
 
 use std::sync::Arc;
 

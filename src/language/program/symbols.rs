@@ -41,12 +41,17 @@ pub(crate) enum Type {
     /// A list or a set, endless or not.
     List,
     Text,
+    Board,
+    Graph,
     Unknown,
 }
 
 impl Type {
-    pub fn fits(self, other: Type) -> bool {
-        self == other || self == Type::Unknown || other == Type::Unknown
+    /// A board will do for a graph, and either for the list of its cells or vertices.
+    pub fn fits(self, wanted: Type) -> bool {
+        use Type::*;
+        self == wanted
+            || matches!((self, wanted), (Unknown, _) | (_, Unknown) | (Board | Graph, List | Graph))
     }
 }
 
@@ -57,6 +62,8 @@ impl fmt::Display for Type {
             Self::Bool => "true or false",
             Self::List => "a list or set",
             Self::Text => "text",
+            Self::Board => "a board",
+            Self::Graph => "a graph",
             Self::Unknown => "a value",
         })
     }

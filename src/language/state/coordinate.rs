@@ -4,6 +4,7 @@
 //! Equal values have equal words.
 
 use super::State;
+use super::figure::Figure;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
 use crate::base::text::Span;
@@ -17,6 +18,9 @@ pub(crate) enum CoordinateType {
     Int,
     List,
     Bag,
+    Set,
+    Board,
+    Graph,
 }
 
 /// How a list of integers from 0 up is stored.
@@ -28,7 +32,13 @@ pub(crate) enum ListOrder {
 
 impl CoordinateType {
     /// What may follow the colon.
-    pub const NAMES: &[(&str, Self)] = &[("list", Self::List), ("bag", Self::Bag)];
+    pub const NAMES: &[(&str, Self)] = &[
+        ("list", Self::List),
+        ("bag", Self::Bag),
+        ("set", Self::Set),
+        ("board", Self::Board),
+        ("graph", Self::Graph),
+    ];
 
     pub fn named(name: &ast::Name) -> Result<Self> {
         let found = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.text));
@@ -52,18 +62,28 @@ impl CoordinateType {
         match self {
             Self::List => Some(ListOrder::Kept),
             Self::Bag => Some(ListOrder::Sorted),
-            Self::Int => None,
+            Self::Int | Self::Set | Self::Board | Self::Graph => None,
         }
     }
 
+    /// Whether `take` and `except` can remove items from it.
+    pub fn has_items(self) -> bool {
+        matches!(self, Self::Set | Self::Board | Self::Graph)
+    }
+
     pub fn value_type(self) -> Type {
-        if self.is_integer() { Type::Int } else { Type::List }
+        match self {
+            Self::Int => Type::Int,
+            Self::List | Self::Bag | Self::Set => Type::List,
+            Self::Board => Type::Board,
+            Self::Graph => Type::Graph,
+        }
     }
 
     /// Whether its bounds apply to each word of its field.
     #[inline]
     pub fn is_bounded(self) -> bool {
-        self.is_integer() || self.as_list().is_some()
+        matches!(self.value_type(), Type::Int | Type::List)
     }
 
     /// The field that `words` start with, and the words after it.
@@ -85,6 +105,9 @@ impl CoordinateType {
                 words[start..].sort_unstable();
                 Ok(())
             }
+            Self::Set => write_ints(&value.list(place)?.sorted(true, budget)?, place, sum, budget),
+            Self::Board => sum.push_list(value.board(place)?.words(), false, budget),
+            Self::Graph => sum.push_list(value.graph(place)?.words(), false, budget),
         }
     }
 
@@ -92,30 +115,32 @@ impl CoordinateType {
     pub fn value(self, field: &[i64], budget: &Budget) -> Result<Value> {
         match self {
             Self::Int => Ok(Value::Int(field[0])),
-            Self::List | Self::Bag => List::of_ints(field, budget).map(Value::List),
+            Self::List | Self::Bag | Self::Set => List::of_ints(field, budget).map(Value::List),
+            Self::Board => Ok(Value::Board(Figure::from_words(field, budget)?.into())),
+            Self::Graph => Ok(Value::Graph(Figure::from_words(field, budget)?.into())),
         }
     }
 
     pub(super) fn state(self, field: &[i64]) -> State {
         match self {
             Self::Int => State::Int(field[0]),
-            Self::List | Self::Bag => State::List(field.to_vec()),
+            Self::List | Self::Bag | Self::Set => State::List(field.to_vec()),
+            Self::Board | Self::Graph => State::of_figure(field),
         }
     }
 
     /// Adds the words for `state`, or gives `None` if it is not of this kind.
     pub(super) fn extend(self, words: &mut Vec<i64>, state: &State) -> Option<()> {
-        match (self, state) {
-            (Self::Int, State::Int(value)) => words.push(*value),
-            (Self::List | Self::Bag, State::List(elements)) => {
-                let start = words.len() + 1;
-                words.extend([elements.len() as i64].iter().chain(elements));
-                if self == Self::Bag {
-                    words[start..].sort_unstable();
-                }
-            }
+        let field = match (self, state) {
+            (Self::Int, State::Int(value)) => std::slice::from_ref(value),
+            (Self::List, State::List(elements)) => elements,
+            (Self::Bag, State::List(elements)) if elements.is_sorted() => elements,
+            (Self::Set, State::List(members)) if members.is_sorted_by(|a, b| a < b) => members,
+            (Self::Board, State::Board(_)) | (Self::Graph, _) => state.figure_words()?,
             _ => return None,
-        }
+        };
+        words.extend((!self.is_integer()).then_some(field.len() as i64));
+        words.extend(field);
         Some(())
     }
 }

@@ -66,9 +66,20 @@ pub(crate) struct Rule {
 #[derive(Debug)]
 pub(crate) enum Head {
     MoveTo(Expr),
-    Octal { code: String, span: Span },
-    Take { amounts: Amounts, then: Option<Then> },
+    Octal {
+        code: String,
+        span: Span,
+    },
+    Take {
+        amounts: Amounts,
+        then: Option<Then>,
+    },
     Split(Split),
+    /// `take NEEDS then clear CLEARS`
+    TakeItems {
+        needs: Expr,
+        clears: Option<Expr>,
+    },
 }
 
 #[derive(Debug)]

@@ -122,6 +122,12 @@ impl Builder<'_> {
                 }
                 Head::Take { amounts: set.map_or(Amounts::Any, Amounts::From), then }
             }
+            Rule::take_items => {
+                let mut lists = Parts::of(first).filter(|part| part.as_rule() == Rule::expr);
+                let needs = self.expr(lists.next().expect("the grammar requires a list"))?;
+                let clears = lists.next().map(|list| self.expr(list)).transpose()?;
+                Head::TakeItems { needs, clears }
+            }
             _ => Head::Split(self.split(first)?),
         };
         Ok(ast::Rule { head, head_span, clauses: self.clauses(parts, Some(begin))?, span })

@@ -18,6 +18,7 @@ const OPERATOR_WORDS: [&str; 3] = ["except", "union", "copies"];
 const STATEMENT_WORDS: [&str; 8] =
     ["read", "print", "write", "let", "for", "until", "break", "stop"];
 
+const CLEAR: &str = "write `take ITEMS then clear ITEMS`, and any clauses after that";
 const COMMENT: &str = "a comment starts with `#`";
 const COMPREHENSION: &str = "a set is written `{EXPR for k in SET}`";
 const COORDINATE: &str =
@@ -146,6 +147,8 @@ impl Slip<'_> {
             "then" | "maybe" if at_rule => {
                 "only a split can follow a take: `TAKE then SPLIT` or `TAKE then maybe SPLIT`"
             }
+            "clear" if at_rule => CLEAR,
+            _ if self.wants(Rule::kw_clear) => CLEAR,
             "different" | "distinct" if at_rule => "the word is `unequal`",
             _ if at_rule
                 && self.line_has("start")

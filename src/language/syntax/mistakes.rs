@@ -134,6 +134,7 @@ impl Slip<'_> {
                 kw_in if !self.wants(plus) => "`in`",
                 kw_if | choice if self.wanted.len() == 1 => "`if`",
                 kw_else if !self.wants(game_rule) && !self.wants(comma) => "`else`",
+                kw_clear => "`clear`",
                 kw_to => "`to`",
                 kw_from => "`from`",
                 kw_eof => "`eof`",

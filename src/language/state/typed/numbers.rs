@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{GameSignature, Layout};
 use crate::base::diagnostic::counted;
 use crate::base::error::{Error, Result};
 use crate::base::text::{Source, Span, is_blank, is_digit_group, plain};
+use crate::language::program::Type;
+use crate::language::state::{GameSignature, Layout};
 use crate::language::syntax::ast::{Brackets, Expr, ExprKind, Piece, Vertex};
 use crate::language::syntax::{is_name, parse_integer};
 
@@ -25,7 +26,7 @@ pub(crate) fn read(source: &Arc<Source>, game: &GameSignature) -> Result<Option<
     let items = items.into_iter().collect::<Result<Vec<_>>>()?;
     let brackets = match game.coordinates() {
         _ if items.is_empty() => return Ok(None),
-        [(_, only)] if only.as_list().is_some() => Brackets::Square,
+        [(_, only)] if only.value_type() == Type::List => Brackets::Square,
         [] | [_] => return Ok(Some(items)),
         several if several.len() == items.len() => Brackets::Round,
         several => {

@@ -1,0 +1,3 @@
+//! The short ways to type a position, which are no part of the language.
+
+pub(crate) mod numbers;
