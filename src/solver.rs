@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use crate::base::answer::{Basis, Verdict};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Limits, with_stack};
 use crate::base::table::{Entry, Measure};
-use crate::base::text::Encoding;
+use crate::base::text::{Encoding, Input, Lines};
 use crate::conjecture::trust;
 use crate::engine::checkpoint::Identity;
 use crate::engine::period::{Period, Search};
@@ -121,9 +121,43 @@ impl Solver {
 
     /// Reads a position in the language's syntax, such as `3 and 4` or `kayles(7)`, or as plain
     /// numbers split by spaces or commas: heaps, coordinates or a list's elements, as suits the
-    /// selected game. For a graph, vertices may be listed in the same way.
+    /// selected game. For a graph, vertices may be listed in the same way. A game on one board or
+    /// graph also takes `5x7`, `torus:5x7`, `..#/...`, `0-1,1-2`, `0>1` and `g6:CODE`.
     pub fn position(&self, text: &str) -> Result<Position> {
         self.analysis.position(text)
+    }
+
+    /// Reads a position from a file, which errors call `file_name`. For a game on one board or
+    /// graph, the file holds a picture, whose sides are joined if `is_torus`, or a list of edges.
+    pub fn read_position(
+        &self,
+        file_name: &str,
+        mut file: impl Read,
+        is_torus: bool,
+    ) -> Result<Position> {
+        let file = Input::read(file_name, &mut file, self.encoding, self.analysis.world.budget())?;
+        self.analysis.position_in(&file, is_torus)
+    }
+
+    /// Reads a position from each line of a stream that is not blank, and passes it to `visit`,
+    /// with the line, before it reads on. For a game on one graph, a bare graph6 code will do.
+    pub fn for_each_position<E: From<Error>>(
+        &mut self,
+        stream_name: &str,
+        mut stream: impl Read,
+        mut visit: impl FnMut(&mut Self, &str, Position) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut lines, mut number) = (Lines::new(stream_name, &mut stream, self.encoding), 0u64);
+        while let Some(line) = lines.next()?.map(str::trim) {
+            number += 1;
+            if !line.is_empty() {
+                let on_line =
+                    |error: Error| error.note(format!("on line {number} of {stream_name}"));
+                let position = self.analysis.position_on_line(line).map_err(on_line)?;
+                visit(self, line, position)?;
+            }
+        }
+        Ok(())
     }
 
     /// The file's `start`, if it has one.

@@ -93,7 +93,7 @@ pub enum Engine {
 
 #[derive(Args)]
 pub struct PositionArgs {
-    /// Such as `3 4 5`, `(3, 5)` or `kayles(7) and nim(3)` [default: the file's start]
+    /// Such as `3 4 5`, `(3, 5)`, `kayles(7) and nim(3)`, `5x7`, `0-1,1-2` or `@FILE` [default: the file's start]
     #[arg(value_name = "POSITION", allow_negative_numbers = true)]
     pub words: Vec<String>,
 }

@@ -164,11 +164,48 @@ impl Setup {
     }
 }
 
+/// The path in `@PATH` or `torus:@PATH`, and whether it is the second.
+fn file_in(word: &str) -> Option<(&str, bool)> {
+    let (before, path) = word.split_once(['@', '＠'])?;
+    let is_torus = ["torus:", "torus："].iter().any(|torus| before.eq_ignore_ascii_case(torus));
+    (is_torus || before.is_empty()).then_some((path, is_torus))
+}
+
 impl PositionArgs {
+    /// Whether it is `-`, for a position on each line of the input, and not a vertex of that name.
+    pub fn are_lines(&self, solver: &Solver) -> bool {
+        self.words == ["-"] && solver.position("-").is_err()
+    }
+
+    fn read_with_files(&self, solver: &Solver) -> Result<Position> {
+        let mut components = Vec::new();
+        for words in self.words.chunk_by(|a, b| file_in(a).or(file_in(b)).is_none()) {
+            let words = words.strip_prefix(&["and".to_owned()]).unwrap_or(words);
+            let words = words.strip_suffix(&["and".to_owned()]).unwrap_or(words);
+            let position = match words.first().map(|word| file_in(word)) {
+                Some(Some((path, is_torus))) => {
+                    solver.read_position(path, files::open(Path::new(path))?, is_torus)?
+                }
+                Some(None) => solver.position(&words.join(" "))?,
+                None => continue,
+            };
+            components.extend_from_slice(position.components());
+        }
+        Ok(components.into_iter().collect())
+    }
+
     /// The position given, or else the file's `start`.
     pub fn read(&self, solver: &Solver) -> Result<Position> {
         if !self.words.is_empty() {
-            return Ok(solver.position(&self.words.join(" "))?);
+            return match solver.position(&self.words.join(" ")) {
+                Err(_) if self.are_lines(solver) => Err(Failure::invalid(
+                    "only `solve` reads a position from each line of its input",
+                )),
+                Err(_) if self.words.iter().any(|word| file_in(word).is_some()) => {
+                    self.read_with_files(solver)
+                }
+                position => Ok(position?),
+            };
         }
         solver.start()?.ok_or_else(|| {
             Failure::invalid("no position was given, and the rules have no `start`")

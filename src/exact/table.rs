@@ -18,6 +18,8 @@ pub struct Axis {
     pub range: RangeInclusive<i64>,
     /// All the vertices of a graph in braces, ascending, and otherwise none.
     pub vertices: Vec<State>,
+    /// Whether it is a side of a rectangle, as in the table of a game on one board or graph.
+    pub is_side: bool,
 }
 
 /// One entry per state in a box, with the first axis outermost.

@@ -12,12 +12,14 @@ use crate::exact::analysis::Analysis;
 use crate::exact::table::{Axis, Table};
 use crate::language::eval::Evaluator;
 use crate::language::program::{Bounds, Layout};
+use crate::language::state::State;
 
 impl Analysis {
     pub fn axes(&self) -> Result<Vec<Axis>> {
         let (program, game) = (self.world.program(), self.selected);
-        let vertex_axis =
-            |range, vertices| vec![Axis { name: "vertex".to_owned(), range, vertices }];
+        let vertex_axis = |range, vertices| {
+            vec![Axis { name: "vertex".to_owned(), range, vertices, is_side: false }]
+        };
         let coordinates = match &program.signature(game).layout {
             Layout::NamedVertex(vertices) => {
                 let indices = 0..=vertices.len() as i64 - 1;
@@ -37,6 +39,15 @@ impl Analysis {
                     Vec::new(),
                 ));
             }
+            _ if program.signature(game).figure_type().is_some() => {
+                let side = |name: &str| Axis {
+                    name: name.into(),
+                    range: 0..=i64::MAX,
+                    vertices: Vec::new(),
+                    is_side: true,
+                };
+                return Ok(vec![side("height"), side("width")]);
+            }
             _ if !program.signature(game).is_integers() => return Ok(Vec::new()),
             Layout::Coordinates(coordinates) => coordinates,
         };
@@ -46,7 +57,7 @@ impl Analysis {
                 end.filter(|end| end.is_constant()).map_or(Ok(open), |end| evaluator.int(end))
             };
             let range = end(Some(&bounds.lowest), 0)?..=end(bounds.highest.as_ref(), i64::MAX)?;
-            Ok(Axis { name: name.to_string(), range, vertices: Vec::new() })
+            Ok(Axis { name: name.to_string(), range, vertices: Vec::new(), is_side: false })
         });
         axes.collect()
     }
@@ -72,7 +83,7 @@ impl Analysis {
         let mut axes = self.axes()?;
         if axes.is_empty() {
             return Err(Error::invalid(format!(
-                "`{}` has a list in its state, so it has no table",
+                "`{}` has more than integers in its state, so it has no table",
                 signature.heading()
             ))
             .help("ask about one position with `solve` or `moves`"));
@@ -129,7 +140,10 @@ impl Analysis {
             (MeteredVec::default(), Basis::Computed, Evaluator::new(world));
         let total = count_points(ranges);
         entries.reserve(total, budget)?;
-        for_each_point(ranges, |state| {
+        for_each_point(ranges, |point| {
+            let rectangle = signature.figure_type().map(|_| State::rectangle(point[0], point[1]));
+            let words = rectangle.transpose()?.and_then(|rectangle| signature.words_of(&rectangle));
+            let state = words.as_deref().unwrap_or(point);
             let (entry, own_basis) = match evaluator.stray_coordinate(game, state)? {
                 Some(_) => (Entry::OutOfRange, Basis::Computed),
                 None => self.answers.entry(world, game, state, measure)?,

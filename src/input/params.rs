@@ -3,15 +3,15 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use super::number_file;
+use super::{figure_file, number_file};
 use crate::base::diagnostic::abridged;
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
-use crate::base::text::{Encoding, Source, Span, plain};
+use crate::base::text::{Encoding, Input, Source, Span, plain};
 use crate::exact::analysis::Analysis;
 use crate::language::check::{check_value, mismatch};
 use crate::language::eval::{Evaluator, List, Value};
-use crate::language::program::{GlobalId, Symbol, Type};
+use crate::language::program::{GlobalId, GlobalSignature, Symbol, Type};
 use crate::language::syntax::{ast, parse_value};
 
 impl Analysis {
@@ -46,11 +46,21 @@ impl Analysis {
         encoding: Encoding,
     ) -> Result<()> {
         let param = self.param(name)?;
-        let usage = self.world.program().symbols.globals[param.index()].usage;
+        let GlobalSignature { usage, value_type, .. } =
+            self.world.program().symbols.globals[param.index()];
         let budget = self.world.budget();
-        let list = number_file::read(file_name, file, encoding, usage, budget)?
-            .into_list(usage, budget)?;
-        self.assign(param, list.into());
+        let input = Input::read(file_name, file, encoding, budget)?;
+        let figure = || figure_file::read(&input, value_type, false, budget).map(Into::into);
+        let value = match value_type {
+            Type::Board => Value::Board(figure()?),
+            Type::Graph => Value::Graph(figure()?),
+            _ => {
+                let numbers = number_file::parse(&input, usage, budget)?;
+                drop(input);
+                numbers.into_list(usage, budget)?.into()
+            }
+        };
+        self.assign(param, value);
         Ok(())
     }
 

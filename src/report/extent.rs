@@ -17,7 +17,8 @@ impl Extent {
         let len = self.0[axes.len().clamp(1, 3) - 1];
         let first_values = |axis: &Axis| {
             let (first, last) = (*axis.range.start(), *axis.range.end());
-            first..=last.min(first.saturating_add(len - 1))
+            // Boards soon become too large to solve, whatever the game.
+            if axis.is_side { 1..=3 } else { first..=last.min(first.saturating_add(len - 1)) }
         };
         axes.iter().map(first_values).collect()
     }

@@ -45,7 +45,7 @@ pub use period::PeriodReport;
 pub use picture::Picture;
 pub use play::{Match, Player};
 pub use snapshot::Snapshot;
-pub use solution::Solution;
+pub use solution::{Solution, VerdictLine};
 pub use styled::{Look, Page, Report, Style, Text};
 pub use table::{TableReport, View};
 pub use words::headline;

@@ -88,7 +88,7 @@ impl Report for Overview {
             }
         } else if !self.has_axes {
             let advice = (look.advice)(Remedy::GivePosition);
-            writeln!(page, "\nThere is no table for a list, and no `start`. {advice}.")?;
+            writeln!(page, "\nThere is no table for such a state, and no `start`. {advice}.")?;
         }
         Ok(())
     }

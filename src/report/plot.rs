@@ -19,8 +19,10 @@ pub fn ranges(
 ) -> Result<Vec<RangeInclusive<i64>>> {
     let axes = solver.axes()?;
     if axes.is_empty() {
-        let message =
-            format!("`{}` has a list in its state, so it has no plot", solver.game_name());
+        let message = format!(
+            "`{}` has more than integers in its state, so it has no plot",
+            solver.game_name()
+        );
         return Err(Error::invalid(message).refused().remedy(Remedy::DrawGraph));
     }
     // These may search whole positions, whose number grows very fast with the heap.

@@ -26,6 +26,8 @@ pub struct Solution {
     drawing: Option<Move>,
     explanation: Option<Text>,
     is_list: bool,
+    /// The line of input that the position came from.
+    line: Option<String>,
 }
 
 impl Solution {
@@ -53,7 +55,23 @@ impl Solution {
         let total = is_cut_short.then(|| solver.count_winning_moves(&position)).transpose()?;
         moves.truncate(moves.len() - usize::from(is_cut_short));
         let is_list = most_listed.is_some();
-        Ok(Self { position, verdict, moves, total, shortfall, drawing, explanation: None, is_list })
+        Ok(Self {
+            position,
+            verdict,
+            moves,
+            total,
+            shortfall,
+            drawing,
+            explanation: None,
+            is_list,
+            line: None,
+        })
+    }
+
+    /// Lets its JSON say which line of input it answers.
+    #[must_use]
+    pub fn typed_as(self, line: &str) -> Self {
+        Self { line: Some(line.to_owned()), ..self }
     }
 
     /// Adds why: the mex of each component, their xor, and how the move balances it.
@@ -71,6 +89,9 @@ impl Solution {
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
+        if let Some(line) = &self.line {
+            object.serialize_entry("position", line)?;
+        }
         object.serialize_entry("winner", words::winner(self.verdict.outcome))?;
         object.serialize_entry("sg", &self.verdict.value)?;
         object.serialize_entry("basis", &self.verdict.basis)?;
@@ -119,5 +140,21 @@ impl Report for Solution {
             }
         }
         self.explanation.iter().try_for_each(|explanation| explanation.write(page, look))
+    }
+}
+
+/// One line on the position in a line of input.
+#[derive(Debug)]
+pub struct VerdictLine<'a> {
+    /// The position, as it was typed.
+    pub line: &'a str,
+    /// Who wins it.
+    pub verdict: Verdict,
+}
+
+impl Report for VerdictLine<'_> {
+    fn write(&self, page: &mut dyn Page, _: Look) -> io::Result<()> {
+        write!(page, "{}: ", self.line)?;
+        page.lead(Style::Strong, words::verdict(&self.verdict), ".\n")
     }
 }

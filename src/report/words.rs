@@ -83,6 +83,9 @@ pub fn state_on(axis: &Axis, coordinate: i64) -> State {
 
 /// The state that a table's entry is for.
 pub fn state_at(table: &Table, index: usize) -> State {
+    if let (true, &[height, width]) = (table.axes()[0].is_side, &table.coordinates(index)[..]) {
+        return State::rectangle(height, width).expect("the table has an entry for it");
+    }
     let mut fields: Vec<State> = table
         .axes()
         .iter()

@@ -13,7 +13,7 @@ use crate::base::remedy::Remedy;
 ///
 /// It parses from any label of the WHATWG Encoding Standard, such as `gbk` or `utf-16le`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding(&'static encoding_rs::Encoding);
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
 impl Default for Encoding {
     fn default() -> Self {

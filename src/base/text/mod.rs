@@ -3,6 +3,7 @@
 mod data;
 mod decode;
 mod forms;
+mod lines;
 mod normalise;
 mod source;
 
@@ -11,5 +12,6 @@ pub use decode::Encoding;
 pub(crate) use decode::{Input, UNDECODED};
 use forms::plain_form;
 pub(crate) use forms::{is_blank, plain};
+pub(crate) use lines::Lines;
 pub(crate) use normalise::Normalised;
 pub(crate) use source::{Source, Span};

@@ -63,6 +63,16 @@ impl Span {
         Self { source: Arc::clone(source), start: bytes.start as u32, end: bytes.end as u32 }
     }
 
+    pub fn whole(source: &Arc<Source>) -> Self {
+        Self::new(source, 0..source.text.len())
+    }
+
+    /// The place of `part`, which is a slice of the source's text.
+    pub fn of(&self, part: &str) -> Self {
+        let start = part.as_ptr().addr() - self.source.text.as_ptr().addr();
+        Self::new(&self.source, start..start + part.len())
+    }
+
     /// From the start of this span to the end of a later one.
     pub fn to(&self, last: &Span) -> Span {
         Span { end: last.end.max(self.end), ..self.clone() }

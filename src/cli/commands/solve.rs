@@ -1,16 +1,19 @@
 //! `grundy solve`
 
-use grundy::report::{Look, Solution};
+use std::io::{self, Write};
+
+use grundy::report::{Look, Solution, VerdictLine};
+use grundy::{Position, Solver};
 
 use crate::args::{FormatArgs, GameArgs, PositionArgs, TrustArgs};
-use crate::failure::Result;
+use crate::failure::{Exit, Result};
 use crate::numbers;
 use crate::session::Session;
 
 /// Say who wins a position, its value, and a winning move
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  grundy solve nim 3 4 5 --explain\n  grundy solve wythoff '(8, 12)' --all\n  grundy solve kayles 1e18"
+    after_help = "Examples:\n  grundy solve nim 3 4 5 --explain\n  grundy solve wythoff '(8, 12)' --all\n  grundy solve kayles 1e18\n  grundy solve cram 4x5\n  geng -c 8 | grundy solve node_kayles -"
 )]
 pub struct Solve {
     #[command(flatten)]
@@ -36,15 +39,62 @@ impl Solve {
     pub fn run(&self, session: &mut Session) -> Result {
         let (_, mut solver) = session.open(&self.game)?;
         self.trust.apply(&mut solver);
-        let position = self.position.read(&solver)?;
-        let mut solution = Solution::of(&mut solver, position, self.all.then_some(self.max_moves))?;
-        session.conclude(&mut solver);
         if self.format.is_json(&session.shared) {
             session.look.width = Look::default().width;
         }
+        if self.position.are_lines(&solver) {
+            return self.solve_lines(&mut solver, session);
+        }
+        let position = self.position.read(&solver)?;
+        let mut solution = Solution::of(&mut solver, position, self.all.then_some(self.max_moves))?;
+        session.conclude(&mut solver);
         if self.explain {
             solution.explain(&mut solver, session.look)?;
         }
         session.show(&solution, &self.format)
+    }
+
+    fn solve_lines(&self, solver: &mut Solver, session: &mut Session) -> Result {
+        solver.for_each_position(
+            "standard input",
+            io::stdin().lock(),
+            |solver, line, position| {
+                match self.answer(solver, line, &position, session) {
+                    // What earlier lines left in memory must not stop this one.
+                    Err(failure) if failure.exit() == Exit::Limit => {
+                        session.conclude(solver);
+                        *solver = solver.fork();
+                        self.trust.apply(solver);
+                        self.answer(solver, line, &position, session)
+                    }
+                    answered => answered,
+                }
+            },
+        )?;
+        session.conclude(solver);
+        Ok(())
+    }
+
+    fn answer(
+        &self,
+        solver: &mut Solver,
+        line: &str,
+        position: &Position,
+        session: &mut Session,
+    ) -> Result {
+        if self.all || self.explain || self.format.is_json(&session.shared) {
+            let most = self.all.then_some(self.max_moves);
+            let mut solution = Solution::of(solver, position.clone(), most)?.typed_as(line);
+            if self.explain {
+                solution.explain(solver, session.look)?;
+            }
+            session.bar.clear();
+            session.show(&solution, &self.format)?;
+        } else {
+            let verdict = VerdictLine { line, verdict: solver.solve(position)? };
+            session.bar.clear();
+            session.print(&verdict)?;
+        }
+        Ok(session.out.flush()?)
     }
 }

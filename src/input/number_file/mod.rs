@@ -5,8 +5,6 @@ mod cells;
 mod edges;
 mod headings;
 
-use std::io::Read;
-
 use cells::Cells;
 use edges::Dimacs;
 use headings::Headings;
@@ -14,7 +12,7 @@ use headings::Headings;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
 use crate::base::remedy::Remedy;
-use crate::base::text::{Encoding, Input, line_at, plain};
+use crate::base::text::{Input, line_at, plain};
 use crate::language::eval::{List, ListBuilder, Value};
 use crate::language::program::Usage;
 
@@ -27,17 +25,10 @@ pub(crate) struct NumberFile {
     pub vertex_count: Option<i64>,
 }
 
-/// Errors call the file `name`. Blank rows, comments, titles and the header are passed over.
-pub(crate) fn read(
-    name: &str,
-    file: &mut dyn Read,
-    encoding: Encoding,
-    usage: Usage,
-    budget: &Budget,
-) -> Result<NumberFile> {
-    let input = Input::read(name, file, encoding, budget)?;
+/// Blank rows, comments, titles and the header are passed over.
+pub(crate) fn parse(input: &Input, usage: Usage, budget: &Budget) -> Result<NumberFile> {
     let mut reader = Reader {
-        input: &input,
+        input,
         usage,
         budget,
         dimacs: Dimacs::of(&input.text),

@@ -83,7 +83,7 @@ fn drawn(call: &mut Call, argument: usize, counts: fn(char) -> Result<bool>) -> 
         Error::invalid(format!("expected {what}, found {}", found.brief())).at(place)
     };
     match &rows {
-        Value::Text(text) => Picture::rows(&plain(text)).try_for_each(|(_, row)| add(row))?,
+        Value::Text(text) => Picture::rows(&plain(text)).try_for_each(add)?,
         Value::List(rows) => rows.iter().try_for_each(|row| match &row {
             Value::Text(text) => add(text),
             Value::List(codes) => {

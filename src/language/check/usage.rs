@@ -145,6 +145,12 @@ impl Walk {
             // A slice may be meant to drop a row of counts.
             Node::Slice { .. } => inner = usage.min(Usage::Rows),
             Node::Builtin(Builtin::Sorted | Builtin::Reversed, _) => inner = usage,
+            Node::Builtin(Builtin::Undirected | Builtin::Directed, arguments) => {
+                for (argument, usage) in arguments.iter_mut().zip([Usage::Pairs, Usage::Any]) {
+                    with_stack(|| self.expr(argument, usage));
+                }
+                return;
+            }
             Node::Call(id, arguments) => {
                 for (slot, argument) in arguments.iter_mut().enumerate() {
                     with_stack(|| self.expr(argument, self.of(Holder::Argument(*id, slot))));

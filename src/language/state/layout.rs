@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{CoordinateType, State};
+use crate::language::program::Type;
 use crate::language::syntax::ast::Vertex;
 
 pub(crate) struct GameSignature {
@@ -35,6 +36,12 @@ impl GameSignature {
     /// Whether every coordinate is an integer, so that the words of a state are its coordinates.
     pub fn is_integers(&self) -> bool {
         self.coordinates().iter().all(|(_, kind)| kind.is_integer())
+    }
+
+    /// The type of its one coordinate, if that is a board or a graph.
+    pub fn figure_type(&self) -> Option<Type> {
+        let [(_, only)] = self.coordinates() else { return None };
+        Some(only.value_type()).filter(|only| matches!(only, Type::Board | Type::Graph))
     }
 
     /// How it was declared: `wythoff(a, b)`.

@@ -15,13 +15,12 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    /// The rows of a text, which end at `/` or a line break, each with its offset. There is no
-    /// space around a row, and no empty row at either end.
-    pub fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    /// The rows of a text, which end at `/` or a line break. There is no space
+    /// around a row, and no empty row at either end.
+    pub fn rows(text: &str) -> impl Iterator<Item = &str> {
         let trimmed = text.trim().trim_end_matches('/');
         let lines = trimmed.lines().map(|line| line.trim_end().trim_end_matches('/'));
-        let offset = |row: &str| row.as_ptr().addr() - text.as_ptr().addr();
-        lines.flat_map(|line| line.split('/')).map(str::trim).map(move |row| (offset(row), row))
+        lines.flat_map(|line| line.split('/')).map(str::trim)
     }
 
     /// Adds a row, given as whether each of its cells counts.

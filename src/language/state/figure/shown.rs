@@ -3,7 +3,8 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Edge, Figure, Grid, Parts};
+use super::{Edge, Figure, Grid, Parts, RECTANGLE};
+use crate::base::error::Result;
 use crate::language::state::{State, write_items};
 
 /// The free cells of a rectangle or a torus. It displays as it would be typed: `3x4`, or `..#/...`.
@@ -59,6 +60,12 @@ impl Graph {
 }
 
 impl State {
+    /// With every cell free.
+    pub(crate) fn rectangle(height: i64, width: i64) -> Result<Self> {
+        let cells = 0..Grid::new(height, width, false)?.area();
+        Ok(Self::Board(Board([RECTANGLE, height, width].into_iter().chain(cells).collect())))
+    }
+
     pub(in crate::language::state) fn of_figure(words: &[i64]) -> Self {
         match Parts::of(words).grid {
             Some(_) => Self::Board(Board(words.to_vec())),

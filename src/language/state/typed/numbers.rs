@@ -12,7 +12,7 @@ use crate::language::syntax::{is_name, parse_integer};
 
 /// The components of the position, or `None` if the text has anything but plain words in it.
 pub(crate) fn read(source: &Arc<Source>, game: &GameSignature) -> Result<Option<Vec<Expr>>> {
-    let whole = Span::new(source, 0..source.text.len());
+    let whole = Span::whole(source);
     if let Some(vertex) = vertex(&source.text, game) {
         return Ok(Some(vec![leaf(vertex, whole)]));
     }
