@@ -133,7 +133,10 @@ impl Analysis {
         measure: Measure,
     ) -> Result<(Cells, Basis)> {
         let (world, game, budget) = (&self.world, self.selected, self.world.budget());
-        if let Some(block) = self.answers.block(world, game, ranges, measure)? {
+        let signature = world.program().signature(game);
+        if signature.figure_type().is_some() {
+            State::rectangle(*ranges[0].end(), *ranges[1].end())?;
+        } else if let Some(block) = self.answers.block(world, game, ranges, measure)? {
             return Ok(block);
         }
         let (mut entries, mut basis, mut evaluator) =

@@ -121,7 +121,7 @@ impl Lowerer<'_> {
             }
             (node, _) if self.order == Order::Kept => vec![self.each(item, Expr { node, ..list })],
             (Node::Given(first, list), _) => inside(self, *list, cut, first),
-            (Node::Apply(Union, sets), _) if is_set => {
+            (Node::Apply(Union, sets), _) if is_set && list.value_type.is_list() => {
                 branch(sets.into_iter().map(|set| inside(self, set, cut, Vec::new())).collect())
             }
             (Node::Apply(Except, mut sets), _) if is_set && member.value_type == Type::Int => {

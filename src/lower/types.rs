@@ -27,7 +27,7 @@ impl From<program::Type> for Type {
             program::Type::Bool => Self::Bool,
             program::Type::Text => Self::Text,
             program::Type::List => Self::Unknown.list(),
-            program::Type::Unknown => Self::Unknown,
+            program::Type::Board | program::Type::Graph | program::Type::Unknown => Self::Unknown,
         }
     }
 }
@@ -87,6 +87,8 @@ impl Operation {
             Self::Compare(_) | Self::Member | Self::Not | Self::And | Self::Or => Type::Bool,
             Self::Choice => Type::common(types().skip(1)),
             Self::List => Type::common(types()).list(),
+            // A board or a graph stays one.
+            Self::Union | Self::Except if types().next() == Some(Type::Unknown) => Type::Unknown,
             Self::Join | Self::Union => common_item().list(),
             Self::Except | Self::Slice => item().list(),
             Self::Range | Self::From => Type::Int.list(),

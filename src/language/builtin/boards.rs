@@ -16,6 +16,12 @@ pub(super) fn picture(call: &mut Call) -> Result<Value> {
     Ok(Value::Board(drawn(call, 0, |c| Ok(c == '.'))?.into()))
 }
 
+pub(super) fn complement(call: &mut Call) -> Result<Value> {
+    let (board, budget) = (call.value(0)?.board(call.place(0))?, call.budget());
+    let full = Figure::full(board.grid().expect("a board has a grid"), budget)?;
+    Ok(Value::Board(full.without(board.vertices(), &[], budget)?.into()))
+}
+
 pub(super) fn placings(call: &mut Call) -> Result<Value> {
     let (board, budget) = (call.value(0)?.board(call.place(0))?, call.budget());
     let grid = board.grid().expect("a board has a grid");

@@ -139,6 +139,9 @@ table! {
     Picture "the board whose free cells are the `.` of text with `/` between rows, or of a list of words" {
         "picture(rows)" [Anything] -> Board = General(boards::picture);
     }
+    Complement "the board whose free cells are those that are not free in this one" {
+        "complement(board)" [Board] -> Board = General(boards::complement);
+    }
     Placings "every set of free cells that the `#` of a picture can cover, turned and flipped" {
         "placings(board, piece)" [Board, Anything] -> List = General(boards::placings);
     }
