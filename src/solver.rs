@@ -98,7 +98,8 @@ impl Solver {
 
     /// Replaces a param with the integers of a text or CSV file, which errors call `file_name`. They
     /// make a list of rows or, from one row or one column, a flat list. If the rules take the
-    /// param's elements apart, it is always a list of rows.
+    /// param's elements apart, it is always a list of rows. A param whose default is a board
+    /// or a graph gets one, as from [`Solver::read_position`].
     pub fn read_param(&mut self, name: &str, file_name: &str, mut file: impl Read) -> Result<()> {
         self.analysis.read_param(name, file_name, &mut file, self.encoding)
     }

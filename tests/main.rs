@@ -1,5 +1,6 @@
 //! Tests of the `grundy` command and of the public API, as users meet them.
 
+mod boards;
 mod conventions;
 mod diagnostics;
 mod docs;

@@ -217,3 +217,15 @@ fn damaged_param_files() {
 fn damaged_checkpoints() {
     survives(try_checkpoint, &checkpoint_seeds(), 200);
 }
+
+#[test]
+fn damaged_boards_and_graphs() {
+    let attempt = |bytes: &[u8]| {
+        let (mut solver, text) = (built_in("node_kayles"), String::from_utf8_lossy(bytes));
+        shown(solver.read_position("f", bytes, bytes.len().is_multiple_of(5)));
+        shown(solver.for_each_position("f", bytes, |_, _, _| Ok(())));
+        shown(solver.position(&text)).is_some_and(|read| shown(solver.moves(&read, 2)).is_some())
+    };
+    let texts = ["2x3 and 2 copies of torus:.#/..", "0-1, 1-2,7", "0>1\n1>2", "g6:DQc", "..\r\n#."];
+    survives(attempt, &seeds(&texts), 400);
+}

@@ -3,7 +3,8 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use super::{figure_file, number_file};
+use super::figure_file::{self, Wanted};
+use super::number_file;
 use crate::base::diagnostic::abridged;
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
@@ -11,7 +12,7 @@ use crate::base::text::{Encoding, Input, Source, Span, plain};
 use crate::exact::analysis::Analysis;
 use crate::language::check::{check_value, mismatch};
 use crate::language::eval::{Evaluator, List, Value};
-use crate::language::program::{GlobalId, GlobalSignature, Symbol, Type};
+use crate::language::program::{Builtin, GlobalId, GlobalSignature, Node, Symbol, Type};
 use crate::language::syntax::{ast, parse_value};
 
 impl Analysis {
@@ -50,10 +51,14 @@ impl Analysis {
             self.world.program().symbols.globals[param.index()];
         let budget = self.world.budget();
         let input = Input::read(file_name, file, encoding, budget)?;
-        let figure = || figure_file::read(&input, value_type, false, budget).map(Into::into);
+        let figure = |wanted| figure_file::read(&input, wanted, budget).map(Into::into);
+        let default = &self.world.program().globals[param.index()].node;
         let value = match value_type {
-            Type::Board => Value::Board(figure()?),
-            Type::Graph => Value::Graph(figure()?),
+            Type::Board => Value::Board(figure(Wanted::Board)?),
+            Type::Graph if matches!(default, Node::Builtin(Builtin::Directed, _)) => {
+                Value::Graph(figure(Wanted::DirectedGraph)?)
+            }
+            Type::Graph => Value::Graph(figure(Wanted::Graph)?),
             _ => {
                 let numbers = number_file::parse(&input, usage, budget)?;
                 drop(input);

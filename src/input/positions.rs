@@ -1,9 +1,9 @@
 //! Positions from outside the file: reading them, and turning them into the engines' form.
 
-use super::figure_file;
+use super::figure_file::{self, Wanted};
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
-use crate::base::text::{Input, Source, Span, plain};
+use crate::base::text::{Input, Source, Span};
 use crate::exact::analysis::Analysis;
 use crate::exact::moves;
 use crate::language::check::check_position;
@@ -38,13 +38,14 @@ impl Analysis {
     /// The position in a file. For a game on a board or a graph, that is one of them.
     pub fn position_in(&self, file: &Input, is_torus: bool) -> Result<Position> {
         let (mut sum, budget) = (Sum::default(), self.world.budget());
-        let Some(wanted) = self.figure_type() else {
-            return match is_torus {
-                true => Err(Error::invalid("only a game on a board or a graph has a torus")),
-                false => self.position(&file.text),
-            };
+        let wanted = match (self.figure_type(), is_torus) {
+            (None, true) => return Err(Error::invalid("this game is not on one board or graph")),
+            (None, false) => return self.position(&file.text),
+            (Some(_), true) => Wanted::Torus,
+            (Some(Type::Board), false) => Wanted::Board,
+            (Some(_), false) => Wanted::Graph,
         };
-        self.push_figure(&figure_file::read(file, wanted, is_torus, budget)?, 1, &mut sum)?;
+        self.push_figure(&figure_file::read(file, wanted, budget)?, 1, &mut sum)?;
         self.shown(&sum)
     }
 
@@ -60,7 +61,7 @@ impl Analysis {
     /// `None` unless the text has a board or a graph of the selected game in a short form.
     fn sum_of_figures(&self, text: &str) -> Result<Option<Sum>> {
         let Some(wanted) = self.figure_type() else { return Ok(None) };
-        let whole = Span::whole(&Source::new("<position>", &plain(text)));
+        let whole = Span::whole(&Source::in_plain_characters("<position>", text));
         let Some(summands) = typed::sums::summands(&whole)? else { return Ok(None) };
         let (mut sum, budget) = (Sum::default(), self.world.budget());
         for Summand { place, form, copies } in summands {

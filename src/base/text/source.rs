@@ -20,6 +20,11 @@ impl Source {
         })
     }
 
+    /// With each variant of an ASCII character replaced by it.
+    pub fn in_plain_characters(name: &str, text: &str) -> Arc<Self> {
+        Self::new(name, &super::plain(&with_plain_breaks(text)))
+    }
+
     /// The most memory that a source with this text takes.
     pub fn footprint(text: &str) -> usize {
         text.len() + size_of::<u32>() * text.matches(['\n', '\r']).count()

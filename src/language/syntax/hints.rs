@@ -144,6 +144,11 @@ impl Slip<'_> {
                 "a code is written `octal 0.77`"
             }
             "and" | "or" | "," if at_rule && !self.after_value() => RULE_EACH,
+            "then"
+                if at_rule && self.rest[self.found.len()..].trim_start().starts_with("clear") =>
+            {
+                CLEAR
+            }
             "then" | "maybe" if at_rule => {
                 "only a split can follow a take: `TAKE then SPLIT` or `TAKE then maybe SPLIT`"
             }

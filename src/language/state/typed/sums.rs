@@ -77,7 +77,7 @@ fn is_one_figure(whole: &Span, before: &str, after: &str) -> bool {
         Some(Form::Size) => before.ends_with(TIMES),
         Some(Form::Picture) => is_next_line || before.ends_with('/') || after.starts_with('/'),
         Some(Form::Edges) | None => {
-            let joins = |c: char| matches!(c, ',' | '-' | '>') || TIMES.contains(&c);
+            let joins = |c: char| matches!(c, ',' | '-' | '>' | '/') || TIMES.contains(&c);
             is_next_line || before.ends_with(joins) || after.starts_with(joins)
         }
     }
