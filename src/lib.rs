@@ -45,6 +45,7 @@ pub use base::remedy::Remedy;
 pub use base::table::{Entry, Measure};
 pub use base::text::Encoding;
 pub use emit::Language;
+pub use emit::program::Submission;
 pub use engine::period::{Period, Repetition, Search};
 pub use exact::table::{Axis, Table};
 pub use formula::{Formula, Pattern};

@@ -13,6 +13,8 @@ use crate::base::limits::{Budget, Limits, with_stack};
 use crate::base::table::{Entry, Measure};
 use crate::base::text::{Encoding, Input, Lines};
 use crate::conjecture::trust;
+use crate::emit::Language;
+use crate::emit::program::{self, Submission};
 use crate::engine::checkpoint::Identity;
 use crate::engine::period::{Period, Search};
 use crate::exact::analysis::Analysis;
@@ -315,6 +317,24 @@ impl Solver {
     /// block reads stay set.
     pub fn judge(&mut self, mut input: impl Read) -> Result<String> {
         with_stack(|| judge::run(&mut self.analysis, &mut input, self.encoding))
+    }
+
+    /// Writes a program that does what the `judge` block does, on inputs for which that raises no
+    /// error. After [`Solver::trust_patterns`] it may rest on conjectures.
+    ///
+    /// # Errors
+    /// What cannot be translated is refused with its place, as [`ErrorKind::Limit`](crate::ErrorKind::Limit).
+    ///
+    /// ```
+    /// use grundy::{Game, Language, Limits, Solver};
+    ///
+    /// let game = Game::parse("rules", "take-from-set 1..3 judge { read n; print sg(n) }")?;
+    /// let program = Solver::new(&game, Limits::default()).emit(Language::Python)?;
+    /// assert!(program.source.contains("def sg(n):\n    return n % 4\n"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn emit(&self, language: Language) -> Result<Submission> {
+        program::write(&self.analysis, language)
     }
 
     /// Computes the file's constants and its `start`, to find errors that need no play. In a file

@@ -4,6 +4,7 @@ mod boards;
 mod conventions;
 mod diagnostics;
 mod docs;
+mod emit;
 mod explain;
 mod files;
 mod games;

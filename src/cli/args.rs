@@ -130,6 +130,25 @@ impl Of {
     }
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Language {
+    /// Python 3.8 or later
+    #[value(alias = "py")]
+    Python,
+    /// C++17
+    #[value(alias = "c++")]
+    Cpp,
+}
+
+impl From<Language> for grundy::Language {
+    fn from(language: Language) -> Self {
+        match language {
+            Language::Python => Self::Python,
+            Language::Cpp => Self::Cpp,
+        }
+    }
+}
+
 /// `--trust-pattern`
 #[derive(Args)]
 pub struct TrustArgs {

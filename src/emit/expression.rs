@@ -36,12 +36,14 @@ pub(super) struct Writer<'a> {
     pub dialect: Dialect,
     /// The coordinates, then the varied params.
     pub arguments: Vec<(String, CoordinateType)>,
+    /// What an emitted function is called.
+    pub name: &'a str,
     /// What must stand before the formula.
     pub definitions: Vec<String>,
     /// In C++, the statements that must run before the expression.
     pub statements: Vec<String>,
     /// What has been given a name, with the stem of that name.
-    named: Vec<(&'static str, String)>,
+    pub named: Vec<(&'static str, String)>,
 }
 
 impl<'a> Writer<'a> {
@@ -50,7 +52,8 @@ impl<'a> Writer<'a> {
             .map(|(place, (name, kind))| (names::argument(name, place, dialect), kind))
             .collect();
         let (definitions, statements, named) = Default::default();
-        Self { formula, dialect, arguments, definitions, statements, named }
+        let name = if formula.is_outcome { "wins" } else { "sg" };
+        Self { formula, dialect, arguments, name, definitions, statements, named }
     }
 
     /// In brackets, unless it binds at least as tightly as `least`.
@@ -76,7 +79,7 @@ impl<'a> Writer<'a> {
         let setting = &self.formula.setting;
         let mut arguments: Vec<&str> = self.arguments.iter().map(|(name, _)| &**name).collect();
         arguments[0] = first.as_deref().unwrap_or(arguments[0]);
-        let function = if self.formula.is_outcome { "wins" } else { "sg" };
+        let function = self.name;
         if self.dialect != Dialect::Rules {
             return format!("{function}({})", arguments.join(", "));
         }
@@ -335,7 +338,7 @@ pub(super) fn listed(numbers: &[i64]) -> String {
     numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")
 }
 
-fn symbol(relation: Relation) -> &'static str {
+pub(super) fn symbol(relation: Relation) -> &'static str {
     match relation {
         Relation::Equal => "==",
         Relation::Unequal => "!=",

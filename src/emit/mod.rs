@@ -1,8 +1,9 @@
-//! Writes a formula in the rule language, in Python and in C++.
+//! Writes a formula in the rule language, and formulas and whole programs in Python and in C++.
 
 mod expression;
 mod loops;
 mod names;
+pub(crate) mod program;
 mod source;
 mod spelling;
 
@@ -12,7 +13,7 @@ use expression::{Level, Writer};
 
 use crate::formula::Formula;
 
-/// A language that [`Formula::source`] can write.
+/// A language that [`Formula::source`] and [`Solver::emit`](crate::Solver::emit) can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Language {

@@ -3,8 +3,8 @@
 use super::Dialect;
 use crate::formula::Setting;
 
-/// Keywords of either language, common macros, and what emitted code calls its own things.
-const RESERVED: &str = "alignas alignof and and_eq as asm assert async auto await bitand bitor bool \
+/// Those of either language, and common macros.
+pub(super) const KEYWORDS: &str = "alignas alignof and and_eq as asm assert async auto await bitand bitor bool \
     break case catch char class compl const const_cast constexpr continue decltype def default del \
     delete do double dynamic_cast elif else enum errno except explicit export extern false False \
     finally float for friend from global goto if import in inline int is lambda linux long mutable \
@@ -12,8 +12,9 @@ const RESERVED: &str = "alignas alignof and and_eq as asm assert async auto awai
     public raise register reinterpret_cast return short signed sizeof static static_assert \
     static_cast std stderr stdin stdout struct switch template this thread_local throw true True try \
     typedef typeid typename typeof union unix unsigned using virtual void volatile while with xor \
-    xor_eq yield \
-    abs bin bit gcd i isqrt len max min range reduce set sg sorted sum wins golden beatty popcount";
+    xor_eq yield";
+/// What a formula's code calls its own things.
+const OURS: &str = "abs bin bit gcd i isqrt len max min range reduce set sg sorted sum wins golden beatty popcount";
 
 /// What an argument is called in emitted code.
 pub(super) fn argument(name: &str, place: usize, dialect: Dialect) -> String {
@@ -24,7 +25,7 @@ pub(super) fn argument(name: &str, place: usize, dialect: Dialect) -> String {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !name.ends_with('_');
     let may_be_macro = name.len() > 2 && name.starts_with(|c: char| c.is_ascii_uppercase());
-    let is_ours = RESERVED.split(' ').any(|word| word == name)
+    let is_ours = KEYWORDS.split(' ').chain(OURS.split(' ')).any(|word| word == name)
         || super::spelling::defines(name)
         || ["total", "table", "listed", "is_member", "members_up_to"]
             .iter()

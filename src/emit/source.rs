@@ -50,6 +50,25 @@ pub(crate) fn source(formula: &Formula, language: Language) -> String {
     format!("{}{gap}{code}\n", opening.collect::<Vec<_>>().join("\n"))
 }
 
+/// The definitions that a formula needs, and its function. `named` keeps several formulas' names apart.
+pub(super) fn parts(
+    formula: &Formula,
+    language: Language,
+    name: &str,
+    named: &mut Vec<(&'static str, String)>,
+) -> (Vec<String>, String) {
+    let dialect = if language == Language::Cpp { Dialect::Cpp } else { Dialect::Python };
+    let mut writer = Writer { name, named: std::mem::take(named), ..Writer::new(formula, dialect) };
+    let function = writer.function();
+    // The others are a function's own.
+    *named = writer.named.into_iter().filter(|(stem, _)| *stem != "total").collect();
+    (writer.definitions, function)
+}
+
+pub(super) fn evidence(Formula { setting, .. }: &Formula) -> String {
+    format!("checked on {} positions, {}.", setting.checked, names::comment(&setting.extent))
+}
+
 fn opening(formula: &Formula) -> Vec<String> {
     let setting = &formula.setting;
     let what = if formula.is_outcome {
@@ -63,11 +82,7 @@ fn opening(formula: &Formula) -> Vec<String> {
     let mut lines = vec![format!("{what} in {heading}{}{play}.", with.collect::<String>())];
     lines.push(match formula.theorem {
         Some(theorem) => format!("Proved, by the {theorem}."),
-        None => format!(
-            "Conjectured, not proved: checked on {} positions, {}.",
-            setting.checked,
-            names::comment(&setting.extent)
-        ),
+        None => format!("Conjectured, not proved: {}", evidence(formula)),
     });
     let parts = formula.term.parts();
     let is_for_all = setting.lists == Lists::ALL || setting.lists == Lists::BAGS && is_bag(formula);
@@ -146,11 +161,11 @@ impl Writer<'_> {
             Some(_) => format!("const std::vector<long long>& {name}"),
         });
         let head = match formula.term {
-            _ if formula.is_outcome => "bool wins",
-            Term::Binary(Op::NimProduct, ..) => "unsigned long long sg",
-            _ => "long long sg",
+            _ if formula.is_outcome => "bool",
+            Term::Binary(Op::NimProduct, ..) => "unsigned long long",
+            _ => "long long",
         };
-        format!("{head}({}) {{{body}\n}}", declared.collect::<Vec<_>>().join(", "))
+        format!("{head} {}({}) {{{body}\n}}", self.name, declared.collect::<Vec<_>>().join(", "))
     }
 
     /// One statement for each of the term's outermost cases.

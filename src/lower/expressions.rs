@@ -142,24 +142,35 @@ impl Lowerer<'_> {
         }
     }
 
+    /// What a constant or a param's default is defined as.
+    pub fn definition(&mut self, id: GlobalId) -> Expr {
+        let outer = std::mem::take(&mut self.frame);
+        let definition = self.expr(&self.world.program().globals[id.index()]);
+        self.frame = outer;
+        definition
+    }
+
     fn global(&mut self, id: GlobalId, span: &Span) -> Expr {
         let (world, is_open) = (self.world, self.open.contains(&Symbol::Global(id)));
         let declared = world.program().symbols.globals.get(id.index());
         let compute = || world.global(id).cloned();
-        if is_open && declared.is_none() {
-            return self.expr(&world.program().globals[id.index()]);
+        if self.spelt_out.contains(&id) {
+            return self.definition(id);
         } else if !is_open
             && let Ok(Some(value)) = world.budget().within(Allowance::Steps(self.patience), compute)
         {
             let value_type = Type::of(&value);
             return Expr::new(Node::Constant(value, Some(id)), value_type, span);
         }
-        Expr::new(Node::Global(id), declared.map_or(Type::Unknown, |it| it.value_type.into()), span)
+        let known = self.open_types.iter().find(|(open, _)| *open == id).map(|(_, it)| it.clone());
+        let checked = || declared.map_or(Type::Unknown, |it| it.value_type.into());
+        Expr::new(Node::Global(id), known.unwrap_or_else(checked), span)
     }
 
     fn call(&mut self, id: FunctionId, arguments: &[program::Expr], span: &Span) -> Expr {
         let (program, arguments) = (self.world.program(), self.all(arguments));
-        if !self.calls.contains(&id)
+        if self.inlines
+            && !self.calls.contains(&id)
             && self.calls.len() < DEEPEST_INLINING
             && self.inlined_nodes < MOST_INLINED_NODES
         {
@@ -184,7 +195,7 @@ impl Lowerer<'_> {
 
     /// The same list for a reader that only loops over it, once.
     pub(super) fn streamed(&mut self, list: Expr, repeats: Repeats) -> Expr {
-        if self.order == Order::Kept || list.is_atom() {
+        if self.order == Order::Kept || list.is_atom() || list.is_endless() {
             return list;
         }
         let (value_type, span) = (list.value_type.item(), list.span.clone());

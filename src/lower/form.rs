@@ -83,14 +83,14 @@ pub(crate) enum Node {
     Variable(Var),
     /// One that is left open, or that could not be computed.
     Global(GlobalId),
-    Words(#[expect(dead_code, reason = "only emitted programs print")] Arc<str>),
+    Words(Arc<str>),
     Apply(Operation, Vec<Expr>),
     /// An expression after some `Let` and `Require` steps.
     Given(Vec<Step>, Box<Expr>),
     /// The list with an item for each case of the steps.
     Cases(Vec<Step>, Box<Expr>),
     /// About the sum of the parts that the steps reach.
-    Query(#[expect(dead_code, reason = "only emitted programs ask")] Query, Vec<Step>),
+    Query(Query, Vec<Step>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,6 +160,23 @@ impl Expr {
     /// Whether it takes no work, and cannot fail.
     pub fn is_atom(&self) -> bool {
         matches!(self.node, Node::Constant(..) | Node::Variable(_))
+    }
+
+    /// Whether its form shows that it may be a set with no end.
+    pub fn is_endless(&self) -> bool {
+        with_stack(|| match &self.node {
+            Node::Constant(value, _) => matches!(value, Value::Endless(_)),
+            Node::Apply(Operation::From | Operation::Builtin(Builtin::Powers), _) => true,
+            Node::Apply(Operation::Union | Operation::Choice, all) => {
+                all.iter().any(Self::is_endless)
+            }
+            Node::Apply(Operation::Except, both) => both[0].is_endless(),
+            Node::Given(_, set) => set.is_endless(),
+            Node::Cases(steps, _) => {
+                matches!(steps.first(), Some(Step::Each { lists, .. }) if lists[0].1.is_endless())
+            }
+            _ => false,
+        })
     }
 
     /// The variables that it uses and does not bind.

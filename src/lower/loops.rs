@@ -111,6 +111,7 @@ impl Lowerer<'_> {
             with_stack(|| this.members(item, list, repeats, cut, &mut steps));
             steps
         };
+        let is_endless = list.is_endless();
         let more = match (list.node, cut) {
             (Node::Apply(Range, mut ends), None) => {
                 vec![self.count(item, ends.remove(0), ends.remove(0))]
@@ -135,6 +136,10 @@ impl Lowerer<'_> {
                 vec![self.each(item, self.apply(Function(cut.function), operands, span))]
             }
             (Node::Apply(Range | From, ends), Some(cut)) => self.cut_range(item, ends, cut),
+            (node, Some(Cut { function, most })) if is_endless => {
+                let operands = vec![Expr { node, ..list }, most.clone()];
+                vec![self.each(item, self.apply(Function(*function), operands, span))]
+            }
             (node, Some(Cut { function, most })) => {
                 let mut all = inside(self, Expr { node, ..list }, None, Vec::new());
                 let takes = *function == Builtin::Amounts;

@@ -23,7 +23,7 @@ pub(crate) use types::Type;
 
 use crate::base::text::Span;
 use crate::language::eval::World;
-use crate::language::program::{Binder, FunctionId, Symbol};
+use crate::language::program::{Binder, FunctionId, GlobalId, Symbol};
 
 /// What a reader needs of the order of cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,6 @@ pub(crate) enum Order {
 }
 
 pub(crate) struct Variable {
-    #[expect(dead_code, reason = "only emitted programs name their variables")]
     pub name: Arc<str>,
     pub value_type: Type,
     /// None of the integers that it has been bound to so far is less.
@@ -49,6 +48,12 @@ pub(crate) struct Lowerer<'w> {
     pub open: Vec<Symbol>,
     /// So does a constant that takes more steps than this.
     pub patience: u64,
+    /// Those of some open globals, where more is known than the checker could tell.
+    pub open_types: Vec<(GlobalId, Type)>,
+    /// The open globals whose definitions stand in for them.
+    pub spelt_out: Vec<GlobalId>,
+    /// If not, every call of a function of the user's is kept.
+    pub inlines: bool,
     /// By [`Var`].
     pub variables: Vec<Variable>,
     /// By slot: a constant or a variable.
@@ -61,9 +66,23 @@ pub(crate) struct Lowerer<'w> {
 
 impl<'w> Lowerer<'w> {
     pub fn new(world: &'w World, order: Order) -> Self {
-        let (open, variables, frame, calls, inlined_nodes, kept_calls) = Default::default();
-        let patience = u64::MAX;
-        Self { world, order, open, patience, variables, frame, calls, inlined_nodes, kept_calls }
+        let (open, open_types, spelt_out, variables, frame, calls, inlined_nodes, kept_calls) =
+            Default::default();
+        let (patience, inlines) = (u64::MAX, true);
+        Self {
+            world,
+            order,
+            open,
+            patience,
+            open_types,
+            spelt_out,
+            inlines,
+            variables,
+            frame,
+            calls,
+            inlined_nodes,
+            kept_calls,
+        }
     }
 
     /// A new variable for what the program calls `binder`, which may hold anything of its type.
@@ -80,7 +99,7 @@ impl<'w> Lowerer<'w> {
         variable
     }
 
-    fn variable(&mut self, name: &str, value_type: Type) -> Var {
+    pub fn variable(&mut self, name: &str, value_type: Type) -> Var {
         self.variables.push(Variable { name: name.into(), value_type, least: i64::MAX });
         Var(self.variables.len() - 1)
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod emit;
 mod graph;
 mod judge;
 mod list;
@@ -29,6 +30,7 @@ pub enum Command {
     Solve(solve::Solve),
     Moves(moves::Moves),
     Judge(judge::Judge),
+    Emit(emit::Emit),
     Check(check::Check),
     Test(test::Test),
     Period(period::PeriodCommand),
@@ -50,6 +52,7 @@ impl Command {
             Self::Solve(command) => command.run(session),
             Self::Moves(command) => command.run(session),
             Self::Judge(command) => command.run(session),
+            Self::Emit(command) => command.run(session),
             Self::Check(command) => command.run(session),
             Self::Test(command) => command.run(session),
             Self::Period(command) => command.run(session),

@@ -1,9 +1,8 @@
 //! `grundy pattern`
 
-use grundy::Language;
 use grundy::report::PatternReport;
 
-use crate::args::{FormatArgs, GameArgs, Of};
+use crate::args::{FormatArgs, GameArgs, Language, Of};
 use crate::failure::Result;
 use crate::session::Session;
 
@@ -24,19 +23,9 @@ pub struct PatternCommand {
     vary: Vec<String>,
     /// Print the formula as a source file
     #[arg(long, value_name = "LANGUAGE")]
-    emit: Option<Emit>,
+    emit: Option<Language>,
     #[command(flatten)]
     format: FormatArgs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Emit {
-    /// Python 3.8 or later
-    #[value(alias = "py")]
-    Python,
-    /// C++17
-    #[value(alias = "c++")]
-    Cpp,
 }
 
 impl PatternCommand {
@@ -46,10 +35,7 @@ impl PatternCommand {
         let variations: Vec<&str> = self.vary.iter().map(String::as_str).collect();
         let pattern = solver.pattern(measure, &variations)?;
         session.conclude(&mut solver);
-        let language = self.emit.map(|emit| match emit {
-            Emit::Python => Language::Python,
-            Emit::Cpp => Language::Cpp,
-        });
+        let language = self.emit.map(Into::into);
         session.show(&PatternReport::new(pattern, measure, language)?, &self.format)
     }
 }

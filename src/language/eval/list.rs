@@ -112,7 +112,7 @@ impl List {
         }
     }
 
-    pub(super) fn weight(&self) -> usize {
+    pub fn weight(&self) -> usize {
         self.0.weight
     }
 

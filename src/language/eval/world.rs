@@ -91,6 +91,11 @@ impl World {
         global.is_given && global.value.get().is_some_and(same)
     }
 
+    /// Whether the param's value came from outside, in place of its definition.
+    pub fn was_given(&self, param: GlobalId) -> bool {
+        self.globals[param.index()].is_given
+    }
+
     /// Gives `param` a value, and forgets what depended on it.
     pub fn set_param(&mut self, param: GlobalId, value: Value) {
         for symbol in self.program.affected_by(param) {

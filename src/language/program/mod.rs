@@ -17,6 +17,7 @@ pub(crate) use symbols::{FunctionId, GameId, GlobalId, Symbol, Symbols, Type, Us
 pub(crate) use symbols::{FunctionSignature, GlobalSignature};
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
 use crate::base::limits::Lease;
 use crate::base::text::{Source, Span};
 pub(crate) use crate::language::builtin::{Builtin, Query, Sequence};
@@ -122,6 +123,13 @@ impl Program {
             Moves::Rules(rules) => Some(rules),
             Moves::Edges(_) | Moves::EdgesFrom(_) => None,
         }
+    }
+
+    pub fn judge_block(&self) -> Result<&Judge> {
+        self.judge.as_ref().ok_or_else(|| {
+            Error::invalid(format!("{} has no `judge` block", self.source.name))
+                .help(r#"add one, such as `judge { read n, heaps[n]; print "Yes" if wins(each heaps) else "No" }`"#)
+        })
     }
 
     pub fn game_ids(&self) -> impl Iterator<Item = GameId> + use<> {

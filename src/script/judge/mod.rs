@@ -22,10 +22,7 @@ pub(crate) fn run(
     encoding: Encoding,
 ) -> Result<String> {
     let program = Arc::clone(analysis.world.program());
-    let judge = program.judge.as_ref().ok_or_else(|| {
-        Error::invalid(format!("{} has no `judge` block", program.source.name))
-            .help(r#"add one, such as `judge { read n, heaps[n]; print "Yes" if wins(each heaps) else "No" }`"#)
-    })?;
+    let judge = program.judge_block()?;
     let input = Input::read("the input", input, encoding, analysis.world.budget())?;
     let mut run = Run {
         analysis,
