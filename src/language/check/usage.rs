@@ -81,6 +81,15 @@ impl Walk {
                 }),
             }
         }
+        if let Some(start) = &mut program.start {
+            start.for_each_expr(&mut |expr| {
+                expr.walk(&mut |part| {
+                    if let Node::Builtin(Builtin::Undirected | Builtin::Directed, _) = part.node {
+                        self.expr(&mut part.clone(), Usage::Any);
+                    }
+                })
+            });
+        }
         for (index, body) in program.functions.iter_mut().enumerate() {
             let id = FunctionId::new(index);
             self.function = Some((id, program.symbols.functions[index].arguments.len()));

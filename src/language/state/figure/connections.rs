@@ -2,7 +2,7 @@
 
 use super::{Edge, Figure};
 use crate::base::error::Result;
-use crate::base::limits::{Budget, MeteredVec};
+use crate::base::limits::{Budget, Lease, MeteredVec};
 
 /// For each vertex of a figure with listed edges, the arcs that leave it, as indices of vertices.
 pub(super) type Adjacency = Groups<[usize; 2]>;
@@ -56,21 +56,21 @@ impl Figure {
 
     /// Ascending, with the vertex itself unless it is absent.
     pub fn reach(&self, vertex: i64, budget: &Budget) -> Result<MeteredVec<i64>> {
-        let vertices = self.vertices();
-        let mut is_reached = MeteredVec::filled(vertices.len(), false, budget)?;
-        let mut waiting = MeteredVec::collect(self.parts().index_of(vertex), budget)?;
-        while let Some(index) = waiting.pop() {
+        // A set, so that a small component of a large graph costs little.
+        let mut reached = MeteredVec::collect(self.parts().index_of(vertex), budget)?;
+        let mut seen: foldhash::HashSet<usize> = reached.iter().copied().collect();
+        let (mut lease, mut done) = (Lease::default(), 0);
+        while let Some(&index) = reached.get(done) {
             budget.tick(1)?;
-            if !std::mem::replace(&mut is_reached[index], true) {
-                self.for_each_neighbour(index, budget, |next| match is_reached[next] {
-                    true => Ok(()),
-                    false => waiting.push(next, budget),
-                })?;
-            }
+            lease.cover(3 * size_of::<usize>() * seen.capacity(), budget)?;
+            self.for_each_neighbour(index, budget, |next| match seen.insert(next) {
+                true => reached.push(next, budget),
+                false => Ok(()),
+            })?;
+            done += 1;
         }
-        budget.tick(vertices.len() as u64 / 8)?;
-        let reached = vertices.iter().zip(is_reached.iter()).filter(|(_, is_reached)| **is_reached);
-        MeteredVec::collect(reached.map(|(&vertex, _)| vertex), budget)
+        reached.sort_unstable();
+        MeteredVec::collect(reached.iter().map(|&index| self.vertices()[index]), budget)
     }
 
     /// Visits its connected parts, in the order of their least vertices. Directions do not count.
