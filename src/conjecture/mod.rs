@@ -2,3 +2,5 @@
 
 pub(crate) mod patterns;
 pub(crate) mod trust;
+
+pub(crate) use patterns::formula_for_judge;

@@ -74,11 +74,15 @@ impl<'a> Writer<'a> {
         list.map_or("", |(name, _)| name)
     }
 
-    /// A call of the formula, with another first argument if one is given.
-    pub fn call(&self, first: Option<String>) -> String {
+    /// A call of the formula, with other texts for some of the integer arguments.
+    pub fn call(&self, changed: &[(usize, String)]) -> String {
         let setting = &self.formula.setting;
         let mut arguments: Vec<&str> = self.arguments.iter().map(|(name, _)| &**name).collect();
-        arguments[0] = first.as_deref().unwrap_or(arguments[0]);
+        for (index, text) in changed {
+            let name = self.integer(*index);
+            let place = self.arguments.iter().position(|(other, _)| other == name);
+            arguments[place.unwrap_or(0)] = text;
+        }
         let function = self.name;
         if self.dialect != Dialect::Rules {
             return format!("{function}({})", arguments.join(", "));
@@ -111,6 +115,11 @@ impl<'a> Writer<'a> {
         };
         self.named.extend(known.is_none().then_some((stem, key)));
         (self.word(&name), known.is_none())
+    }
+
+    pub fn known_name(&mut self, stem: &'static str, key: &str) -> Option<String> {
+        let is_known = self.named.iter().any(|(other, known)| *other == stem && known == key);
+        is_known.then(|| self.name(stem, key.to_owned()).0)
     }
 
     fn pick(&self, in_words: &'static str, in_cpp: &'static str) -> &'static str {
@@ -168,14 +177,20 @@ impl<'a> Writer<'a> {
             Term::Among(members, x) => self.among(members, x, true),
             Term::Within(members, x) => self.within(members, x, true),
             Term::Rank(members, x) => self.rank(members, x),
-            Term::Recur(index) => {
+            Term::Recur(axis, index) => {
                 let index = self.text(index, Level::Bits);
-                (self.call(Some(index)), Level::Atom)
+                (self.call(&[(*axis, index)]), Level::Atom)
             }
             Term::Leap(near, _) if self.dialect == Dialect::Rules => self.written(near),
             Term::Leap(_, far) => self.written(far),
             Term::Len if is_cpp => (format!("(long long){}.size()", self.list()), Level::Cast),
             Term::Len => (format!("{}({})", self.word("len"), self.list()), Level::Atom),
+            Term::At(index)
+                if self.dialect == Dialect::Rules && self.formula.setting.lists.sorts =>
+            {
+                let index = self.text(index, Level::Choice);
+                (format!("{}({})[{index}]", self.word("sorted"), self.list()), Level::Atom)
+            }
             Term::At(index) => {
                 let index = self.text(index, Level::Choice);
                 (format!("{}[{index}]", self.list()), Level::Atom)

@@ -14,13 +14,18 @@ impl Writer<'_> {
         filter: &Term,
         body: &Term,
     ) -> Written {
+        if self.dialect == Dialect::Python
+            && let Some(total) = self.known_name("total", &format!("{whole:?}"))
+        {
+            return (total, Level::Atom);
+        }
         let counter = self.text(&Term::Counter(over), Level::Atom);
         let end =
             self.text(&if over == Over::Bits { Term::Int(BITS) } else { Term::Len }, Level::Sum);
         let filter = (*filter != Term::Bool(true)).then(|| self.text(filter, Level::Or));
         if self.dialect == Dialect::Cpp {
             let head = format!("for (long long {counter} = 0; {counter} < {end}; {counter}++)");
-            return (self.accumulate(whole, fold, head, filter, body), Level::Atom);
+            return (self.accumulate(whole, fold, head, end, filter, body), Level::Atom);
         }
         let is_plain = filter.is_none() && *body == Term::At(Term::Counter(Over::Indices).into());
         let range = match self.dialect {
@@ -37,11 +42,36 @@ impl Writer<'_> {
             (Fold::Xor, Dialect::Rules) => format!("{}({bare})", self.word("xor_all")),
             (Fold::Xor, _) => format!("reduce(xor, {list}, 0)"),
             (Fold::Sum, _) => format!("{}({bare})", self.word("sum")),
+            (Fold::First, Dialect::Python) => format!("next(({cases}), {end})"),
+            (Fold::First, _) => {
+                let (name, is_new) = self.name("first_index", format!("{whole:?}"));
+                let call = format!("{name}({})", self.list());
+                let definition = format!("let {call} = {}({list} + [{end}])", self.word("min"));
+                self.definitions.extend(is_new.then_some(definition));
+                call
+            }
+            (Fold::Min, Dialect::Python) => format!("min({list}, default=0)"),
             (Fold::Min, _) => format!("{}({bare})", self.word("min")),
             (Fold::Max, Dialect::Python) => format!("max([0, *{list}])"),
             (Fold::Max, _) => format!("{}([0] + {list})", self.word("max")),
         };
         (text, Level::Atom)
+    }
+
+    /// Python would work a fold out again for each mention, and for each element of a fold around
+    /// it. So such a fold gets a variable.
+    pub(super) fn name_repeated_folds(&mut self) {
+        let parts = self.formula.term.parts();
+        let is_fold = |term: &&Term| matches!(term, Term::Fold(_, Over::Indices, ..));
+        let folds: Vec<&Term> = parts.into_iter().filter(is_fold).collect();
+        for &fold in folds.iter().rev() {
+            let mentions = folds.iter().filter(|outer| outer.parts().contains(&fold)).count();
+            if mentions > 1 && !fold.parts().contains(&&Term::Counter(Over::Bits)) {
+                let value = self.text(fold, Level::Choice);
+                let (total, is_new) = self.name("total", format!("{fold:?}"));
+                self.statements.extend(is_new.then(|| format!("{total} = {value}")));
+            }
+        }
     }
 
     /// Adds the C++ statements for a fold, and gives the variable that holds its result.
@@ -50,6 +80,7 @@ impl Writer<'_> {
         whole: &Term,
         fold: Fold,
         head: String,
+        end: String,
         filter: Option<String>,
         body: &Term,
     ) -> String {
@@ -69,6 +100,7 @@ impl Writer<'_> {
             Fold::Xor => ("0", format!("{total} ^= {value};")),
             Fold::Sum => ("0", format!("{total} += {value};")),
             Fold::Min => ("LLONG_MAX", format!("{total} = std::min<{kind}>({total}, {value});")),
+            Fold::First => (&*end, format!("{{ {total} = {value}; break; }}")),
             Fold::Max => ("0", format!("{total} = std::max<{kind}>({total}, {value});")),
         };
         inner.push(filter.map_or(step.clone(), |filter| format!("if ({filter}) {step}")));

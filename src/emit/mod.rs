@@ -33,14 +33,18 @@ enum Dialect {
 impl Formula {
     /// What it gives, such as `sg(n)` or `wins((a, b))`.
     pub fn subject(&self) -> String {
-        Writer::new(self, Dialect::Rules).call(None)
+        let mut writer = Writer::new(self, Dialect::Rules);
+        let pins = self.setting.pins.0.iter();
+        let pins: Vec<_> =
+            pins.map(|pin| (pin.at, writer.text(&pin.value(), Level::Choice))).collect();
+        writer.call(&pins)
     }
 
     /// Lines for the rule file that claim it for some small positions: an `expect`, after a `let`
     /// for each function that the formula uses and the language lacks.
     pub fn expectation(&self) -> String {
         let mut writer = Writer::new(self, Dialect::Rules);
-        let (subject, claimed) = (writer.call(None), writer.text(&self.term, Level::Sum));
+        let (subject, claimed) = (writer.call(&[]), writer.text(&self.term, Level::Sum));
         let gap = if claimed.len() > 50 { "\n  " } else { " " };
         let claim = format!("expect {subject} == {claimed}{gap}{}", self.setting.clauses);
         writer.definitions.into_iter().chain([claim]).collect::<Vec<_>>().join("\n")

@@ -14,7 +14,7 @@ pub(super) const KEYWORDS: &str = "alignas alignof and and_eq as asm assert asyn
     typedef typeid typename typeof union unix unsigned using virtual void volatile while with xor \
     xor_eq yield";
 /// What a formula's code calls its own things.
-const OURS: &str = "abs bin bit gcd i isqrt len max min range reduce set sg sorted sum wins golden beatty popcount";
+const OURS: &str = "abs bin bit gcd i isqrt len max min next range reduce set sg sorted sum wins golden beatty popcount";
 
 /// What an argument is called in emitted code.
 pub(super) fn argument(name: &str, place: usize, dialect: Dialect) -> String {

@@ -2,8 +2,8 @@
 
 use super::expression::{Level, Writer};
 use super::{Dialect, Language, names, spelling};
-use crate::formula::function::Op;
-use crate::formula::term::{Over, Term};
+use crate::formula::function::{Function, Op};
+use crate::formula::term::Term;
 use crate::formula::{Formula, Lists};
 use crate::language::state::ListOrder;
 
@@ -84,18 +84,23 @@ fn opening(formula: &Formula) -> Vec<String> {
         Some(theorem) => format!("Proved, by the {theorem}."),
         None => format!("Conjectured, not proved: {}", evidence(formula)),
     });
-    let parts = formula.term.parts();
-    let is_for_all = setting.lists == Lists::ALL || setting.lists == Lists::BAGS && is_bag(formula);
-    let factorises =
-        parts.iter().any(|it| matches!(it, Term::Unary(function, _) if function.factorises()));
+    let lists = Lists { sorts: false, ..setting.lists };
+    let is_for_all = lists == Lists::ALL || lists == Lists::BAGS && is_bag(formula);
+    let domain = Writer::new(formula, Dialect::Python).text(&setting.domain, Level::Choice);
+    let factorises = formula.term.uses(Function::factorises);
     let leaps = formula.term.leaping_step().is_some();
     let remarks = [
         (!is_for_all).then(|| format!("It is only for {}.", setting.lists.describe())),
+        (setting.domain != Term::Bool(true)).then(|| format!("It holds only where {domain}.")),
         (setting.misere && !formula.is_outcome).then(|| {
             "It is for one component alone: the values of a sum's parts do not xor.".to_owned()
         }),
         factorises.then(|| "It factorises by trial division, in square-root time.".to_owned()),
         leaps.then(|| "It takes equal steps together, in square-root time at worst.".to_owned()),
+        formula
+            .term
+            .recurs_through_a_root()
+            .then(|| "It takes square-root time at worst.".to_owned()),
         (has_varying_base(formula) && !leaps)
             .then(|| "The number of steps that it takes may grow with the params.".to_owned()),
     ];
@@ -112,36 +117,31 @@ fn is_bag(formula: &Formula) -> bool {
     formula.setting.arguments().any(|(_, kind)| kind.as_list() == Some(ListOrder::Sorted))
 }
 
-/// Whether the term looks at where the elements of the list stand.
-fn heeds_order(term: &Term) -> bool {
-    match term {
-        Term::At(index) => **index != Term::Counter(Over::Indices),
-        Term::Counter(over) => *over == Over::Indices,
-        _ => term.children().any(heeds_order),
-    }
-}
-
 /// Whether each call of the formula is the last thing done, so that a loop can stand for it.
 fn only_ends_in_calls(term: &Term) -> bool {
     match term {
         Term::If(test, then, otherwise) => {
             !test.recurs() && only_ends_in_calls(then) && only_ends_in_calls(otherwise)
         }
-        _ => matches!(term, Term::Recur(_)) || !term.recurs(),
+        _ => matches!(term, Term::Recur(..)) || !term.recurs(),
     }
 }
 
 impl Writer<'_> {
     fn function(&mut self) -> String {
         let (formula, is_cpp) = (self.formula, self.dialect == Dialect::Cpp);
-        let sorts = is_bag(formula) && heeds_order(&formula.term);
+        let sorts = formula.setting.lists.sorts || is_bag(formula) && formula.term.heeds_order();
         let list = self.list().to_owned();
         let mut lines = Vec::from_iter(sorts.then(|| match is_cpp {
             true => format!("std::sort({list}.begin(), {list}.end());"),
             false => format!("{list} = sorted({list})"),
         }));
-        // Only with params can calls nest deeper than Python allows.
-        let loops = has_varying_base(formula) && only_ends_in_calls(&formula.term);
+        // Only these can nest deeper than Python allows.
+        let may_run_long = has_varying_base(formula) || formula.term.recurs_through_a_root();
+        let loops = may_run_long && only_ends_in_calls(&formula.term);
+        if !is_cpp {
+            self.name_repeated_folds();
+        }
         let cases = self.cases(&formula.term, loops);
         lines.append(&mut self.statements);
         if loops {
@@ -153,7 +153,7 @@ impl Writer<'_> {
         }
         let body = lines.iter().fold(String::new(), |body, line| body + "\n    " + line);
         if !is_cpp {
-            return format!("def {}:{body}", self.call(None));
+            return format!("def {}:{body}", self.call(&[]));
         }
         let declared = self.arguments.iter().map(|(name, kind)| match kind.as_list() {
             None => format!("long long {name}"),
@@ -174,9 +174,9 @@ impl Writer<'_> {
         let end = if is_cpp { ";" } else { "" };
         let Term::If(test, then, otherwise) = term else {
             return vec![match term {
-                Term::Recur(index) if loops => {
+                Term::Recur(axis, index) if loops => {
                     let index = self.text(index, Level::Choice);
-                    format!("{} = {index}{end}", self.integer(0))
+                    format!("{} = {index}{end}", self.integer(*axis))
                 }
                 _ => format!("return {}{end}", self.text(term, Level::Choice)),
             }];

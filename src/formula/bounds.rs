@@ -12,7 +12,7 @@ impl Term {
     fn bound(&self) -> f64 {
         match self {
             Self::Int(value) => value.unsigned_abs() as f64,
-            Self::Argument(_) | Self::At(_) | Self::Recur(_) => LARGEST_ARGUMENT,
+            Self::Argument(_) | Self::At(_) | Self::Recur(..) => LARGEST_ARGUMENT,
             Self::Len | Self::Counter(Over::Indices) => LONGEST_LIST,
             Self::Counter(Over::Bits) => BITS as f64,
             Self::Unary(Function::Isqrt, x) => x.bound().sqrt(),
@@ -37,7 +37,7 @@ impl Term {
             Self::Rank(..) => 1e3,
             Self::Fold(Fold::Sum, _, _, body) => LONGEST_LIST * body.bound(),
             Self::Fold(Fold::Xor, _, _, body) => 2.0 * body.bound(),
-            Self::Fold(Fold::Min | Fold::Max, _, _, body) => body.bound(),
+            Self::Fold(Fold::Min | Fold::Max | Fold::First, _, _, body) => body.bound(),
             Self::Bool(_)
             | Self::Compare(..)
             | Self::Not(_)

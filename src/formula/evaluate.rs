@@ -1,26 +1,40 @@
 //! The value of a term at a position.
 
+use std::cell::Cell;
+
 use super::function::Op;
 use super::sample::Point;
+use super::sieve::Sieve;
 use super::term::{BITS, Fold, Over, Term};
 
 /// Calls that are not the last thing done nest at most this deep, as in the language.
 const MOST_DEPTH: usize = crate::base::limits::MAX_CALL_DEPTH;
-/// A recurrence whose steps shrink with a param is given up after this many.
-const MOST_TAIL_CALLS: usize = 1 << 22;
+/// A recurrence with short steps is given up after this many.
+const MOST_CALLS: u64 = 1 << 22;
+/// A recurrence may run along any of so many first arguments.
+pub(super) const AXES: usize = 4;
 
-/// What a call of the formula gives, by its first argument.
-pub(super) type Earlier<'a> = &'a dyn Fn(i64) -> Option<i64>;
+/// What a call of the formula gives, by the argument that it changes and the new value of that.
+pub(super) type Earlier<'a> = &'a dyn Fn(usize, i64) -> Option<i64>;
+
+/// What stays the same all through one evaluation.
+struct Evaluation<'a> {
+    formula: &'a Term,
+    point: Point<'a>,
+    sieve: &'a Sieve,
+    earlier: Option<Earlier<'a>>,
+    calls: Cell<u64>,
+    /// The last fold that was met inside a fold over the same list, in which it is a constant.
+    inner_fold: Cell<Option<(*const Term, Option<i128>)>>,
+}
 
 #[derive(Clone, Copy)]
 struct Scope<'a> {
-    formula: &'a Term,
-    point: Point<'a>,
-    /// Stands for the first argument, which calls change.
-    first: i64,
-    earlier: Option<Earlier<'a>>,
+    whole: &'a Evaluation<'a>,
+    /// Stand for the first arguments, which calls change.
+    leading: [i64; AXES],
     depth: usize,
-    /// By [`Over`].
+    /// By [`Over`]. Negative outside such a fold.
     counters: [i64; 2],
 }
 
@@ -32,37 +46,61 @@ impl Term {
 
     /// The value of one of its parts.
     pub fn part_at(&self, part: &Term, point: Point) -> Option<i128> {
-        Scope::new(self, point, None).result(part)
+        Evaluation::new(self, point, Sieve::small(), None).scope().result(part)
+    }
+
+    /// Its value, and how many times it called itself.
+    pub(super) fn counted_at(&self, point: Point, sieve: &Sieve) -> (Option<i128>, u64) {
+        let evaluation = Evaluation::new(self, point, sieve, None);
+        (evaluation.scope().result(self), evaluation.calls.get())
     }
 
     /// One step of a recurrence, taking the values that it calls for from `earlier`.
     pub(super) fn step_at(&self, point: Point, earlier: Earlier) -> Option<i128> {
-        Scope::new(self, point, Some(earlier)).value(self)
+        Evaluation::new(self, point, Sieve::small(), Some(earlier)).scope().value(self)
+    }
+}
+
+impl<'a> Evaluation<'a> {
+    fn new(
+        formula: &'a Term,
+        point: Point<'a>,
+        sieve: &'a Sieve,
+        earlier: Option<Earlier<'a>>,
+    ) -> Self {
+        Self { formula, point, sieve, earlier, calls: Cell::new(0), inner_fold: Cell::new(None) }
+    }
+
+    fn scope(&'a self) -> Scope<'a> {
+        let leading = std::array::from_fn(|axis| self.point.ints.get(axis).copied().unwrap_or(0));
+        Scope { whole: self, leading, depth: 0, counters: [-1; 2] }
     }
 }
 
 impl<'a> Scope<'a> {
-    fn new(formula: &'a Term, point: Point<'a>, earlier: Option<Earlier<'a>>) -> Self {
-        let first = point.ints.first().copied().unwrap_or(0);
-        Self { formula, point, first, earlier, depth: 0, counters: [0; 2] }
-    }
-
     /// Like `value`, but a call in last place takes no stack.
     fn result(mut self, mut term: &'a Term) -> Option<i128> {
-        for _ in 0..MOST_TAIL_CALLS {
+        loop {
             match term {
                 Term::If(test, then, otherwise) => {
                     term = if self.holds(test)? { then } else { otherwise }
                 }
-                Term::Recur(index) => (self.first, term) = (self.smaller(index)?, self.formula),
+                Term::Recur(axis, index) => {
+                    (self, term) = (self.call(*axis, index)?, self.whole.formula)
+                }
                 _ => return self.value(term),
             }
         }
-        None
     }
 
-    fn smaller(&self, index: &Term) -> Option<i64> {
-        i64::try_from(self.value(index)?).ok().filter(|index| (0..self.first).contains(index))
+    fn call(mut self, axis: usize, index: &Term) -> Option<Self> {
+        let calls = self.whole.calls.get() + 1;
+        self.whole.calls.set(calls);
+        let (smaller, argument) =
+            (i64::try_from(self.value(index)?).ok()?, self.leading.get_mut(axis)?);
+        let is_allowed = (0..*argument).contains(&smaller) && calls < MOST_CALLS;
+        *argument = smaller;
+        is_allowed.then_some(self)
     }
 
     fn holds(&self, test: &Term) -> Option<bool> {
@@ -77,9 +115,9 @@ impl<'a> Scope<'a> {
         Some(match term {
             Term::Int(value) => (*value).into(),
             Term::Bool(truth) => (*truth).into(),
-            Term::Argument(0) => self.first.into(),
-            Term::Argument(index) => self.point.ints[*index].into(),
-            Term::Unary(function, x) => function.apply(self.value(x)?)?,
+            Term::Argument(index @ ..AXES) => self.leading[*index].into(),
+            Term::Argument(index) => self.whole.point.ints[*index].into(),
+            Term::Unary(function, x) => function.apply_with(self.value(x)?, self.whole.sieve)?,
             Term::Binary(op, a, b) => op.apply(self.value(a)?, self.value(b)?)?,
             Term::Compare(relation, a, b) => {
                 relation.holds(self.value(a)?.cmp(&self.value(b)?)).into()
@@ -103,34 +141,50 @@ impl<'a> Scope<'a> {
                 let x = self.value(x)?;
                 progression.members().position(|member| member > x)? as i128
             }
-            Term::Recur(index) => match (self.smaller(index)?, self.earlier) {
-                (first, Some(earlier)) => earlier(first)?.into(),
+            Term::Recur(axis, index) => match (self.call(*axis, index)?, self.whole.earlier) {
+                (called, Some(earlier)) => earlier(*axis, called.leading[*axis])?.into(),
                 _ if self.depth == MOST_DEPTH => return None,
-                (first, None) => {
-                    Self { first, depth: self.depth + 1, ..*self }.result(self.formula)?
+                (called, None) => {
+                    Self { depth: self.depth + 1, ..called }.result(self.whole.formula)?
                 }
             },
             Term::Leap(_, far) => self.value(far)?,
-            Term::Len => self.point.list.len() as i128,
-            Term::At(index) => self.entry(self.point.list, index)?,
+            Term::Len => self.whole.point.list.len() as i128,
+            Term::At(index) => self.entry(self.whole.point.list, index)?,
             Term::Counter(over) => self.counters[*over as usize].into(),
-            Term::Fold(fold, over, filter, body) => self.fold(*fold, *over, filter, body)?,
+            Term::Fold(fold, over, filter, body) if self.counters[*over as usize] < 0 => {
+                self.fold(*fold, *over, filter, body)?
+            }
+            Term::Fold(fold, over, filter, body) => match self.whole.inner_fold.get() {
+                Some((known, value)) if std::ptr::eq(known, term) => value?,
+                _ => {
+                    let value = self.fold(*fold, *over, filter, body);
+                    self.whole.inner_fold.set(Some((term, value)));
+                    value?
+                }
+            },
         })
     }
 
     fn fold(&self, fold: Fold, over: Over, filter: &Term, body: &Term) -> Option<i128> {
+        let end = if over == Over::Bits { BITS } else { self.whole.point.list.len() as i64 };
         let (op, mut total) = match fold {
             Fold::Xor => (Op::Xor, Some(0)),
             Fold::Sum => (Op::Add, Some(0)),
             Fold::Min => (Op::Min, None),
             Fold::Max => (Op::Max, Some(0)),
+            Fold::First => (Op::Min, Some(end.into())),
         };
         let mut inner = *self;
-        for counter in 0..if over == Over::Bits { BITS } else { self.point.list.len() as i64 } {
+        self.whole.inner_fold.set(None);
+        for counter in 0..end {
             inner.counters[over as usize] = counter;
             if inner.holds(filter)? {
                 let value = inner.value(body)?;
                 total = Some(total.map_or(Some(value), |total| op.apply(total, value))?);
+                if fold == Fold::First {
+                    break;
+                }
             }
         }
         total

@@ -3,6 +3,9 @@
 //! Each is undefined wherever the languages that we write would disagree, as they do on the
 //! quotient of a negative number. No formula that meets such a case in the sample is accepted.
 
+use smallvec::SmallVec;
+
+use super::sieve::Sieve;
 use crate::base::number;
 use crate::language::builtin::integers;
 
@@ -121,17 +124,18 @@ pub(crate) enum Function {
     PrimeCount,
 }
 
-/// Counting the primes up to this takes a fraction of a second.
-const MOST_PRIMES_COUNTED: u64 = 10_000_000_000;
-
 impl Function {
     pub fn apply(self, x: i128) -> Option<i128> {
+        self.apply_with(x, Sieve::small())
+    }
+
+    pub(super) fn apply_with(self, x: i128, sieve: &Sieve) -> Option<i128> {
         if self == Self::Isqrt {
             return x.checked_isqrt();
         }
         let n = u64::try_from(i64::try_from(x).ok()?).ok()?;
-        let exponents = || -> Vec<u64> {
-            let factors = number::prime_factors(n);
+        let exponents = || -> SmallVec<[u64; 16]> {
+            let factors = sieve.factors(n);
             factors.chunk_by(|a, b| a == b).map(|run| run.len() as u64).collect()
         };
         let built_in = |apply: fn(i64) -> Option<i64>| apply(n as i64).map(i64::unsigned_abs);
@@ -149,10 +153,9 @@ impl Function {
             Self::DistinctFactorCount => exponents().len() as u64,
             Self::DivisorCount if n == 0 => 0,
             Self::DivisorCount => exponents().iter().map(|exponent| exponent + 1).product(),
-            Self::LeastFactor => *number::prime_factors(n).first()?,
+            Self::LeastFactor => *sieve.factors(n).first()?,
             Self::ExponentXor => exponents().iter().fold(0, |all, exponent| all ^ exponent),
-            Self::PrimeCount if n > MOST_PRIMES_COUNTED => return None,
-            Self::PrimeCount => prime_count(n),
+            Self::PrimeCount => sieve.prime_count(n)?,
         };
         Some(result.into())
     }
@@ -192,29 +195,6 @@ fn fibonacci_part(mut n: u64) -> u64 {
     n
 }
 
-/// Legendre's sieve, kept only at the quotients of `n`.
-fn prime_count(n: u64) -> u64 {
-    let root = n.isqrt();
-    // The numbers from 2 that are not yet struck out, up to `i` and up to `n / i`.
-    let mut low: Vec<u64> = (0..=root).map(|i| i.saturating_sub(1)).collect();
-    let mut high: Vec<u64> = (0..=root.max(1)).map(|i| (n / i.max(1)).saturating_sub(1)).collect();
-    for p in 2..=root {
-        let before = low[p as usize - 1];
-        if low[p as usize] == before {
-            continue;
-        }
-        for i in 1..=root.min(n / (p * p)) {
-            let left =
-                if i * p <= root { high[(i * p) as usize] } else { low[(n / (i * p)) as usize] };
-            high[i as usize] -= left - before;
-        }
-        for i in (p * p..=root).rev() {
-            low[i as usize] -= low[(i / p) as usize] - before;
-        }
-    }
-    high[1]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -227,13 +207,6 @@ mod tests {
             let expected = if k % 2 == 1 { next } else { next - 1 };
             assert_eq!(Function::Golden.apply(term), Some(expected), "{k}");
             (term, next) = (next, term + next);
-        }
-    }
-
-    #[test]
-    fn primes_are_counted() {
-        for n in 0..400 {
-            assert_eq!(prime_count(n), (0..=n).filter(|&m| number::is_prime(m)).count() as u64);
         }
     }
 }

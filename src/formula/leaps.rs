@@ -8,18 +8,19 @@ use super::function::Op;
 use super::term::Term;
 use crate::base::operator::Relation;
 
-const HEAP: Term = Term::Argument(0);
-
 impl Term {
     /// The same function, in fewer calls where its recurrence is of that kind.
     pub fn with_leaps(self) -> Self {
         leaping(self, &mut Vec::new())
     }
 
-    /// Where one call goes, if the recurrence leaps.
-    pub fn leaping_step(&self) -> Option<&Self> {
+    /// If the recurrence leaps, the argument that it runs along and where one call goes.
+    pub fn leaping_step(&self) -> Option<(usize, &Self)> {
         match self {
-            Self::Leap(step, _) => Some(step),
+            Self::Recur(axis, index) => match &**index {
+                Self::Leap(step, _) => Some((*axis, step)),
+                _ => None,
+            },
             _ => self.children().find_map(Self::leaping_step),
         }
     }
@@ -39,33 +40,37 @@ fn leaping(term: Term, path: &mut Vec<Term>) -> Term {
             let otherwise = branch(test.clone().negated(), *otherwise);
             Term::If(test, then, otherwise)
         }
-        Term::Recur(index) => match Block::of(&index).and_then(|block| block.leap(&index, path)) {
-            Some(leap) => Term::Recur(Term::Leap(index, leap.into()).into()),
-            None => Term::Recur(index),
-        },
+        Term::Recur(axis, index) => {
+            match Block::of(axis, &index).and_then(|block| block.leap(&index, path)) {
+                Some(leap) => Term::Recur(axis, Term::Leap(index, leap.into()).into()),
+                None => Term::Recur(axis, index),
+            }
+        }
         other => other,
     }
 }
 
 /// The heaps on which `x / width` is the same, where `x` is the heap plus a constant.
 struct Block<'a> {
+    heap: Term,
     x: &'a Term,
     width: &'a Term,
 }
 
 impl<'a> Block<'a> {
-    fn of(index: &'a Term) -> Option<Self> {
+    fn of(axis: usize, index: &'a Term) -> Option<Self> {
+        let heap = Term::Argument(axis);
         index.parts().into_iter().find_map(|part| {
             let Term::Binary(Op::Divide, x, width) = part else { return None };
             let is_shifted_heap = match &**x {
-                Term::Binary(Op::Add | Op::Subtract, heap, by) => {
-                    **heap == HEAP && matches!(**by, Term::Int(_))
+                Term::Binary(Op::Add | Op::Subtract, first, by) => {
+                    **first == heap && matches!(**by, Term::Int(_))
                 }
-                other => *other == HEAP,
+                other => *other == heap,
             };
             // With a constant width the steps are few anyway.
-            let is_param = !matches!(**width, Term::Int(_)) && !width.parts().contains(&&HEAP);
-            (is_shifted_heap && is_param).then_some(Self { x, width })
+            let is_param = !matches!(**width, Term::Int(_)) && !width.parts().contains(&&heap);
+            (is_shifted_heap && is_param).then(|| Self { heap: heap.clone(), x, width })
         })
     }
 
@@ -79,13 +84,13 @@ impl<'a> Block<'a> {
         let floor = path.iter().try_fold(0, |floor, test| Some(self.floor(test)?.max(floor)))?;
         let room = self.offset().with(Op::Subtract, floor);
         let whole_steps = room.clone().with(Op::Subtract, room.with(Op::Remainder, step.clone()));
-        Some(HEAP.with(Op::Subtract, step.with(Op::Max, whole_steps)))
+        Some(self.heap.clone().with(Op::Subtract, step.with(Op::Max, whole_steps)))
     }
 
     /// How far below the heap `index` is, if that is the same all through a block.
     fn step(&self, index: &Term) -> Option<Term> {
         match index {
-            Term::Argument(0) => Some(Term::Int(0)),
+            _ if *index == self.heap => Some(Term::Int(0)),
             Term::Binary(op @ (Op::Add | Op::Subtract), a, b) if self.is_level(b) => {
                 let inverse = if *op == Op::Add { Op::Subtract } else { Op::Add };
                 Some(self.step(a)?.with(inverse, (**b).clone()))
@@ -103,8 +108,8 @@ impl<'a> Block<'a> {
             {
                 true
             }
-            Term::Argument(0) | Term::Recur(_) => false,
-            _ => term.children().all(|child| self.is_level(child)),
+            Term::Recur(..) => false,
+            _ => *term != self.heap && term.children().all(|child| self.is_level(child)),
         }
     }
 
@@ -132,6 +137,8 @@ mod tests {
     use super::*;
     use crate::formula::Point;
 
+    const HEAP: Term = Term::Argument(0);
+
     #[test]
     fn leaps_change_no_value() {
         use Relation::{AtLeast, Greater, Unequal};
@@ -147,7 +154,7 @@ mod tests {
             let x = || HEAP.with(Op::Add, shift);
             let share = || x().with(Op::Divide, k());
             let call =
-                Term::Recur(HEAP.with(Op::Subtract, share()).with(Op::Subtract, less).into());
+                Term::Recur(0, HEAP.with(Op::Subtract, share()).with(Op::Subtract, less).into());
             let plain = x().with(Op::Remainder, k()).is(relation, mark).choose(call, share());
             let quick = plain.clone().with_leaps();
             assert_eq!(quick != plain, leaps, "{plain:?}");

@@ -8,6 +8,8 @@ pub(crate) struct Lists {
     pub order: Order,
     /// `None` if they may have any length.
     pub longest: Option<usize>,
+    /// Whether the formula is applied to the elements in ascending order, whatever theirs is.
+    pub sorts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +21,7 @@ pub(crate) enum Order {
 }
 
 impl Lists {
-    pub const ALL: Self = Self { least: 0, order: Order::Any, longest: None };
+    pub const ALL: Self = Self { least: 0, order: Order::Any, longest: None, sorts: false };
     pub const BAGS: Self = Self { order: Order::Ascending, ..Self::ALL };
 
     pub fn contains(self, list: &[i64]) -> bool {

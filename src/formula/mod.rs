@@ -8,17 +8,21 @@ mod fit;
 pub(crate) mod function;
 mod leaps;
 pub(crate) mod lists;
+mod pins;
 pub(crate) mod progression;
 mod sample;
 pub(crate) mod setting;
+mod sieve;
 pub(crate) mod term;
 
-pub(crate) use fit::{Fitter, periodic};
-pub(crate) use function::Op;
+pub(crate) use fit::{Effort, Fitter, mended, periodic, tabled};
+pub(crate) use function::{Function, Op};
 pub(crate) use lists::{Lists, Order};
-pub(crate) use sample::{CONFIRMATION_RATIO, Point, Points, Sample, Series, Space, scrambled};
+pub(crate) use pins::{Pin, Pins};
+pub(crate) use sample::{Point, Points, Sample, Series, Space, fitted_count, scrambled};
 pub use setting::Formula;
 pub(crate) use setting::Setting;
+pub(crate) use sieve::Sieve;
 pub(crate) use term::Term;
 
 /// What [`Solver::pattern`](crate::Solver::pattern) found.

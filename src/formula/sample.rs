@@ -1,12 +1,17 @@
 //! Computed values: a few to fit a formula to, and nine times as many to confirm it on.
 
+use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
+
+use foldhash::fast::FixedState;
 
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 
-/// A sample is this many times as large as the part that formulas are fitted to.
-pub(crate) const CONFIRMATION_RATIO: usize = 10;
+/// How many of so many points formulas are fitted to: a tenth, or up to half if they are very few.
+pub(crate) fn fitted_count(points: usize) -> usize {
+    (points / 10).max(points.min(64).div_ceil(2))
+}
 
 /// Not negative, and with no pattern in its bits.
 pub(crate) fn scrambled(seed: u64) -> i64 {
@@ -148,6 +153,22 @@ impl Sample {
     pub fn outcomes(&self, budget: &Budget) -> Result<Self> {
         let space = Space { is_outcome: true, ..self.space.clone() };
         self.derived(space, budget, |point, value| Some((point.ints.to_vec(), (value != 0).into())))
+    }
+
+    /// Whether lists with the same elements have the same value.
+    pub fn ignores_order(&self, budget: &Budget) -> Result<bool> {
+        let _lease = budget.lease(self.len() * 32)?;
+        let (mut seen, hasher) = (foldhash::HashMap::default(), FixedState::default());
+        let mut sorted = Vec::new();
+        for (point, value) in self.iter() {
+            budget.tick(1)?;
+            point.list.clone_into(&mut sorted);
+            sorted.sort_unstable();
+            if *seen.entry(hasher.hash_one((point.ints, &sorted))).or_insert(value) != value {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The values to fit, if they are those of one coordinate with no gaps.

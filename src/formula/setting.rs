@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Lists, Point, Space, Term};
+use super::{Lists, Pins, Point, Sieve, Space, Term};
 use crate::base::answer::Basis;
+use crate::base::error::Result;
+use crate::base::limits::Budget;
 use crate::language::program::{CoordinateType, GameId, GameSignature, Program};
 
 /// A formula for a game's values, or for whether the player to move wins. It displays as an
@@ -26,8 +28,12 @@ pub(crate) struct Setting {
     pub varied: Vec<Arc<str>>,
     /// The other params that the game depends on, such as `k = 3`.
     pub fixed: Vec<String>,
+    /// What the sample looked like. It lacks the pinned coordinates.
     pub space: Space,
     pub lists: Lists,
+    pub pins: Pins,
+    /// What the integer arguments must meet: the pins, and how the params compare.
+    pub domain: Term,
     /// Clauses that range over some small positions that were checked.
     pub clauses: String,
     /// Whether a position that is not won may be a draw.
@@ -62,11 +68,21 @@ impl Formula {
 
     /// Whether it is claimed for a position.
     pub(crate) fn covers(&self, point: Point) -> bool {
-        self.setting.lists.contains(point.list)
+        let Setting { lists, domain, .. } = &self.setting;
+        lists.contains(point.list)
+            && (matches!(domain, Term::Bool(true)) || domain.at(point) == Some(1))
     }
 
     /// `None` outside the positions that it is claimed for.
-    pub(crate) fn at(&self, point: Point) -> Option<u64> {
-        self.covers(point).then(|| self.term.at(point))??.try_into().ok()
+    pub(crate) fn at(&self, point: Point, sieve: &Sieve, budget: &Budget) -> Result<Option<u64>> {
+        if !self.covers(point) {
+            return Ok(None);
+        }
+        let mut sorted = if self.setting.lists.sorts { point.list.to_vec() } else { Vec::new() };
+        sorted.sort_unstable();
+        let list = if sorted.is_empty() { point.list } else { &sorted };
+        let (value, calls) = self.term.counted_at(Point { list, ..point }, sieve);
+        budget.tick(1 + list.len() as u64 + calls / 8)?;
+        Ok(value.and_then(|value| value.try_into().ok()))
     }
 }

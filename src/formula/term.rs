@@ -28,8 +28,8 @@ pub(crate) enum Term {
     Within(Progression, Box<Term>),
     /// How many members are at most this.
     Rank(Progression, Box<Term>),
-    /// The whole formula, with a smaller first argument.
-    Recur(Box<Term>),
+    /// The whole formula, with this argument made smaller.
+    Recur(usize, Box<Term>),
     /// Where a call goes: the first as people read it, and the second, several such calls on, as it
     /// is computed.
     Leap(Box<Term>, Box<Term>),
@@ -51,6 +51,8 @@ pub(crate) enum Fold {
     Min,
     /// Of 0 and the terms.
     Max,
+    /// The first case itself, or the number of cases if none meets the condition.
+    First,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -207,7 +209,7 @@ impl Term {
             | Self::Either(..)
             | Self::Among(..)
             | Self::Within(..)
-            | Self::Recur(_) => self,
+            | Self::Recur(..) => self,
             number => number.is(Relation::Unequal, 0),
         }
     }
@@ -237,7 +239,7 @@ macro_rules! children {
         match $term {
             Int(_) | Bool(_) | Argument(_) | Len | Counter(_) => vec![],
             Unary(_, a) | Not(a) | Table(_, a) | Among(_, a) | Within(_, a) | Rank(_, a) => vec![a],
-            Recur(a) | At(a) => vec![a],
+            Recur(_, a) | At(a) => vec![a],
             Binary(_, a, b) | Compare(_, a, b) | Both(a, b) | Either(a, b) | Fold(_, _, a, b) => {
                 vec![a, b]
             }
@@ -258,13 +260,36 @@ impl Term {
     }
 
     pub fn recurs(&self) -> bool {
-        self.parts().iter().any(|part| matches!(part, Self::Recur(_)))
+        self.parts().iter().any(|part| matches!(part, Self::Recur(..)))
+    }
+
+    pub fn uses(&self, is_meant: impl Fn(Function) -> bool) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Unary(it, _) if is_meant(*it)))
+    }
+
+    pub fn factorises(&self) -> bool {
+        self.uses(|function| function.factorises() || function == Function::PrimeCount)
+    }
+
+    /// Whether it calls itself at a place that takes a square root to find.
+    pub fn recurs_through_a_root(&self) -> bool {
+        let has_root = |index: &Self| index.uses(|function| function == Function::Isqrt);
+        self.parts().iter().any(|part| matches!(part, Self::Recur(_, index) if has_root(index)))
+    }
+
+    /// Whether it looks at where the elements of the list stand.
+    pub fn heeds_order(&self) -> bool {
+        match self {
+            Self::At(index) => **index != Self::Counter(Over::Indices),
+            Self::Counter(over) => *over == Over::Indices,
+            _ => self.children().any(Self::heeds_order),
+        }
     }
 
     /// Whether it needs no function, loop or recurrence.
     pub fn is_plain(&self) -> bool {
         use Term::{Fold, Rank, Recur, Unary, Within};
-        let is_fancy = matches!(self, Unary(..) | Within(..) | Rank(..) | Fold(..) | Recur(_));
+        let is_fancy = matches!(self, Unary(..) | Within(..) | Rank(..) | Fold(..) | Recur(..));
         !is_fancy && self.children().all(Self::is_plain)
     }
 
@@ -272,6 +297,11 @@ impl Term {
     pub fn substituted(mut self, replacement: &dyn Fn(usize) -> Self) -> Self {
         if let Self::Argument(index) = self {
             return replacement(index);
+        }
+        if let Self::Recur(axis, _) = &mut self
+            && let Self::Argument(renamed) = replacement(*axis)
+        {
+            *axis = renamed;
         }
         for child in children!(&mut self) {
             **child = std::mem::replace(&mut **child, Self::Len).substituted(replacement);

@@ -13,7 +13,7 @@ use crate::base::limits::MeteredVec;
 use crate::base::table::Measure;
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
-use crate::formula::{Formula, Point, scrambled};
+use crate::formula::{Formula, Point, Sieve, scrambled};
 use crate::language::eval::{BREAK, CONTINUE, Evaluator, World};
 use crate::language::program::GameId;
 use crate::language::sum::{Part, Sum};
@@ -56,8 +56,8 @@ pub(crate) fn challenge(
     shares: usize,
 ) -> Result<Finding> {
     let refuted = Finding::Objection("the shortest that fits them fails at larger ones");
-    let (world, game, answers) = (&analysis.world, analysis.selected, &mut *analysis.answers);
-    let mut trial = Trial { world, game, answers, formula, params, has_large_option: None };
+    let mut trial = Trial::new(analysis, formula, params);
+    let (world, game) = (trial.world, trial.game);
     let steps = |series| if series == 0 { STEPS } else { STEPS / 8 } / shares as u64;
     let mut is_cut_short = false;
     for series in 0..SERIES.len() {
@@ -69,8 +69,9 @@ pub(crate) fn challenge(
         }
     }
     // Then even a long sample rests on the values of a few heaps, and those of the next few show
-    // only at its square or beyond.
-    let has_tiny_options = trial.has_large_option == Some(false);
+    // only at its square or beyond. A recurrence through the root says as much, and has been tested.
+    let is_explained = formula.term.recurs_through_a_root() && trial.largest_heap >= 1 << 20;
+    let has_tiny_options = trial.has_large_option == Some(false) && !is_explained;
     if is_cut_short && has_tiny_options && formula.setting.signature().is_heap() {
         let objection = "moves lead only to heaps so small that these say little of larger ones";
         return Ok(Finding::Objection(objection));
@@ -94,6 +95,15 @@ pub(crate) fn challenge(
     Ok(if is_long_enough { Finding::Holds } else { Finding::HoldsUpTo(longest) })
 }
 
+/// What the rules make of a state, if the formula is right about its options.
+pub(super) fn due(
+    analysis: &mut Analysis,
+    formula: &Formula,
+    state: &[i64],
+) -> Result<Option<u64>> {
+    Ok(Trial::new(analysis, formula, &[]).due_at(state)?.0)
+}
+
 struct Trial<'a> {
     world: &'a World,
     game: GameId,
@@ -102,6 +112,7 @@ struct Trial<'a> {
     params: &'a [i64],
     /// Whether a heap had an option well above its square root, once one has been tried.
     has_large_option: Option<bool>,
+    largest_heap: i64,
 }
 
 /// What a formula says of a position.
@@ -114,7 +125,12 @@ enum Said {
     Undefined,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    fn new(analysis: &'a mut Analysis, formula: &'a Formula, params: &'a [i64]) -> Self {
+        let (world, game, answers) = (&analysis.world, analysis.selected, &mut *analysis.answers);
+        Self { world, game, answers, formula, params, has_large_option: None, largest_heap: 0 }
+    }
+
     fn large(&self, series: usize, bits: u32) -> Vec<i64> {
         let seed = u64::from(bits) << 16 | (series as u64) << 8;
         let element = |place: u32| scrambled(seed + u64::from(place)) % (2 << (bits / 6));
@@ -142,7 +158,7 @@ impl Trial<'_> {
             list.sort_unstable();
         }
         setting.lists.member(&mut list);
-        state_of(Point { ints: &ints, list: &list }, setting.signature())
+        state_of(Point { ints: &setting.pins.filled(&ints), list: &list }, setting.signature())
     }
 
     /// Whether the formula holds at all the states. `note` hears of each that put it to the test.
@@ -166,11 +182,22 @@ impl Trial<'_> {
     /// `None` if it does not apply. Lost positions are rare and test most, so if it `goes_on`, the
     /// one that a winning move leads to is tried too.
     fn holds_at(&mut self, state: &[i64], goes_on: bool) -> Result<Option<bool>> {
-        let (world, game, is_outcome) = (self.world, self.game, self.formula.is_outcome);
+        let (world, game) = (self.world, self.game);
         let own = self.of_part(Part { game, state, copies: 1 })?;
         if own == Said::Nothing || Evaluator::new(world).stray_coordinate(game, state)?.is_some() {
             return Ok(None);
         }
+        let (due, lost) = self.due_at(state)?;
+        let holds = due.map(Said::Value) == Some(own);
+        match lost.filter(|_| holds && goes_on) {
+            Some(lost) => Ok(self.holds_at(&lost, false)?.or(Some(true))),
+            None => Ok(Some(holds)),
+        }
+    }
+
+    /// The value that follows from the options, and one of them that is lost.
+    fn due_at(&mut self, state: &[i64]) -> Result<(Option<u64>, Option<Vec<i64>>)> {
+        let (world, game, is_outcome) = (self.world, self.game, self.formula.is_outcome);
         let (mut values, mut gap, mut lost, mut largest) = (MeteredVec::default(), None, None, 0);
         world.for_each_move(game, state, &mut |option, _| {
             largest = option.parts().flat_map(|part| part.state).copied().fold(largest, i64::max);
@@ -186,28 +213,25 @@ impl Trial<'_> {
             // One move to a lost position settles who wins.
             if value == 0 && is_outcome { BREAK } else { CONTINUE }
         })?;
+        self.largest_heap = self.largest_heap.max(state[0]);
         if state[0] >= 64 {
             *self.has_large_option.get_or_insert_default() |= largest > 2 * state[0].isqrt();
         }
         let due = match gap {
-            Some(Said::Undefined) => return Ok(Some(false)),
+            Some(Said::Undefined) => None,
             // With cycles a value is not a plain mex.
-            None if !world.program().loopy => Some(self.due(&mut values)),
+            None if !world.program().loopy => Some(self.mex(&mut values)),
             _ => {
                 let measure = if is_outcome { Measure::Outcome } else { Measure::Value };
                 let (entry, _) = self.answers.entry(world, game, state, measure)?;
                 sampling::number(&entry).map(|value| value as u64)
             }
         };
-        let holds = due.map(Said::Value) == Some(own);
-        match lost.filter(|_| holds && goes_on) {
-            Some(lost) => Ok(self.holds_at(&lost, false)?.or(Some(true))),
-            None => Ok(Some(holds)),
-        }
+        Ok((due, lost))
     }
 
     /// What a position is worth, by the definition, if its options have these values.
-    fn due(&self, values: &mut [u64]) -> u64 {
+    fn mex(&self, values: &mut [u64]) -> u64 {
         values.sort_unstable();
         let mex = values.iter().fold(0, |mex, &value| mex + u64::from(value == mex));
         match mex {
@@ -235,14 +259,17 @@ impl Trial<'_> {
     }
 
     fn of_part(&self, part: Part) -> Result<Said> {
-        self.world.budget().tick(4 * part.state.len() as u64)?;
+        self.world.budget().tick(3 * part.state.len() as u64)?;
         if part.game != self.game {
             return Ok(Said::Nothing);
         }
         let said = |point: Point| match self.formula.covers(point) {
-            true => self.formula.at(point).map_or(Said::Undefined, Said::Value),
-            false => Said::Nothing,
+            true => Ok(self
+                .formula
+                .at(point, Sieve::small(), self.world.budget())?
+                .map_or(Said::Undefined, Said::Value)),
+            false => Ok(Said::Nothing),
         };
-        Ok(with_point(self.formula.setting.signature(), part.state, self.params, said))
+        with_point(self.formula.setting.signature(), part.state, self.params, said)
     }
 }

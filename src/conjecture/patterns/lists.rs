@@ -1,4 +1,4 @@
-//! Samples of a game with a list in its state: for each length, the lists with the least sums.
+//! Samples of states that make no box: those with the least sums, for each length of list.
 
 use super::sampling::{Case, Drawn, Plan, Quota, ends_sample};
 use super::states::state_of;
@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::limits::{Allowance, MeteredVec};
 use crate::base::table::Entry;
 use crate::exact::analysis::Analysis;
-use crate::formula::{CONFIRMATION_RATIO, Lists, Order, Point, Points, Space};
+use crate::formula::{Lists, Order, Point, Points, Space, fitted_count};
 use crate::language::eval::{BREAK, CONTINUE, Evaluator};
 
 const LONGEST: usize = 7;
@@ -18,11 +18,12 @@ struct Stream {
     points: Points,
     entries: MeteredVec<Entry>,
     next_sum: i64,
+    last_sum: i64,
 }
 
 impl Analysis {
-    /// Gives the greatest value of each integer coordinate, then the greatest length and element.
-    pub(super) fn draw_lists(
+    /// Gives the greatest value of each free coordinate, then of any list the greatest length and element.
+    pub(super) fn draw_by_sums(
         &mut self,
         plan: &Plan,
         space: &Space,
@@ -30,15 +31,25 @@ impl Analysis {
         case: &Case,
         drawn: &mut Drawn,
     ) -> Result<Option<Vec<i64>>> {
-        let mut streams: Vec<Stream> = (0..=LONGEST).map(|_| Stream::default()).collect();
+        let (longest, most_points, last_sum) = match space.has_list {
+            true => (LONGEST, quota.points / (2 * LONGEST), LARGEST_SUM),
+            false => (0, quota.points, quota.points as i64),
+        };
+        if !case.is_within(last_sum) {
+            return Ok(None);
+        }
+        let mut streams: Vec<_> =
+            (0..=longest).map(|_| Stream { last_sum, ..Stream::default() }).collect();
         let grown = self.within(quota.steps, quota.time, |solver| {
             let mut wanted = 4;
-            while wanted < quota.points / (2 * LONGEST) {
+            while wanted < most_points {
                 wanted += wanted / 2;
                 for (len, stream) in streams.iter_mut().enumerate() {
                     match solver.extend_stream(stream, len, wanted, plan, space) {
                         // Rules often take it for granted that there is an element.
-                        Err(error) if len == 0 && error.is_invalid() => stream.next_sum = i64::MAX,
+                        Err(error) if len < longest.min(1) && error.is_invalid() => {
+                            stream.next_sum = i64::MAX
+                        }
                         result => result?,
                     }
                 }
@@ -51,21 +62,24 @@ impl Analysis {
         let greatest =
             |of: &dyn Fn(Point) -> Option<i64>| points().filter_map(of).max().unwrap_or(0);
         let element = greatest(&|point| point.list.iter().max().copied());
-        if !case.is_within(element) {
+        let integers =
+            (0..space.coordinates.len()).map(|index| greatest(&|point| Some(point.ints[index])));
+        if !case.is_within(if space.has_list {
+            element
+        } else {
+            integers.clone().max().unwrap_or(0)
+        }) {
             return Ok(None);
         }
         for stream in &streams {
             for (index, ((point, _), entry)) in
                 stream.points.iter().zip(stream.entries.iter()).enumerate()
             {
-                let is_fitted =
-                    case.is_fitted && index <= stream.entries.len() / CONFIRMATION_RATIO;
+                let is_fitted = case.is_fitted && index < fitted_count(stream.entries.len());
                 let ints = [point.ints, &case.params].concat();
                 drawn.add(Point { ints: &ints, ..point }, entry, is_fitted, self)?;
             }
         }
-        let integers =
-            (0..space.coordinates.len()).map(|index| greatest(&|point| Some(point.ints[index])));
         Ok(Some(
             integers.chain([greatest(&|point| Some(point.list.len() as i64)), element]).collect(),
         ))
@@ -80,8 +94,8 @@ impl Analysis {
         space: &Space,
     ) -> Result<()> {
         let (world, game, count) = (&self.world, self.selected, space.coordinates.len());
-        let ascending_from = if plan.lists.is_ordered() { count } else { usize::MAX };
-        while stream.entries.len() < wanted && stream.next_sum <= LARGEST_SUM {
+        let ascending_from = if plan.region.lists.is_ordered() { count } else { usize::MAX };
+        while stream.entries.len() < wanted && stream.next_sum <= stream.last_sum {
             let mut visit = |numbers: &[i64]| {
                 world.budget().tick(1)?;
                 let mut numbers = numbers.to_vec();
@@ -89,9 +103,10 @@ impl Analysis {
                 ints.iter_mut()
                     .zip(&space.coordinates)
                     .for_each(|(x, range)| *x = x.saturating_add(*range.start()));
-                plan.lists.member(list);
+                plan.region.lists.member(list);
                 let point = Point { ints, list };
-                let state = state_of(point, world.program().signature(game));
+                let ints = &plan.region.pins.filled(ints);
+                let state = state_of(Point { ints, list }, world.program().signature(game));
                 if Evaluator::new(world).stray_coordinate(game, &state)?.is_some() {
                     return Ok(());
                 }
@@ -113,7 +128,7 @@ impl Analysis {
     }
 
     /// The narrower kinds of list that no small move leaves, for a game with one list.
-    pub(super) fn lists_that_play_keeps(&mut self, whole: Lists) -> Result<Vec<Lists>> {
+    pub(crate) fn lists_that_play_keeps(&self, whole: Lists) -> Result<Vec<Lists>> {
         let orders = [whole.order, Order::Increasing, Order::Ascending, Order::Descending];
         let orders = orders.into_iter().take(if whole == Lists::ALL { 4 } else { 2 });
         let mut kept: Vec<Lists> = Vec::new();

@@ -1,16 +1,22 @@
 //! Looks for a formula: by a theorem if one applies, and otherwise by fitting computed values.
 
+mod asked;
 mod constants;
 mod far;
+mod features;
 mod lists;
 mod proofs;
+mod regions;
 mod sampling;
 mod states;
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 pub(crate) use constants::largest as largest_constant;
 pub(crate) use far::{Finding, challenge};
+pub(crate) use regions::{Family, Region, pins_through, values_of};
 use sampling::{Drawn, Plan, integers};
 pub(crate) use states::with_point;
 
@@ -19,11 +25,10 @@ use crate::base::limits::Instant;
 use crate::base::limits::{Allowance, with_stack};
 use crate::base::table::Measure;
 use crate::exact::analysis::Analysis;
-use crate::formula::{Fitter, Formula, Lists, Pattern, Sample, Setting, Term};
+use crate::formula::{Effort, Fitter, Formula, Lists, Pattern, Sample, Setting, Term, mended};
 use crate::input::variation::Assignment;
 use crate::language::eval::Value;
-use crate::language::program::{GlobalId, Symbol};
-use crate::language::state::ListOrder;
+use crate::language::program::{GameId, GlobalId};
 
 /// More assignments than this are refused.
 const MOST_ASSIGNMENTS: usize = 100_000;
@@ -47,54 +52,92 @@ impl Analysis {
         let assignments = self.assignments(variations)?.take(MOST_ASSIGNMENTS + 1);
         let assignments = assignments.collect::<Result<Vec<_>>>()?;
         check_assignments(&assignments)?;
-        let has_formula = |found: &Pattern| found.formula.is_some();
-        with_stack(|| self.fork().find_pattern(measure, &assignments, has_formula))
+        with_stack(|| self.fork().find_pattern(measure, &assignments))
     }
 
     /// There is at least one assignment, and all its values are integers. One is left set.
-    /// Narrower kinds of list are tried until what is found `is_enough`.
     pub(crate) fn find_pattern(
         &mut self,
         measure: Measure,
         assignments: &[Assignment],
-        is_enough: fn(&Pattern) -> bool,
     ) -> Result<Pattern> {
-        let deadline = Instant::now().checked_add(self.world.budget().search_time());
-        let deadline =
-            deadline.unwrap_or_else(|| Instant::now() + std::time::Duration::from_secs(1 << 20));
-        let coordinates = self.world.program().signature(self.selected).coordinates();
-        let others = coordinates.iter().filter(|(_, kind)| !kind.is_integer());
-        let kinds: Vec<_> = others.map(|(_, kind)| kind.as_list()).collect();
-        let whole = match kinds[..] {
-            [] | [Some(ListOrder::Kept)] => Lists::ALL,
-            [Some(ListOrder::Sorted)] => Lists::BAGS,
-            _ => return Ok(Pattern::blocked("the state is not integers and one list".to_owned())),
+        let Some(whole) = Region::whole(self.world.program().signature(self.selected)) else {
+            return Ok(Pattern::blocked("the state is not integers and one list".to_owned()));
         };
-        let plan = Plan { measure, assignments, lists: whole, deadline, tries_both: true };
+        let plan = self.plan(measure, assignments, &whole, Effort::Full);
         let mut found = self.search(&plan)?;
-        if kinds.is_empty() {
+        if found.formula.is_some() {
             return Ok(found);
         }
-        for lists in self.lists_that_play_keeps(whole)? {
-            if is_enough(&found) {
-                break;
-            }
-            let narrower = self.search(&Plan { lists, ..plan })?;
-            if narrower.formula.is_some()
-                || narrower.outcome_formula.is_some() && found.outcome_formula.is_none()
-            {
+        for region in &self.narrower_regions(&whole)? {
+            let narrower = self.search(&Plan { region, ..plan })?;
+            if narrower.formula.is_some() {
+                return Ok(narrower);
+            } else if narrower.outcome_formula.is_some() && found.outcome_formula.is_none() {
                 found = narrower;
             }
         }
         Ok(found)
     }
 
+    /// The kinds of list that play keeps, and then the states that the judge asks about.
+    fn narrower_regions(&self, whole: &Region) -> Result<Vec<Region>> {
+        let has_list = !self.world.program().signature(self.selected).is_integers();
+        let kinds = if has_list { self.lists_that_play_keeps(whole.lists)? } else { Vec::new() };
+        let pins = Some(asked::pins(&self.world, self.selected)).filter(|pins| !pins.is_empty());
+        let by_lists = kinds.into_iter().map(|lists| Region { lists, ..whole.clone() });
+        Ok(by_lists.chain(pins.map(|pins| Region { pins, ..whole.clone() })).collect())
+    }
+
+    /// A formula for `measure` or, failing that, for who wins. An error at a position or under
+    /// params that nobody asked about only means that there is none.
+    pub(crate) fn formula_in(
+        mut self,
+        region: &Region,
+        measure: Measure,
+        effort: Effort,
+    ) -> Result<Option<Formula>> {
+        let mut search = || -> Result<Option<Formula>> {
+            let assignments = match &region.family {
+                Some(family) => family.assignments(&mut self)?,
+                None => vec![Assignment { values: Vec::new() }],
+            };
+            if assignments.is_empty() {
+                return Ok(None);
+            }
+            let found = self.search(&self.plan(measure, &assignments, region, effort))?;
+            Ok(found.formula.or(found.outcome_formula))
+        };
+        search().or_else(|_| self.world.budget().check().map(|()| None))
+    }
+
+    fn plan<'a>(
+        &self,
+        measure: Measure,
+        assignments: &'a [Assignment],
+        region: &'a Region,
+        effort: Effort,
+    ) -> Plan<'a> {
+        let time = self.world.budget().search_time().min(Duration::from_secs(1 << 20));
+        Plan {
+            measure,
+            assignments,
+            region,
+            effort,
+            deadline: Instant::now() + time,
+            tries_both: true,
+        }
+    }
+
     fn search(&mut self, plan: &Plan) -> Result<Pattern> {
         let is_outcome = plan.measure == Measure::Outcome;
         let is_provable = self.is_one_heap() && plan.assignments[0].values.is_empty();
-        let proof =
-            if is_provable { self.proved_formula(plan.measure, plan.share())? } else { None };
-        let drawn = self.draw_sample(plan)?;
+        let proof = if is_provable {
+            self.proved_formula(plan.measure, plan.effort, plan.share())?
+        } else {
+            None
+        };
+        let drawn = self.draw_telling_sample(plan)?;
         let (setting, sample) = (self.setting(plan, &drawn)?, &drawn.sample);
         let formula = |term, is_outcome, theorem| Formula {
             term,
@@ -157,7 +200,7 @@ impl Analysis {
         }
         if is_provable
             && let Some(proofs::Proved::Formula(term, theorem)) =
-                self.proved_formula(Measure::Outcome, plan.share() / 4)?
+                self.proved_formula(Measure::Outcome, plan.effort, plan.share() / 4)?
         {
             pattern.outcome_formula = Some(formula(term, true, theorem));
         } else if drawn.obstacle.is_none() {
@@ -176,16 +219,46 @@ impl Analysis {
     ) -> Result<Option<Formula>> {
         let (budget, left) =
             (self.world.budget(), plan.deadline.saturating_duration_since(Instant::now()));
-        let mut fitter = Fitter::new(sample, budget);
+        let mut fitter = Fitter::new(sample, plan.effort, budget);
         budget.report("positions to fit", sample.len() as u64, None);
         if budget.within(Allowance::Time(left), || fitter.run())?.is_none() {
             obstacle.get_or_insert_with(|| "the search ran out of time".to_owned());
         }
-        let Some(term) = fitter.best.map(Term::with_leaps) else { return Ok(None) };
-        let (is_outcome, setting) = (sample.space.is_outcome, setting.clone());
-        let mut formula = Formula { term, is_outcome, theorem: None, setting };
+        let (is_outcome, pins) = (sample.space.is_outcome, &setting.pins);
+        let formula = |term: Term| {
+            let term = term.substituted(&|free| Term::Argument(pins.place(free))).with_leaps();
+            let lists = Lists { sorts: setting.lists.sorts && term.heeds_order(), ..setting.lists };
+            Formula {
+                term,
+                is_outcome,
+                theorem: None,
+                setting: Setting { lists, ..setting.clone() },
+            }
+        };
+        // A call changes one coordinate, and would leave behind any that follows it.
+        let has_follower = pins.0.iter().any(|pin| pin.beside.is_some());
+        if let Some(term) = fitter.best.filter(|term| !(has_follower && term.recurs()))
+            && let Some(formula) = self.tested(formula(term), plan, obstacle)?
+        {
+            return Ok(Some(formula));
+        }
+        let Some(table) = features::table(self, sample, setting)? else { return Ok(None) };
+        match mended(sample, table, self.world.budget())? {
+            Some(term) => self.tested(formula(term), plan, obstacle),
+            None => Ok(None),
+        }
+    }
+
+    /// The formula, as far as it stands up beyond its sample.
+    fn tested(
+        &mut self,
+        mut formula: Formula,
+        plan: &Plan,
+        obstacle: &mut Option<String>,
+    ) -> Result<Option<Formula>> {
+        let (is_outcome, has_list) = (formula.is_outcome, formula.setting.space.has_list);
         let constant = largest_constant(&self.world, self.selected);
-        let cases = far_cases(plan.assignments, sample.space.has_list, constant);
+        let cases = far_cases(plan.assignments, has_list, constant);
         let mut longest = Some(usize::MAX);
         for assignment in &cases {
             self.apply(assignment)?;
@@ -224,22 +297,65 @@ impl Analysis {
             fixed: others.collect(),
             varied,
             space: drawn.sample.space.clone(),
-            lists: plan.lists,
+            lists: Lists { sorts: drawn.is_sorted, ..plan.region.lists },
+            pins: plan.region.pins.clone(),
+            domain: plan.region.domain(),
             clauses: drawn.clauses.clone(),
             has_draws: drawn.has_draws,
             checked: drawn.sample.len() as u64,
             extent: drawn.extent.clone(),
         })
     }
+}
 
-    /// The params that the selected game depends on.
-    pub(crate) fn params_in_play(&self) -> Vec<GlobalId> {
-        let program = self.world.program();
-        let params = program.symbols.params().map(|(param, _)| param);
-        params
-            .filter(|&param| program.affected_by(param).contains(&Symbol::Game(self.selected)))
-            .collect()
+/// A formula for the questions that the `judge` block asks about `game`, as far as its domain goes.
+/// Those of the params in `read` that the game depends on are arguments of it.
+pub(crate) fn formula_for_judge(
+    analysis: &Analysis,
+    game: GameId,
+    read: &[GlobalId],
+    measure: Measure,
+    proved_only: bool,
+) -> Result<Option<Formula>> {
+    let scratch = || Analysis::beside(&analysis.world, game, analysis.is_misere());
+    let Some(whole) = Region::whole(analysis.world.program().signature(game)) else {
+        return Ok(None);
+    };
+    let mut varied = scratch().params_in_play();
+    varied.retain(|param| read.contains(param));
+    if proved_only {
+        let (mut scratch, time) = (scratch(), analysis.world.budget().search_time());
+        let is_proved = varied.is_empty()
+            && scratch.is_one_heap()
+            && matches!(
+                scratch.proved_formula(measure, Effort::Full, time)?,
+                Some(proofs::Proved::Formula(..))
+            );
+        if !is_proved {
+            return Ok(None);
+        }
     }
+    let mut families = Vec::from_iter(varied.is_empty().then_some(None));
+    for family in [true, false].into_iter().flat_map(|it| Family::around(&scratch(), &varied, it)) {
+        families.extend(Some(Some(family)).filter(|family| !families.contains(family)));
+    }
+    for region in [whole.clone()].into_iter().chain(scratch().narrower_regions(&whole)?) {
+        for family in families.iter().cloned() {
+            let found = scratch().formula_in(
+                &Region { family, ..region.clone() },
+                measure,
+                Effort::Full,
+            )?;
+            let is_enough = |formula: &Formula| {
+                (measure == Measure::Outcome || !formula.is_outcome)
+                    && (!proved_only || formula.theorem.is_some())
+            };
+            if found.as_ref().is_some_and(is_enough) {
+                return Ok(found);
+            }
+        }
+    }
+    Ok(None)
 }
 
 impl Pattern {

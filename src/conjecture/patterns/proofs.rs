@@ -8,7 +8,7 @@ use crate::base::table::Measure;
 use crate::engine::period::{Interval, Period, Search};
 use crate::engine::shape::HeapShape;
 use crate::exact::analysis::Analysis;
-use crate::formula::{self, Op, Series, Term};
+use crate::formula::{self, Effort, Op, Series, Term};
 
 const STEPS: u64 = 1 << 25;
 const LARGEST_HEAP: i64 = 1 << 20;
@@ -26,6 +26,7 @@ impl Analysis {
     pub(super) fn proved_formula(
         &mut self,
         measure: Measure,
+        effort: Effort,
         time: Duration,
     ) -> Result<Option<Proved>> {
         let Some(shape) = HeapShape::of(&self.world, self.selected)? else { return Ok(None) };
@@ -34,7 +35,9 @@ impl Analysis {
         }
         let is_outcome = measure == Measure::Outcome;
         let search = Search::UpTo(shape.lowest.saturating_add(LARGEST_HEAP));
-        let period = match self.within(STEPS, time, |solver| solver.period(measure, search)) {
+        let period = match self
+            .within(effort.pick(STEPS / 8, STEPS), time, |solver| solver.period(measure, search))
+        {
             Err(error) if error.kind() == ErrorKind::Limit => None,
             found => found?,
         };

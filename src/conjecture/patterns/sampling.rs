@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::constants;
+use super::regions::Region;
 use super::states::steady_coordinates;
 use crate::base::answer::Outcome;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -12,13 +13,14 @@ use crate::base::ranges::count_points;
 use crate::base::table::{Entry, Measure};
 use crate::exact::analysis::Analysis;
 use crate::exact::table::Table;
-use crate::formula::{CONFIRMATION_RATIO, Lists, Point, Sample, Space};
+use crate::formula::{Effort, Lists, Order, Pin, Point, Sample, Space, fitted_count};
 use crate::input::variation::Assignment;
 use crate::language::eval::{Evaluator, Value};
 use crate::language::program::{Expr, Node};
 
 /// The unit tests fit many games, each to a smaller sample.
 const STEPS: u64 = if cfg!(test) { 2_000_000 } else { 20_000_000 };
+const QUICK_STEPS: u64 = if cfg!(test) { STEPS } else { 6_000_000 };
 const POINTS: usize = if cfg!(test) { 10_000 } else { 100_000 };
 /// Rules with large numbers in them get a larger sample, up to this.
 const MOST_POINTS: usize = 1_000_000;
@@ -29,7 +31,8 @@ const MOST_CASES: usize = 100;
 pub(super) struct Plan<'a> {
     pub measure: Measure,
     pub assignments: &'a [Assignment],
-    pub lists: Lists,
+    pub region: &'a Region,
+    pub effort: Effort,
     pub deadline: Instant,
     /// Whether the outcomes are tried if the values have no formula, and the other way round.
     pub tries_both: bool,
@@ -56,6 +59,8 @@ pub(super) struct Drawn {
     pub has_draws: bool,
     /// Whether some position has no finite value.
     pub lacks_values: bool,
+    /// Whether its ascending lists stand for those in any order.
+    pub is_sorted: bool,
     /// Why nothing can be concluded from the sample.
     pub obstacle: Option<String>,
     pub extent: String,
@@ -95,20 +100,39 @@ pub(super) fn ends_sample(error: &Error) -> bool {
 }
 
 impl Analysis {
-    pub(super) fn draw_sample(&mut self, plan: &Plan) -> Result<Drawn> {
+    /// If the order of a list never matters, ascending ones say as much and reach further.
+    pub(super) fn draw_telling_sample(&mut self, plan: &Plan) -> Result<Drawn> {
+        let (drawn, lists) = (self.draw_sample(plan)?, plan.region.lists);
+        let may_sort =
+            drawn.sample.space.has_list && !lists.is_ordered() && drawn.obstacle.is_none();
+        if !may_sort || !drawn.sample.ignores_order(self.world.budget())? {
+            return Ok(drawn);
+        }
+        drop(drawn);
+        let region =
+            &Region { lists: Lists { order: Order::Ascending, ..lists }, ..plan.region.clone() };
+        let mut drawn = self.draw_sample(&Plan { region, ..*plan })?;
+        drawn.extent += ", whose order did not matter on smaller ones";
+        Ok(Drawn { is_sorted: true, ..drawn })
+    }
+
+    fn draw_sample(&mut self, plan: &Plan) -> Result<Drawn> {
         let cases = spread(plan.assignments);
         let (share, count) = (plan.share(), cases.len());
-        let started = Instant::now();
+        // Pinned states are a thin slice of those that are computed, so none can be spared.
+        let is_quick = plan.effort == Effort::Quick && plan.region.pins.is_empty();
+        let (steps, started) = (if is_quick { QUICK_STEPS } else { STEPS }, Instant::now());
         let mut drawn = Drawn::default();
         let (mut reached, mut used) = (Vec::<i64>::new(), Vec::new());
         for (index, &assignment) in cases.iter().enumerate() {
             self.apply(assignment)?;
             let space = self.space(plan, assignment)?;
-            let constant = constants::largest(&self.world, self.selected);
+            let pinned = plan.region.pins.0.iter().map(|pin| pin.offset.saturating_abs());
+            let constant = pinned.fold(constants::largest(&self.world, self.selected), i64::max);
             let wanted = usize::try_from(constant).unwrap_or(usize::MAX).saturating_mul(30);
             let quota = Quota {
                 points: wanted.clamp(POINTS, MOST_POINTS) / count,
-                steps: STEPS / count as u64,
+                steps: steps / count as u64,
                 time: share.saturating_sub(started.elapsed()) / (count - index).min(4) as u32,
             };
             // The last quarter of the assignments is held out whole, to confirm what params do.
@@ -117,9 +141,10 @@ impl Analysis {
                 is_fitted: index < count - count / 4,
                 constant,
             };
-            let ends = match space.has_list {
-                true => self.draw_lists(plan, &space, quota, &case, &mut drawn),
-                false => self.draw_box(plan, &space, quota, &case, &mut drawn),
+            let is_box = !space.has_list && plan.region.pins.is_empty();
+            let ends = match is_box {
+                false => self.draw_by_sums(plan, &space, quota, &case, &mut drawn),
+                true => self.draw_box(plan, &space, quota, &case, &mut drawn),
             };
             let note = |error: Error| {
                 if case.params.is_empty() {
@@ -141,9 +166,9 @@ impl Analysis {
                 ));
             }
             if index == 0 {
-                let steady = match space.has_list {
-                    true => Vec::new(),
-                    false => steady_coordinates(&self.world, self.selected, &space.coordinates)?,
+                let steady = match is_box {
+                    false => Vec::new(),
+                    true => steady_coordinates(&self.world, self.selected, &space.coordinates)?,
                 };
                 drawn.sample.space = Space { steady, ..space };
             }
@@ -160,13 +185,15 @@ impl Analysis {
             end.filter(|end| end.is_constant()).map_or(Ok(open), |end| evaluator.int(end))
         };
         let integers = kinds.clone().zip(self.bounds()).filter(|(kind, _)| kind.is_integer());
-        let coordinates = integers
-            .map(|(_, bounds)| {
+        let has_list = kinds.clone().any(|kind| !kind.is_integer());
+        let free = integers.enumerate().filter(|&(at, _)| plan.region.pins.of(at).is_none());
+        let coordinates = free
+            .map(|(_, (_, bounds))| {
                 Ok(end(Some(&bounds.lowest), 0)?..=end(bounds.highest.as_ref(), i64::MAX)?)
             })
             .collect::<Result<Vec<_>>>()?;
         Ok(Space {
-            has_list: coordinates.len() < kinds.len(),
+            has_list,
             coordinates,
             steady: Vec::new(),
             params: assignment.values.len(),
@@ -187,6 +214,13 @@ impl Analysis {
         if space.coordinates.iter().any(RangeInclusive::is_empty) {
             return Err(Error::invalid("this game has no position in its range"));
         }
+        let falls_short = |reached: &mut dyn Iterator<Item = i64>| {
+            let mut axes = space.coordinates.iter().zip(reached);
+            axes.any(|(range, end)| end < *range.end() && !case.is_within(end))
+        };
+        if falls_short(&mut cube(&space.coordinates, quota.points).iter().map(|it| *it.end())) {
+            return Ok(None);
+        }
         let mut largest: Option<Table> = None;
         let grown = self.within(quota.steps, quota.time, |solver| {
             let mut points = 8;
@@ -205,12 +239,10 @@ impl Analysis {
         }
         let Some(table) = largest else { return Ok(None) };
         let ends: Vec<i64> = table.axes().iter().map(|axis| *axis.range.end()).collect();
-        let mut open_axes =
-            space.coordinates.iter().zip(&ends).filter(|(range, end)| range.end() > end);
-        if open_axes.any(|(_, &end)| !case.is_within(end)) {
+        if falls_short(&mut ends.iter().copied()) {
             return Ok(None);
         }
-        let fitted = cube(&space.coordinates, table.entries().len() / CONFIRMATION_RATIO);
+        let fitted = cube(&space.coordinates, fitted_count(table.entries().len()));
         for (index, entry) in table.entries().enumerate() {
             self.world.budget().tick(1)?;
             let mut ints = table.coordinates(index);
@@ -228,18 +260,24 @@ impl Analysis {
         let coordinates = self.world.program().signature(self.selected).coordinates();
         let space = &drawn.sample.space;
         let small = [1000, 30, 8, 4]
-            .get(coordinates.len() - 1)
+            .get(coordinates.len() - plan.region.pins.0.len() - 1)
             .map_or(2, |&most| if space.has_list { 3 } else { most });
         let (mut extent, mut clauses) = (Vec::new(), Vec::new());
         let mut integers = space.coordinates.iter().enumerate();
+        let mut names = Vec::new();
         for ((name, kind), bounds) in coordinates.iter().zip(self.bounds()) {
-            if !kind.is_integer() {
-                let example = format!("{:?}", plan.lists.example());
+            let pin = plan.region.pins.of(names.len()).filter(|_| kind.is_integer());
+            names.extend(kind.is_integer().then_some(&**name));
+            if let Some(pin) = pin {
+                extent.push(format!("{name} = {}", pinned_value(pin, &names)));
+                clauses.push(format!("where {name} = {}", pinned_value(pin, &names)));
+            } else if !kind.is_integer() {
+                let example = format!("{:?}", plan.region.lists.example());
                 clauses.push(format!("for {name} in subsets({example}) if len({name}) > 0"));
                 if let [.., len, most] = reached {
                     extent.push(format!(
                         "{name} among small {} (lengths to {len}, elements to {most})",
-                        plan.lists.describe()
+                        plan.region.lists.describe()
                     ));
                 }
             } else if let Some((index, range)) = integers.next() {
@@ -277,6 +315,15 @@ impl Analysis {
             ));
         }
         (drawn.extent, drawn.clauses) = (extent.join(", "), clauses.join(" "));
+    }
+}
+
+fn pinned_value(pin: Pin, names: &[&str]) -> String {
+    match (pin.beside.map(|at| names[at]), pin.offset) {
+        (None, offset) => offset.to_string(),
+        (Some(name), 0) => name.to_owned(),
+        (Some(name), offset @ 1..) => format!("{name} + {offset}"),
+        (Some(name), offset) => format!("{name} - {}", offset.unsigned_abs()),
     }
 }
 

@@ -4,7 +4,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::formula::Point;
+use crate::base::limits::Budget;
+use crate::formula::{Point, Sieve};
 use crate::testing::reference;
 use crate::{Basis, Formula, Game, Language, Limits, Measure, Pattern, Solver};
 
@@ -90,6 +91,21 @@ const CASES: &[Case] = &[
         move to with(xs, i, p) for i in 0..<len(xs) for p in 0..<xs[i]
         move to with(with(xs, i, p), j, q) for i in 0..<len(xs) for j in 0..<i for p in 0..<xs[i] for q in 0..<xs[j] }",
         WINS, &[], &[(&[E18; 3], 0), (&[E18; 4], 1)]),
+    ("move to isqrt(n) if n > 1", SG, &[], &[(&[(1 << 32) - 1], 1), (&[1 << 32], 0)]),
+    ("take-from-set 1..isqrt(n)", SG, &[], &[(&[1 << 40], 1 << 20), (&[(1 << 30) + (1 << 15) + 1], 1 << 15)]),
+    ("game pile(k in 1.., a) { move to (k, a - x) for x in 1..a / k }", SG, &[], &[(&[100_000, 999_999_937], 7079)]),
+    ("game g(n in 1..) { move to n >> k for k in {1, 4, 9, 16, 25} if n % (1 << k) == 0 }",
+        WINS, &[], &[(&[3 << 22], 0), (&[5 << 33], 1), (&[5 << 34], 0)]),
+    ("game g(n in 1..) { move to n / d for d in divisors(n) if len(prime_factors(d)) in {1, 3, 4} }",
+        SG, &[], &[(&[E18], 1), (&[1 << 40], 3)]),
+    ("game g(n, last) { move to (n - k, k) for k in last + 1..n }; judge { read n; print sg((n, 0)) }",
+        SG, &[], &[(&[500_000_000_500_000_000, 0], 1_000_000_000), (&[500_000_000_499_999_999, 0], 999_999_999)]),
+    ("game g(xs: list) { move to with(xs, i, k) for i, x in enumerate(xs) for k in max([0] + [y for y in xs if y < x])..<x }",
+        SG, &[], &[(&[E18, 7, 10], 7 ^ (E18 as u64 - 10))]),
+    ("game g(xs: bag) { move to with(xs, len(xs) - 1, k) if len(xs) > 0 for k in 0..<xs[len(xs) - 1] if k not in xs }",
+        WINS, &[], &[(&[5, E18 - 2, E18], 1), (&[5, E18 - 1, E18], 0), (&[5, E18, E18 + 1], 1)]),
+    ("game g(xs: bag) { move to [x - k for x in xs if x > k] if len(xs) > 0 for k in 1..xs[0] if k > 0 }",
+        WINS, &[], &[(&[1, 2, 2, 3, E18], 0), (&[1, 2, E18], 1), (&[1, 2, 3, 4], 0)]),
     (SHARING, WINS, &[], &[(&[0, 5, 5, E18, E18], 0), (&[1, 2, 3, 4, 5], 1), (&[5, 5, 5], 1)]),
 ];
 
@@ -107,6 +123,10 @@ fn found() -> impl Iterator<Item = (&'static Case, &'static Formula)> {
     CASES.iter().zip(FOUND.iter()).filter_map(|(case, formula)| Some((case, formula.as_ref()?)))
 }
 
+fn at(formula: &Formula, point: Point) -> Option<u64> {
+    formula.at(point, Sieve::small(), &Budget::default()).unwrap()
+}
+
 fn takes_list(formula: &Formula) -> bool {
     formula.setting.arguments().any(|(_, kind)| !kind.is_integer())
 }
@@ -119,7 +139,7 @@ fn each_formula_is_found_and_holds_far_beyond_its_sample() {
             let formula = formula.as_ref()?;
             let (ints, list) =
                 if takes_list(formula) { (&[][..], numbers) } else { (numbers, &[][..]) };
-            formula.at(Point { ints, list })
+            at(formula, Point { ints, list })
         };
         let wrong = known.iter().filter(|&&(numbers, expected)| value(numbers) != Some(expected));
         faults.extend(wrong.map(|wrong| format!("{rules}: {formula:?} misses {wrong:?}")));
@@ -216,11 +236,9 @@ fn what_only_looks_regular_gets_no_formula() {
     let rules = [
         "take-from-set squares",
         "octal 0.6",
-        // It changes at 2, 4, 16, 256 and 65536.
-        "move to isqrt(n) if n > 1",
+        // They change at 2, 4, 16, 256 and 65536, or faster.
         "move to k for k in 0..<n if k * k <= n",
         "move to k for k in 0..<n if k * k * k <= n",
-        "move to k for k in isqrt(isqrt(n))..isqrt(n) if k < n",
         // These change again at 65535, 30030 and 10^9, where their loops are too long to run.
         "move to k for k in 0..<n if k < popcount(n)",
         "move to k for k in 0..<n if k == len({p for p in prime_factors(n)})",
@@ -238,11 +256,8 @@ fn what_only_looks_regular_gets_no_formula() {
 #[test]
 fn nor_does_who_wins_in_such_games() {
     let rules = [
-        // It is lost again from 2^32.
-        "move to k for k in isqrt(isqrt(n))..isqrt(n) if k < n",
         // A few cases cover all the counts that a sample shows.
         "move to len(prime_factors(n)) if n > 1",
-        "move to popcount(n) if n > 1",
         // The same, with too many cases of the loop to try a far position.
         "move to k for k in 0..<n if k == popcount(n)",
         // These change only far beyond any sample, with no large number to say so.
@@ -287,7 +302,7 @@ fn a_formula_for_lists_says_nothing_false_of_longer_ones() {
         (heaps(20), vec![1; 21], 0),
     ] {
         let found = pattern(&rules, WINS, &[]).formula;
-        let said = found.as_ref().and_then(|it| it.at(Point { ints: &[], list: &list }));
+        let said = found.as_ref().and_then(|it| at(it, Point { ints: &[], list: &list }));
         assert!(said.is_none_or(|said| said == wins), "{rules}: {found:?}");
     }
 }
@@ -297,6 +312,18 @@ fn a_formula_in_a_param_is_tested_past_the_values_that_were_given() {
     let rules = "param K = 1; take-from-set 1..min(K, 250)";
     let found = pattern(rules, SG, &["K in 1..10"]);
     assert!(found.formula.is_none(), "{found:?}");
+}
+
+#[test]
+fn a_few_dozen_positions_are_not_fitted_by_chance() {
+    // `isqrt(7 * n) / 2` gives the first 33 values.
+    let rules = "game pile(n, used) { move to (n - k, used | (1 << k)) for k in 1..n if used & (1 << k) == 0 }
+        judge { read n; print sg(pile(n, 0)) }";
+    let Some(formula) = pattern(rules, SG, &[]).formula else { return };
+    for (n, value) in [(35, 7), (36, 8), (54, 9), (55, 10)] {
+        assert_eq!(at(&formula, Point { ints: &[n, 0], list: &[] }), Some(value), "{formula}");
+    }
+    assert_eq!(at(&formula, Point { ints: &[5, 2], list: &[] }), None);
 }
 
 #[test]

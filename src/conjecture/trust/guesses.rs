@@ -1,34 +1,31 @@
-//! Finds and keeps the formula to answer from, for each game under its present params.
+//! Finds and keeps the formulas to answer from, for each game under its present params.
 
-use std::cmp::Ordering;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
+use super::searches::{Search, Searches};
 use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::diagnostic::abridged;
 use crate::base::error::Result;
-use crate::base::ranges::for_each_point;
 use crate::base::table::Measure;
-use crate::conjecture::patterns::{Finding, challenge, largest_constant, with_point};
+use crate::conjecture::patterns::{Family, Finding, challenge, values_of, with_point};
 use crate::exact::analysis::Analysis;
-use crate::formula::{Formula, Pattern, Point};
-use crate::input::variation::Assignment;
-use crate::language::eval::{Value, World};
+use crate::formula::{Formula, Point, Sieve};
+use crate::language::eval::World;
 use crate::language::program::GameId;
 use crate::language::sum::Part;
 
-/// By the number of params: the largest value that each is tried with.
-const LARGEST_TRIED: [i64; 4] = [0, 12, 7, 6];
-/// With a larger param a sample is slow to search, and shows few rounds of what the param does.
-const LARGEST_FITTED_FIRST: i64 = 3000;
+/// A test of a formula under new params gets this fraction of the usual work.
+const SHARES: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Guess {
     pub formula: Arc<Formula>,
     /// The present values of the params that it takes.
-    params: Vec<i64>,
+    pub params: SmallVec<[i64; 4]>,
+    factorises: bool,
+    is_used: bool,
 }
 
 impl Guess {
@@ -38,42 +35,50 @@ impl Guess {
     }
 }
 
-/// The values of a game's params that one formula is for.
-#[derive(PartialEq, Eq, Hash)]
-struct Family {
-    game: GameId,
-    /// How they compare with one another.
-    ranking: Vec<Ordering>,
-    least: i64,
-}
-
-/// A formula that takes the params.
+/// A formula that takes the params, and so outlasts a judge's setting them.
 struct General {
-    formula: Arc<Formula>,
-    /// It has been tested under params up to half of this.
+    guess: Guess,
+    family: Family,
+    /// It has been tested under params of half this size.
     trusted_below: i64,
 }
 
+/// What is known of one game.
 #[derive(Default)]
+struct Dossier {
+    /// Those for the values come first.
+    present: Vec<Guess>,
+    general: Vec<General>,
+    /// Whether `present` has yet to get those of `general` that suit the params.
+    is_stale: bool,
+    searches: Searches,
+}
+
 pub(super) struct Guesses {
-    present: HashMap<GameId, Option<Guess>>,
-    /// Formulas that take the params, which outlast a judge's setting them.
-    general: HashMap<Family, Option<General>>,
-    /// The games that have been searched under any params.
-    searched: HashSet<GameId>,
+    misere: bool,
+    /// By game.
+    dossiers: Vec<Dossier>,
+    sieve: Sieve,
     used: Vec<Arc<Formula>>,
 }
 
 impl Guesses {
+    pub fn new(games: usize, misere: bool) -> Self {
+        let dossiers = (0..games).map(|_| Dossier::default()).collect();
+        Self { misere, dossiers, sieve: Sieve::default(), used: Vec::new() }
+    }
+
     pub fn forget(&mut self, game: GameId) {
-        self.present.remove(&game);
+        let dossier = &mut self.dossiers[game.index()];
+        dossier.present.clear();
+        dossier.is_stale = !dossier.general.is_empty();
+        dossier.searches.forget();
     }
 
     /// Whether a formula is likely to be had with no search.
     pub fn has_found(&self, game: GameId) -> bool {
-        let is_general =
-            |(family, formula): (&Family, &Option<_>)| family.game == game && formula.is_some();
-        self.present.get(&game).map_or_else(|| self.general.iter().any(is_general), Option::is_some)
+        let dossier = &self.dossiers[game.index()];
+        dossier.is_stale || !dossier.present.is_empty()
     }
 
     pub fn used(&self) -> impl Iterator<Item = String> {
@@ -85,117 +90,116 @@ impl Guesses {
         })
     }
 
-    /// For one copy alone.
-    pub fn verdict(&mut self, world: &World, part: Part, misere: bool) -> Result<Option<Verdict>> {
-        let Some(guess) = self.of(world, part.game, misere)? else { return Ok(None) };
-        world.budget().tick(part.state.len() as u64)?;
-        let (formula, basis) = (&guess.formula, guess.formula.basis());
-        let Some(value) = guess.with_point(part, |point| formula.at(point)) else {
-            return Ok(None);
-        };
-        let verdict = match formula.is_outcome {
-            true if value == 0 && formula.setting.has_draws => return Ok(None),
-            true => {
-                Verdict { outcome: Outcome::of_value(value), value: None, infinite: None, basis }
+    /// For one copy alone, from the formulas that have been found.
+    pub fn verdict(
+        &mut self,
+        world: &World,
+        part: Part,
+        measure: Measure,
+    ) -> Result<Option<Verdict>> {
+        self.refresh(world, part.game)?;
+        let (Self { dossiers, sieve, used, .. }, budget) = (self, world.budget());
+        let present = dossiers[part.game.index()].present.iter_mut();
+        for guess in present.filter(|it| measure == Measure::Outcome || !it.formula.is_outcome) {
+            if guess.factorises {
+                part.state.iter().try_for_each(|word| sieve.expect(word.unsigned_abs(), budget))?;
             }
-            false => Valued { value, basis }.into(),
-        };
-        if basis == Basis::Conjectured && !self.used.iter().rev().any(|it| Arc::ptr_eq(it, formula))
-        {
-            self.used.push(Arc::clone(formula));
-        }
-        Ok(Some(verdict))
-    }
-
-    pub fn of(&mut self, world: &World, game: GameId, misere: bool) -> Result<Option<Guess>> {
-        if let Some(known) = self.present.get(&game) {
-            return Ok(known.clone());
-        }
-        let guess = self.find(world, game, misere)?;
-        Ok(self.present.entry(game).or_insert(guess).clone())
-    }
-
-    fn find(&mut self, world: &World, game: GameId, misere: bool) -> Result<Option<Guess>> {
-        if world.program().signature(game).coordinates().is_empty() {
-            return Ok(None);
-        }
-        let scratch = || Analysis::beside(world, game, misere);
-        // Params that have changed once will change again, and one search should serve them all.
-        let is_changing = !self.searched.insert(game);
-        let is_large = largest_constant(world, game) > LARGEST_FITTED_FIRST;
-        if (is_changing || is_large)
-            && let Some(guess) = self.general(scratch())?
-        {
-            return Ok(Some(guess));
-        }
-        match best_formula(scratch(), &[Assignment { values: Vec::new() }])? {
-            Some(formula) => Ok(Some(Guess { formula, params: Vec::new() })),
-            None => self.general(scratch()),
-        }
-    }
-
-    /// A formula in the game's params, fitted to small values of them.
-    fn general(&mut self, mut scratch: Analysis) -> Result<Option<Guess>> {
-        let (mut names, mut params) = (Vec::new(), Vec::new());
-        for param in scratch.params_in_play() {
-            let Ok(&Value::Int(value @ 1..)) = scratch.world.global(param) else { return Ok(None) };
-            names.push(Arc::clone(&scratch.world.program().symbols.globals[param.index()].name));
-            params.push(value);
-        }
-        // Many rules refuse a param of 1, or are a different game with it.
-        for least in (1..=2).filter(|least| params.iter().all(|value| value >= least)) {
-            let family = Family { game: scratch.selected, ranking: ranking(&params), least };
-            let known = match self.general.entry(family) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let formula = new.key().formula(scratch.fork(), &names)?;
-                    new.insert(formula.map(|formula| General { formula, trusted_below: 0 }))
-                }
+            let (formula, basis) = (&guess.formula, guess.formula.basis());
+            let value = guess.with_point(part, |point| formula.at(point, sieve, budget))?;
+            let verdict = match (value, formula.is_outcome) {
+                (None, _) => continue,
+                (Some(0), true) if formula.setting.has_draws => continue,
+                (Some(value), true) => Verdict {
+                    outcome: Outcome::of_value(value),
+                    value: None,
+                    infinite: None,
+                    basis,
+                },
+                (Some(value), false) => Valued { value, basis }.into(),
             };
-            let Some(General { formula, trusted_below }) = known else { continue };
-            let largest = params.iter().copied().max().unwrap_or(0);
+            if !guess.is_used {
+                note_use(used, formula);
+                guess.is_used = true;
+            }
+            return Ok(Some(verdict));
+        }
+        Ok(None)
+    }
+
+    /// The first that has been found for a state.
+    pub fn of(&mut self, world: &World, part: Part) -> Result<Option<Guess>> {
+        self.refresh(world, part.game)?;
+        let covers = |guess: &&Guess| guess.with_point(part, |point| guess.formula.covers(point));
+        Ok(self.dossiers[part.game.index()].present.iter().find(covers).cloned())
+    }
+
+    /// The next search whose formula would be for this state, of those that `is_wanted`.
+    pub fn next_search(
+        &mut self,
+        world: &World,
+        part: Part,
+        is_wanted: &dyn Fn(&Search) -> bool,
+    ) -> Result<Option<Search>> {
+        let scratch = || Analysis::beside(world, part.game, self.misere);
+        self.dossiers[part.game.index()].searches.next(world, part, &scratch, is_wanted)
+    }
+
+    pub fn search(&mut self, world: &World, game: GameId, search: Search) -> Result<()> {
+        self.refresh(world, game)?;
+        let dossier = &mut self.dossiers[game.index()];
+        let scratch = Analysis::beside(world, game, self.misere);
+        let found = scratch.formula_in(&search.region, Measure::Value, search.effort)?;
+        let family = search.region.family.clone();
+        dossier.searches.note(search);
+        let Some(formula) = found.map(Arc::new) else { return Ok(()) };
+        let factorises = formula.term.factorises();
+        let guess = Guess { formula, params: SmallVec::new(), factorises, is_used: false };
+        match family {
+            None => dossier.present.push(guess),
+            Some(family) => dossier.general.push(General { guess, family, trusted_below: 0 }),
+        }
+        dossier.is_stale = true;
+        Ok(())
+    }
+
+    #[inline]
+    fn refresh(&mut self, world: &World, game: GameId) -> Result<()> {
+        let dossier = &mut self.dossiers[game.index()];
+        if dossier.is_stale { dossier.refresh(world, game, self.misere) } else { Ok(()) }
+    }
+}
+
+impl Dossier {
+    fn refresh(&mut self, world: &World, game: GameId, misere: bool) -> Result<()> {
+        self.present.retain(|guess| guess.params.is_empty());
+        let mut index = 0;
+        while let Some(General { guess, family, trusted_below }) = self.general.get_mut(index) {
+            index += 1;
+            let values = values_of(world, &family.params);
+            let Some(values) = values.filter(|values| family.holds(values)) else { continue };
+            let largest = values.iter().copied().max().unwrap_or(0);
             if largest >= *trusted_below {
-                if let Finding::Objection(_) = challenge(&mut scratch, formula, &params, 8)? {
-                    *known = None;
+                let mut scratch = Analysis::beside(world, game, misere);
+                if let Finding::Objection(_) =
+                    challenge(&mut scratch, &guess.formula, &values, SHARES)?
+                {
+                    index -= 1;
+                    self.general.remove(index);
                     continue;
                 }
                 *trusted_below = largest.saturating_mul(2);
             }
-            return Ok(Some(Guess { formula: Arc::clone(formula), params }));
+            self.present.push(Guess { params: values.into(), ..guess.clone() });
         }
-        Ok(None)
+        self.present.sort_by_key(|guess| guess.formula.is_outcome);
+        self.is_stale = false;
+        Ok(())
     }
 }
 
-impl Family {
-    fn formula(&self, mut scratch: Analysis, names: &[Arc<str>]) -> Result<Option<Arc<Formula>>> {
-        let Some(&largest @ 1..) = LARGEST_TRIED.get(names.len()) else { return Ok(None) };
-        let mut assignments = Vec::new();
-        for_each_point(&vec![self.least..=largest; names.len()], |values| -> Result<()> {
-            let named = names.iter().cloned().zip(values.iter().map(|&value| Value::Int(value)));
-            let is_member = ranking(values) == self.ranking;
-            assignments.extend(is_member.then(|| Assignment { values: named.collect() }));
-            Ok(())
-        })?;
-        scratch.apply(&assignments[0])?;
-        // A number in the rules beyond those tried may be where a param starts to act otherwise.
-        match largest_constant(&scratch.world, self.game) < largest {
-            true => best_formula(scratch, &assignments),
-            false => Ok(None),
-        }
-    }
-}
-
-fn ranking(values: &[i64]) -> Vec<Ordering> {
-    values.iter().flat_map(|a| values.iter().map(move |b| a.cmp(b))).collect()
-}
-
-/// An error at a position or under params that nobody asked about only means that there is none.
-fn best_formula(mut scratch: Analysis, assignments: &[Assignment]) -> Result<Option<Arc<Formula>>> {
-    // Who wins on many lists answers more questions than the values on a few.
-    let has_either = |found: &Pattern| found.formula.is_some() || found.outcome_formula.is_some();
-    match scratch.find_pattern(Measure::Value, assignments, has_either) {
-        Ok(found) => Ok(found.formula.or(found.outcome_formula).map(Arc::new)),
-        Err(_) => scratch.world.budget().check().map(|()| None),
+fn note_use(used: &mut Vec<Arc<Formula>>, formula: &Arc<Formula>) {
+    let is_noted = used.iter().rev().any(|other| Arc::ptr_eq(other, formula));
+    if formula.basis() == Basis::Conjectured && !is_noted {
+        used.push(Arc::clone(formula));
     }
 }

@@ -1,50 +1,94 @@
 //! Answers from a conjecture, for those who ask for that, where the exact answer is out of reach.
 //!
-//! This layer wraps the engines, which never see a conjecture.
+//! This layer wraps the engines, which never see a conjecture. A question gets a few steps of
+//! computing, then the formulas that have been found, and then computing and searching in turns.
 
 mod ends;
 mod guesses;
 mod moves;
+mod patience;
 mod preimages;
 mod probing;
+mod searches;
 #[cfg(test)]
 mod tests;
 
 use std::ops::RangeInclusive;
 
-use guesses::{Guess, Guesses};
+use guesses::Guesses;
+use patience::{Outlook, Patience};
+use searches::Search;
 
 use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::ranges::{count_points, for_each_point};
 use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
+use crate::base::values::Values;
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
 use crate::exact::engines::Engines;
+use crate::formula::Lists;
 use crate::language::eval::World;
 use crate::language::position::Move;
-use crate::language::program::GameId;
+use crate::language::program::{Bounds, GameId};
 use crate::language::sum::{Part, Sum};
 
-/// The work spent on an exact answer before a formula is looked for.
-const STEPS: u64 = 1 << 23;
-/// The same, when there is a formula already.
-const STEPS_BESIDE_A_FORMULA: u64 = 1 << 12;
+/// The steps that all questions share, before any formula is used.
+const SPARE_STEPS: u64 = 1 << 17;
+/// What one question gets when those are gone.
+const STEPS: u64 = 1 << 12;
+/// So much for each component counts for nothing, as a formula would take as long.
+const STEPS_TO_LOOK_UP: u64 = 16;
+const FEW_COMPONENTS: usize = 256;
 
 /// From now on, `analysis` may answer from conjectures.
 pub(crate) fn wrap(analysis: &mut Analysis) {
     if analysis.answers.assumptions().is_none() {
         let exact = std::mem::replace(analysis.answers.exact_mut(), Engines::new(&analysis.world));
-        let (guesses, too_large) = Default::default();
-        analysis.answers = Box::new(Conjecturing { exact, guesses, too_large });
+        let games = analysis.world.program().games.len();
+        analysis.answers = Box::new(Conjecturing {
+            guesses: Guesses::new(games, exact.misere),
+            exact,
+            patience: Patience::default(),
+            spare_steps: SPARE_STEPS,
+            too_large: vec![u64::MAX; games],
+            settles_for_outcomes: false,
+        });
     }
 }
 
 struct Conjecturing {
     exact: Engines,
     guesses: Guesses,
-    /// By game: the size from which states are not worth trying to compute.
-    too_large: foldhash::HashMap<GameId, u128>,
+    patience: Patience,
+    spare_steps: u64,
+    /// By game: the [`size`] from which a formula comes before computing.
+    too_large: Vec<u64>,
+    /// Whether values have been looked for in vain, where who wins has a formula.
+    settles_for_outcomes: bool,
+}
+
+/// What a question needs of a formula.
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Outcome,
+    /// Who wins will do, if there is no more to be had.
+    ValueIfAny,
+    Value,
+}
+
+/// What the formulas that have been found make of a position.
+enum Guessed<'a> {
+    Verdict(Verdict),
+    /// This component has none.
+    Lacking(Part<'a>),
+    /// No formula can tell.
+    Never,
+}
+
+fn size(part: Part) -> u64 {
+    part.state.iter().fold(0, |size: u64, word| size.saturating_add(word.unsigned_abs()))
 }
 
 impl Answers for Conjecturing {
@@ -62,21 +106,27 @@ impl Answers for Conjecturing {
 
     fn use_misere(&mut self) {
         self.exact.use_misere();
-        (self.guesses, self.too_large) = Default::default();
+        self.guesses = Guesses::new(self.too_large.len(), true);
+        self.too_large.fill(u64::MAX);
+        self.settles_for_outcomes = false;
     }
 
     fn forget(&mut self, game: GameId) {
         self.exact.forget(game);
         self.guesses.forget(game);
-        self.too_large.remove(&game);
+        if !self.guesses.has_found(game) {
+            self.too_large[game.index()] = u64::MAX;
+        }
     }
 
     fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
-        self.answer(world, position, |exact| exact.verdict(world, position), Some)
+        let exact = |exact: &mut Engines| exact.verdict(world, position);
+        self.answer(world, position, Need::ValueIfAny, &exact, |verdict| verdict)
     }
 
     fn outcome(&mut self, world: &World, position: &Sum) -> Result<Outcome> {
-        self.answer(world, position, |exact| exact.outcome(world, position), |it| Some(it.outcome))
+        let exact = |exact: &mut Engines| exact.outcome(world, position);
+        self.answer(world, position, Need::Outcome, &exact, |verdict| verdict.outcome)
     }
 
     fn measure(
@@ -86,14 +136,11 @@ impl Answers for Conjecturing {
         measure: Measure,
     ) -> Result<(Entry, Basis)> {
         let exact = |exact: &mut Engines| exact.measure(world, position, measure);
-        let entry = |verdict: Verdict| match measure {
-            Measure::Outcome => Some((Entry::Outcome(verdict.outcome), verdict.basis)),
-            _ => Some((Entry::Value(verdict.value?), verdict.basis)),
-        };
-        match measure {
-            Measure::Value | Measure::Outcome => self.answer(world, position, exact, entry),
-            _ => exact(&mut self.exact),
-        }
+        let Some(need) = Need::of(measure) else { return exact(&mut self.exact) };
+        self.answer(world, position, need, &exact, |verdict| {
+            let value = verdict.value.filter(|_| need == Need::Value);
+            (value.map_or(Entry::Outcome(verdict.outcome), Entry::Value), verdict.basis)
+        })
     }
 
     fn winning_moves(
@@ -123,106 +170,207 @@ impl Answers for Conjecturing {
         ranges: &[RangeInclusive<i64>],
         measure: Measure,
     ) -> Result<Option<(Cells, Basis)>> {
-        let exact = |exact: &mut Engines| exact.block(world, game, ranges, measure);
-        let state: Vec<i64> = ranges.iter().map(|range| *range.end()).collect();
-        let corner = Part { game, state: &state, copies: 1 };
-        if let Some(block) = self.attempt(world, [corner].into_iter(), exact)? {
-            return Ok(block);
+        let exact = |exact: &mut Engines| exact.block(world, game, ranges, measure).map(Some);
+        let Some(need) = Need::of(measure) else { return Ok(exact(&mut self.exact)?.flatten()) };
+        let corner: Vec<i64> = ranges.iter().map(|range| *range.end()).collect();
+        let corner = Sum::of(game, &corner, world.budget())?;
+        match self.answer(world, &corner, need, &exact, |_| None)? {
+            Some(computed) => Ok(computed),
+            None => self.guessed_block(world, game, ranges, measure),
         }
-        match self.guess(world, corner)? {
-            Some(guess) if measure == Measure::Outcome || !guess.formula.is_outcome => Ok(None),
-            _ => exact(&mut self.exact),
+    }
+}
+
+impl Need {
+    fn of(measure: Measure) -> Option<Self> {
+        match measure {
+            Measure::Value => Some(Self::Value),
+            Measure::Outcome => Some(Self::Outcome),
+            _ => None,
         }
     }
 }
 
 impl Conjecturing {
-    /// Exact if that is cheap, else what `guessed` makes of the formulas, else exact at any cost.
+    /// What `exact` gives, or what `guessed` makes of the formulas, whichever comes first.
     fn answer<T>(
         &mut self,
         world: &World,
         position: &Sum,
-        exact: impl Fn(&mut Engines) -> Result<T>,
-        guessed: impl Fn(Verdict) -> Option<T>,
+        need: Need,
+        exact: &dyn Fn(&mut Engines) -> Result<T>,
+        guessed: impl Fn(Verdict) -> T,
     ) -> Result<T> {
-        if let Some(answer) = self.attempt(world, position.parts(), &exact)? {
+        // The steps for many components must not all go into one.
+        let is_piecemeal = position.len() > FEW_COMPONENTS && self.values_xor(world);
+        if !is_piecemeal && let Some(answer) = self.attempt(world, position.parts(), exact)? {
             return Ok(answer);
         }
-        match self.guessed_verdict(world, position)?.and_then(guessed) {
-            Some(answer) => Ok(answer),
-            None => exact(&mut self.exact).map_err(|error| self.excuse(world, error, position)),
+        let mut refusal = None;
+        loop {
+            let lacking = match self.guessed(world, position, need)? {
+                Guessed::Verdict(verdict) => return Ok(guessed(verdict)),
+                Guessed::Lacking(part) => part,
+                Guessed::Never => break,
+            };
+            let largest = position.parts().max_by_key(|&part| size(part)).unwrap_or(lacking);
+            if self.patience.is_due(size(largest)) {
+                let has_second_best = need == Need::ValueIfAny
+                    && position.lone().is_some()
+                    && !self.settles_for_outcomes
+                    && self.guesses.of(world, lacking)?.is_some();
+                // Who wins on many lists answers more questions than the values on a few.
+                let is_wanted = |search: &Search| {
+                    !has_second_best || [Lists::ALL, Lists::BAGS].contains(&search.region.lists)
+                };
+                let Some(search) = self.guesses.next_search(world, lacking, &is_wanted)? else {
+                    if has_second_best {
+                        self.settles_for_outcomes = true;
+                        continue;
+                    }
+                    self.patience.idle();
+                    break;
+                };
+                if refusal.is_some()
+                    || self.patience.allows(search.effort, Outlook::of(world, largest)?)
+                {
+                    self.patience.search(|| self.guesses.search(world, lacking.game, search))?;
+                    continue;
+                }
+            }
+            match self.patience.compute(world, || exact(&mut self.exact)) {
+                Ok(Some(answer)) => return Ok(answer),
+                Ok(None) => {}
+                Err(error)
+                    if error.kind() == ErrorKind::Limit && world.budget().check().is_ok() =>
+                {
+                    refusal = Some(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        let last_try = refusal.map_or_else(|| exact(&mut self.exact), Err);
+        last_try.map_err(|error| self.excuse(world, error, position))
+    }
+
+    /// Exact if that is cheap, else from formulas for whole games, which are searched for at once.
+    fn quick_verdict(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        need: Need,
+    ) -> Result<Option<Verdict>> {
+        let exact = |exact: &mut Engines| exact.verdict(world, position);
+        if let Some(verdict) = self.attempt(world, position.parts(), &exact)? {
+            return Ok(Some(verdict));
+        }
+        loop {
+            let lacking = match self.guessed(world, position, need)? {
+                Guessed::Verdict(verdict) => return Ok(Some(verdict)),
+                Guessed::Lacking(part) => part,
+                Guessed::Never => return Ok(None),
+            };
+            match self.guesses.next_search(world, lacking, &|it| it.region.pins.is_empty())? {
+                Some(search) => self.guesses.search(world, lacking.game, search)?,
+                None => return Ok(None),
+            }
         }
     }
 
-    /// Exact if that is cheap, else from formulas, else `None`.
-    fn quick_verdict(&mut self, world: &World, position: &Sum) -> Result<Option<Verdict>> {
-        match self.attempt(world, position.parts(), |exact| exact.verdict(world, position))? {
-            None => self.guessed_verdict(world, position),
-            exact => Ok(exact),
-        }
-    }
-
+    /// The verdict, if winning moves are to come from formulas.
     fn conjectured(&mut self, world: &World, position: &Sum) -> Result<Option<Verdict>> {
-        Ok(self.quick_verdict(world, position)?.filter(|it| it.basis == Basis::Conjectured))
-    }
-
-    fn guess(&mut self, world: &World, part: Part) -> Result<Option<Guess>> {
-        self.guesses.of(world, part.game, self.exact.misere)
+        Ok(Some(self.verdict(world, position)?).filter(|it| it.basis == Basis::Conjectured))
     }
 
     fn values_xor(&self, world: &World) -> bool {
         !self.exact.misere && !world.program().loopy
     }
 
-    fn guessed_verdict(&mut self, world: &World, position: &Sum) -> Result<Option<Verdict>> {
+    fn guessed<'a>(&mut self, world: &World, position: &'a Sum, need: Need) -> Result<Guessed<'a>> {
         if let Some(part) = position.lone() {
-            return self.guesses.verdict(world, part, self.exact.misere);
-        }
-        if !self.values_xor(world) {
-            return Ok(None);
+            let is_settled = need == Need::ValueIfAny && self.settles_for_outcomes;
+            let measure =
+                if need == Need::Outcome || is_settled { Measure::Outcome } else { Measure::Value };
+            let verdict = self.guesses.verdict(world, part, measure)?;
+            return Ok(verdict.map_or(Guessed::Lacking(part), Guessed::Verdict));
+        } else if !self.values_xor(world) {
+            return Ok(Guessed::Never);
         }
         let mut total = Valued::computed(0);
         for part in position.parts() {
-            let Some(one) = self.quick_value(world, part)? else { return Ok(None) };
+            let Some(one) = self.known_value(world, part)? else {
+                return Ok(Guessed::Lacking(part));
+            };
             total.value ^= if part.copies % 2 == 1 { one.value } else { 0 };
             total.basis = total.basis.max(one.basis);
         }
-        Ok(Some(total.into()))
+        Ok(Guessed::Verdict(total.into()))
     }
 
-    /// The value of one copy.
-    fn quick_value(&mut self, world: &World, part: Part) -> Result<Option<Valued>> {
-        world.budget().tick(1)?;
-        let verdict =
-            self.quick_verdict(world, &Sum::of(part.game, part.state, world.budget())?)?;
+    /// The value of one copy, if it is cheap or has a formula.
+    fn known_value(&mut self, world: &World, part: Part) -> Result<Option<Valued>> {
+        let exact = |exact: &mut Engines| exact.entry(world, part.game, part.state, Measure::Value);
+        if let Some((Entry::Value(value), basis)) =
+            self.attempt(world, [part].into_iter(), &exact)?
+        {
+            return Ok(Some(Valued { value: value.into(), basis }));
+        }
+        let verdict = self.guesses.verdict(world, part, Measure::Value)?;
         Ok(verdict.and_then(|it| Some(Valued { value: it.value?.into(), basis: it.basis })))
     }
 
-    /// An exact answer about `parts`, unless it takes too much work or memory.
+    /// `None` leaves the table to be filled entry by entry.
+    fn guessed_block(
+        &mut self,
+        world: &World,
+        game: GameId,
+        ranges: &[RangeInclusive<i64>],
+        measure: Measure,
+    ) -> Result<Option<(Cells, Basis)>> {
+        let rules = world.program().rules(game);
+        if !rules.is_some_and(|rules| rules.bounds.iter().all(Bounds::is_constant)) {
+            return Ok(None);
+        }
+        let (mut values, mut basis, budget) = (Values::default(), Basis::Computed, world.budget());
+        values.reserve_total(count_points(ranges), budget)?;
+        let filled = for_each_point(ranges, |state| -> Result<(), Option<Error>> {
+            let verdict = self.guesses.verdict(world, Part { game, state, copies: 1 }, measure)?;
+            let Verdict { outcome, value, basis: grounds, .. } = verdict.ok_or(None)?;
+            basis = basis.max(grounds);
+            Ok(values.push(value.map_or((outcome == Outcome::Win).into(), u64::from), budget)?)
+        });
+        match filled {
+            Ok(()) => Ok(Some((Cells::Values(values), basis))),
+            Err(error) => error.map_or(Ok(None), Err),
+        }
+    }
+
+    /// An exact answer about `parts`, if it takes only a few steps.
     fn attempt<'p, T>(
         &mut self,
         world: &World,
-        parts: impl ExactSizeIterator<Item = Part<'p>> + Clone,
-        work: impl FnOnce(&mut Engines) -> Result<T>,
+        parts: impl Iterator<Item = Part<'p>>,
+        work: &dyn Fn(&mut Engines) -> Result<T>,
     ) -> Result<Option<T>> {
-        let size = |part: Part| {
-            part.state.iter().map(|word| u128::from(word.unsigned_abs())).sum::<u128>()
-        };
-        let Self { exact, guesses, too_large } = self;
-        if parts
-            .clone()
-            .any(|part| too_large.get(&part.game).is_some_and(|&from| size(part) >= from))
-        {
-            return Ok(None);
+        let (mut largest, mut free, budget) = (None, 0, world.budget());
+        for part in parts {
+            let size = size(part);
+            if size >= self.too_large[part.game.index()] {
+                return Ok(None);
+            }
+            largest = largest.max(Some((size, part.game.index())));
+            free += STEPS_TO_LOOK_UP + part.state.len() as u64;
         }
-        let has_formula = parts.clone().any(|part| guesses.has_found(part.game));
-        let steps = if has_formula { STEPS_BESIDE_A_FORMULA } else { STEPS };
-        let answer = world.budget().briefly(steps, || work(exact))?;
-        // Halving keeps the failures few, in whatever order the questions come.
-        if answer.is_none() && parts.len() == 1 {
-            too_large.extend(
-                parts.filter(|part| part.copies == 1).map(|part| (part.game, size(part) / 2 + 1)),
-            );
+        let before = budget.steps();
+        let answer =
+            budget.briefly(free + self.spare_steps.max(STEPS), || work(&mut self.exact))?;
+        let extra = (budget.steps() - before).saturating_sub(free);
+        self.spare_steps = self.spare_steps.saturating_sub(extra);
+        // Halving keeps the costly attempts few, in whatever order the questions come.
+        if let Some((size, game)) = largest
+            && (answer.is_none() || extra > 0 && self.spare_steps == 0)
+        {
+            self.too_large[game] = size / 2 + 1;
         }
         Ok(answer)
     }

@@ -1,7 +1,7 @@
 //! Winning moves of a position whose verdict is conjectured. Every move comes from the rules, so it
 //! is legal whatever becomes of the conjecture.
 
-use super::Conjecturing;
+use super::{Conjecturing, Need};
 use crate::base::answer::{Outcome, Verdict};
 use crate::base::error::{Error, Result};
 use crate::exact::moves::{self, Choice};
@@ -12,6 +12,8 @@ use crate::language::sum::{Part, Sum};
 
 /// A component's moves are all looked at if listing them takes no more than this.
 const STEPS_TO_LIST: u64 = 1 << 19;
+/// For finding the move to an option that has been worked out.
+const STEPS_TO_MATCH: u64 = 1 << 23;
 
 /// What a component must be turned into.
 #[derive(Clone, Copy)]
@@ -23,6 +25,10 @@ pub(super) enum Goal {
 }
 
 impl Goal {
+    pub fn need(self) -> Need {
+        if let Self::Value { .. } = self { Need::Value } else { Need::Outcome }
+    }
+
     pub fn value(self) -> u64 {
         if let Self::Value { wanted, .. } = self { wanted } else { 0 }
     }
@@ -94,7 +100,7 @@ impl Conjecturing {
         let Some(total) = verdict.value.filter(|_| self.values_xor(world)) else {
             return Ok(Goal::Loss);
         };
-        let now = self.quick_value(world, part)?.ok_or_else(too_many)?.value;
+        let now = self.known_value(world, part)?.ok_or_else(too_many)?.value;
         Ok(Goal::Value { wanted: now ^ u64::from(total), now })
     }
 
@@ -105,7 +111,7 @@ impl Conjecturing {
         option: &Sum,
         goal: Goal,
     ) -> Result<Option<bool>> {
-        Ok(self.quick_verdict(world, option)?.and_then(|verdict| match goal {
+        Ok(self.quick_verdict(world, option, goal.need())?.and_then(|verdict| match goal {
             Goal::Value { wanted, .. } => verdict.value.map(|value| u64::from(value) == wanted),
             Goal::Loss => Some(verdict.outcome == Outcome::Loss),
         }))
@@ -135,7 +141,7 @@ impl Conjecturing {
 
     /// Whether the formula may take square-root time for each option.
     fn is_slow_to_judge(&mut self, world: &World, part: Part) -> Result<bool> {
-        let guess = self.guess(world, part)?;
+        let guess = self.guesses.of(world, part)?;
         Ok(guess.is_some_and(|guess| guess.formula.term.leaping_step().is_some()))
     }
 
@@ -147,10 +153,10 @@ impl Conjecturing {
         goal: Goal,
         main: GameId,
     ) -> Result<Option<Choice>> {
-        let Some(heap) = self.climbed_heap(world, part, goal)? else { return Ok(None) };
-        let found = world.budget().briefly(super::STEPS, || {
+        let Some((axis, heap)) = self.climbed_heap(world, part, goal)? else { return Ok(None) };
+        let found = world.budget().briefly(STEPS_TO_MATCH, || {
             moves::choices(world, part, main, 1, |option| {
-                let is_there = option.lone().is_some_and(|it| it.state[0] == heap);
+                let is_there = option.lone().is_some_and(|it| it.state.get(axis) == Some(&heap));
                 Ok(is_there && self.meets(world, option, goal)? == Some(true))
             })
         })?;

@@ -35,29 +35,29 @@ pub(super) fn heaps(formula: &Term, from: Point, wanted: u64) -> Vec<i64> {
     while let Some(n) = waiting.pop().filter(|_| found.len() < MOST) {
         if (0..heap).contains(&n) && !found.contains(&n) && at(formula, n) == Some(wanted) {
             found.insert(n);
-            let calls = parts
-                .iter()
-                .filter_map(|part| if let Term::Recur(index) = part { Some(index) } else { None });
+            let calls = parts.iter().filter_map(|part| {
+                if let Term::Recur(_, index) = part { Some(index) } else { None }
+            });
             waiting.extend(calls.flat_map(|index| around(index, n.into())));
         }
     }
     found.into_iter().rev().collect()
 }
 
-/// For a recurrence that leaps, the largest heap below that of `from` with the value `wanted`. It
+/// For a recurrence that leaps, its axis, and the largest heap below that of `from` with the value `wanted`. It
 /// runs the recurrence backwards from where that value arises, which is far quicker than to try heaps.
 pub(super) fn climb(
     formula: &Term,
     from: Point,
     wanted: u64,
     budget: &Budget,
-) -> Result<Option<i64>> {
-    let (heap, wanted, mut ints) = (from.ints[0], i128::from(wanted), from.ints.to_vec());
+) -> Result<Option<(usize, i64)>> {
+    let Some((axis, step)) = formula.leaping_step() else { return Ok(None) };
+    let (heap, wanted, mut ints) = (from.ints[axis], i128::from(wanted), from.ints.to_vec());
     let mut at = |part: &Term, n: i64| {
-        ints[0] = n;
+        ints[axis] = n;
         formula.part_at(part, Point { ints: &ints, list: &[] })
     };
-    let Some(step) = formula.leaping_step() else { return Ok(None) };
     let mut sources = branches(formula).filter(|branch| !branch.recurs()).map(|branch| {
         let n = first_where(0, heap, |n| at(branch, n).is_some_and(|value| value >= wanted));
         (n < heap && at(formula, n) == Some(wanted)).then_some(n)
@@ -72,7 +72,7 @@ pub(super) fn climb(
             _ => return Ok(None),
         }
     }
-    Ok((at(formula, reached) == Some(wanted)).then_some(reached))
+    Ok((at(formula, reached) == Some(wanted)).then_some((axis, reached)))
 }
 
 /// The results of each of its choices.

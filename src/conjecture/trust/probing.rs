@@ -57,24 +57,24 @@ impl Conjecturing {
     }
 
     fn likely_heaps(&mut self, world: &World, part: Part, goal: Goal) -> Result<Vec<i64>> {
-        let guess = self.guess(world, part)?;
+        let guess = self.guesses.of(world, part)?;
         let Some(guess) = guess.filter(|_| world.program().signature(part.game).is_heap()) else {
             return Ok(Vec::new());
         };
-        if let Some(heap) = self.climbed_heap(world, part, goal)? {
+        if let Some((_, heap)) = self.climbed_heap(world, part, goal)? {
             return Ok(vec![heap]);
         }
         Ok(guess.with_point(part, |from| preimages::heaps(&guess.formula.term, from, goal.value())))
     }
 
-    /// The first coordinate of an option that meets the goal, if the formula leaps.
+    /// If the formula leaps, along which coordinate, and what that is in an option that meets the goal.
     pub(super) fn climbed_heap(
         &mut self,
         world: &World,
         part: Part,
         goal: Goal,
-    ) -> Result<Option<i64>> {
-        let guess = self.guess(world, part)?;
+    ) -> Result<Option<(usize, i64)>> {
+        let guess = self.guesses.of(world, part)?;
         let Some(guess) = guess.filter(|it| it.formula.term.leaping_step().is_some()) else {
             return Ok(None);
         };
@@ -86,13 +86,15 @@ impl Conjecturing {
     /// The first is the last number of the option, with no mark. The second is its value.
     fn pairs(&mut self, world: &World, option: &Sum, goal: Goal) -> Result<Vec<Pair>> {
         let Some(last) = option.parts().last() else { return Ok(Vec::new()) };
-        let value =
-            self.quick_verdict(world, option)?.and_then(|verdict| verdict.value).map(u64::from);
+        let value = self
+            .quick_verdict(world, option, goal.need())?
+            .and_then(|verdict| verdict.value)
+            .map(u64::from);
         let mut pairs = vec![
             last.state.last().map(|&word| (word.into(), 0)),
             value.map(|value| (value.into(), goal.value().into())),
         ];
-        if let Some(guess) = self.guess(world, last)? {
+        if let Some(guess) = self.guesses.of(world, last)? {
             let formula = &guess.formula.term;
             guess.with_point(last, |point| {
                 pairs.extend(formula.parts().into_iter().filter_map(|part| match part {

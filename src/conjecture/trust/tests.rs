@@ -71,7 +71,7 @@ fn a_huge_position_gets_a_move_to_a_lost_one() {
 #[test]
 fn a_formula_is_not_stretched_to_sums_that_it_says_nothing_of() {
     for (rules, single, sum) in [
-        (WYTHOFF, "(1e18, 5)", "(1e18, 5) and (1, 1)"),
+        (WYTHOFF, "(1e18, 1e17)", "(1e18, 1e17) and (1, 1)"),
         (&format!("misere; {HALVES}"), "1e18", "1e18 and 1e17"),
     ] {
         let mut solver = trusting(rules);
@@ -93,6 +93,25 @@ fn who_wins_on_many_lists_is_preferred_to_the_values_on_few() {
     );
     let verdict = solver.solve(&solver.position("[1, 1e9, 1, 2]").unwrap()).unwrap();
     assert_eq!((verdict.outcome, verdict.basis), (Outcome::Loss, Basis::Conjectured));
+}
+
+#[test]
+fn the_states_that_are_asked_about_may_have_a_formula_of_their_own() {
+    let mut solver = trusting("game g(n, last) { move to (n - k, k) for k in last + 1..n }");
+    let position = solver.position("(500000000500000000, 0) and (3, 0) and (10, 4)").unwrap();
+    let verdict = solver.solve(&position).unwrap();
+    assert_eq!(verdict.value.map(u64::from), Some(1_000_000_000 ^ 2 ^ 1));
+    assert!(solver.conjectures()[0].contains("last = 0"), "{:?}", solver.conjectures());
+}
+
+#[test]
+fn ascending_questions_switch_to_a_formula_that_is_known() {
+    let mut solver = trusting(HALVES);
+    let mut basis =
+        |heap: i64| solver.solve(&solver.position(&heap.to_string()).unwrap()).unwrap().basis;
+    assert_eq!(basis(1 << 50), Basis::Conjectured);
+    assert_eq!(basis(10), Basis::Computed);
+    assert_eq!((1..2000).map(|step| basis(step * 100)).last(), Some(Basis::Conjectured));
 }
 
 #[test]

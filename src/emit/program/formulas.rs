@@ -13,7 +13,7 @@ use crate::conjecture::patterns::{Finding, challenge, largest_constant, with_poi
 use crate::engine::period::{Period, Repetition, Search, Theorem};
 use crate::engine::shape::HeapShape;
 use crate::exact::analysis::Analysis;
-use crate::formula::{Formula, Pattern};
+use crate::formula::{Formula, Sieve};
 use crate::input::variation::Assignment;
 use crate::language::eval::{Evaluator, Value};
 use crate::language::program::{GameId, GlobalId};
@@ -203,9 +203,7 @@ impl Formulas {
             if !family.params.is_empty() && largest_constant(&scratch.world, game) >= largest {
                 return Ok(None);
             }
-            let has_either =
-                |found: &Pattern| found.formula.is_some() || found.outcome_formula.is_some();
-            let found = scratch.find_pattern(Measure::Value, &assignments, has_either)?;
+            let found = scratch.find_pattern(Measure::Value, &assignments)?;
             let Some(formula) = found.formula.or(found.outcome_formula) else { return Ok(None) };
             for least in FAR_PARAMS.into_iter().filter(|_| !family.params.is_empty()) {
                 let far: Vec<i64> = (0..)
@@ -224,7 +222,11 @@ impl Formulas {
         scratch.apply(&assignment(params))?;
         let at = |state: &[i64]| {
             with_point(formula.setting.signature(), state, params, |point| {
-                formula.at(point)?.try_into().ok()
+                formula
+                    .at(point, Sieve::small(), self.analysis.world.budget())
+                    .ok()??
+                    .try_into()
+                    .ok()
             })
         };
         let agrees = self.agrees(scratch, formula.is_outcome, &at)?;

@@ -346,7 +346,7 @@ impl<'w> Translator<'w> {
                 None => param.compared(">=", &Phrase::int(family.least)),
             });
         }
-        let Lists { least, order, longest } = setting.lists;
+        let Lists { least, order, longest, .. } = setting.lists;
         for (list, (_, kind)) in state
             .iter()
             .zip(setting.signature().coordinates())

@@ -1,14 +1,15 @@
-//! A few cases, each a small condition and a small answer. With one coordinate, an answer may also
-//! be the value of a smaller position.
+//! A few cases, each a small condition and a small answer. An answer may also follow from the value
+//! of a position that is smaller along one coordinate.
 
 use std::cmp::Reverse;
 
 use super::bank::{Bank, UNDEFINED, narrow, pick_lanes};
-use super::leaves::leaves;
 use super::{Fate, Fitter};
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
 use crate::base::operator::Relation;
+use crate::formula::evaluate::AXES;
+use crate::formula::function::{Function, Op};
 use crate::formula::term::Term;
 
 /// A formula no longer than this is not worth trying to beat.
@@ -19,6 +20,10 @@ const LANES: usize = 64 * WORDS;
 const ROUNDS: usize = 4;
 const TERMS: usize = 6_000;
 const COMPARISONS: usize = 60_000;
+/// A quick search has this fraction of them.
+const QUICK_SHARE: usize = 8;
+/// Without params, a call goes to a place that takes no more than this to write.
+const LONGEST_INDEX: usize = 4;
 /// How many first cases are followed up, then how many second cases, and so on.
 const BREADTH: [usize; 4] = [5, 2, 1, 1];
 /// Conditions are paired with this many of the best answers, and answers with this many of the
@@ -67,8 +72,17 @@ impl Mask {
 enum Form {
     Bool(bool),
     Value(usize),
-    Recur(usize),
+    /// Along an axis.
+    Recur(usize, usize, Twist),
     Compare(Relation, usize, usize),
+}
+
+/// What is done to the value of a smaller position.
+#[derive(Clone, Copy)]
+enum Twist {
+    Same,
+    Flipped,
+    Next,
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +96,7 @@ struct Piece {
 
 struct Pieces<'a> {
     bank: &'a Bank<'a>,
+    is_outcome: bool,
     /// Both are in order of size, with no two alike.
     conditions: MeteredVec<Piece>,
     answers: MeteredVec<Piece>,
@@ -92,11 +107,12 @@ pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
         return Ok(());
     }
     let (sample, budget) = (fitter.sample, fitter.budget);
-    let leaves = leaves(sample, budget)?;
+    let leaves = fitter.leaves()?;
     let mut lanes = pick_lanes(sample, LANES);
     let mut replaced = 0;
     for _ in 0..ROUNDS {
-        let mut bank = Bank::new(sample, &leaves, &lanes, TERMS, budget)?;
+        let mut bank =
+            Bank::new(sample, &leaves, &lanes, TERMS / fitter.effort.pick(QUICK_SHARE, 1), budget)?;
         while !bank.is_full() && bank.depth() < 7 {
             bank.grow()?;
         }
@@ -151,30 +167,58 @@ impl<'a> Pieces<'a> {
                 add(test.form, test.size, right)?;
             }
         }
-        let has_one_heap = sample.space.coordinates.len() == 1 && !sample.space.has_list;
-        for id in (0..bank.len()).filter(|_| !sample.space.is_outcome) {
+        let space = &sample.space;
+        let axes = if space.has_list { 0 } else { space.coordinates.len().min(AXES) };
+        for id in 0..bank.len() {
             budget.tick(lanes.len() as u64)?;
-            add(Form::Value(id), bank.size(id), Mask::of(bank.vector(id), &values, |a, b| a == b))?;
-            // With fixed params, recurrences have a family of their own, which takes log n steps.
-            if has_one_heap && sample.space.params > 0 {
+            if !space.is_outcome {
+                add(
+                    Form::Value(id),
+                    bank.size(id),
+                    Mask::of(bank.vector(id), &values, |a, b| a == b),
+                )?;
+            }
+            let may_call =
+                |&axis: &usize| !bank.is_constant(id) && is_far_back(fitter, bank, lanes, axis, id);
+            for axis in (0..axes).filter(may_call) {
                 let earlier = bank.vector(id).iter().zip(lanes).map(|(&index, &lane)| {
                     let point = sample.fitting.get(lane).0;
-                    let is_smaller = i64::from(index) < point.ints[0];
-                    narrow(fitter.value_at(point, index.into()).filter(|_| is_smaller))
+                    let is_smaller = i64::from(index) < point.ints[axis];
+                    narrow(is_smaller.then(|| fitter.value_at(point, axis, index.into())).flatten())
                 });
-                let right = Mask::of(&earlier.collect::<Vec<_>>(), &values, |a, b| a == b);
-                add(Form::Recur(id), bank.size(id) + 3, right)?;
+                let earlier: Vec<i32> = earlier.collect();
+                let twists = [
+                    (Twist::Same, 3, Mask::of(&earlier, &values, |a, b| a == b)),
+                    (Twist::Flipped, 4, Mask::of(&earlier, &values, |a, b| a ^ 1 == b)),
+                    (
+                        Twist::Next,
+                        4,
+                        Mask::of(&earlier, &values, |a, b| a.checked_add(1) == Some(b)),
+                    ),
+                ];
+                for (twist, more, right) in
+                    twists.into_iter().take(3 - usize::from(space.is_outcome))
+                {
+                    add(Form::Recur(axis, id, twist), bank.size(id) + more, right)?;
+                }
             }
         }
         answers.sort_by_key(|answer| answer.size);
-        Ok(Self { bank, conditions, answers })
+        Ok(Self { bank, is_outcome: sample.space.is_outcome, conditions, answers })
     }
 
     fn term(&self, piece: &Piece) -> Term {
         match piece.form {
             Form::Bool(truth) => Term::Bool(truth),
             Form::Value(id) => self.bank.term(id),
-            Form::Recur(id) => Term::Recur(self.bank.term(id).into()),
+            Form::Recur(axis, id, twist) => {
+                match (Term::Recur(axis, self.bank.term(id).into()), twist) {
+                    (call, Twist::Same) => call,
+                    (call, _) if self.is_outcome => call.negated(),
+                    (call, Twist::Flipped) => call.with(Op::Xor, 1),
+                    (call, Twist::Next) => call.with(Op::Add, 1),
+                }
+            }
             Form::Compare(relation, a, b) => self.bank.term(a).is(relation, self.bank.term(b)),
         }
     }
@@ -232,9 +276,26 @@ impl<'a> Pieces<'a> {
     }
 }
 
+/// Whether calls that go to this expression along `axis` are few enough to reach large positions.
+fn is_far_back(fitter: &Fitter, bank: &Bank, lanes: &[usize], axis: usize, id: usize) -> bool {
+    let (sample, term) = (fitter.sample, || bank.term(id));
+    // Steps that grow with a param are taken many at a time.
+    if sample.space.params > 0 && sample.space.coordinates.len() == 1 && !sample.space.is_outcome {
+        return true;
+    }
+    let is_everywhere = |step: fn(i64) -> i64| {
+        let from = lanes.iter().map(|&lane| sample.fitting.get(lane).0.ints[axis]);
+        from.zip(bank.vector(id)).all(|(x, &to)| x < 8 || i64::from(to) <= x - step(x))
+    };
+    bank.size(id) <= LONGEST_INDEX
+        && (is_everywhere(|x| x / 4)
+            || is_everywhere(i64::isqrt) && term().uses(|function| function == Function::Isqrt))
+}
+
 /// Comparisons of two expressions, and their opposites.
 fn conditions(fitter: &Fitter, bank: &Bank) -> Result<MeteredVec<Piece>> {
     use Relation::*;
+    let most = COMPARISONS / fitter.effort.pick(QUICK_SHARE, 1);
     let (mut conditions, mut seen) = (MeteredVec::default(), foldhash::HashSet::default());
     let sizes =
         (2..=2 * bank.depth()).flat_map(|sum| (1..=sum / 2).map(move |less| (sum - less, less)));
@@ -242,7 +303,7 @@ fn conditions(fitter: &Fitter, bank: &Bank) -> Result<MeteredVec<Piece>> {
         let smaller = move |a| bank.level(less).take_while(move |&b| b < a).map(move |b| (a, b));
         bank.level(more).flat_map(smaller)
     });
-    for (a, b) in pairs.take(COMPARISONS) {
+    for (a, b) in pairs.take(most) {
         let (a, b) = if bank.is_constant(a) { (b, a) } else { (a, b) };
         let (xs, ys) = (bank.vector(a), bank.vector(b));
         fitter.budget.tick(xs.len() as u64)?;
@@ -255,10 +316,7 @@ fn conditions(fitter: &Fitter, bank: &Bank) -> Result<MeteredVec<Piece>> {
             for (relation, holds) in
                 [(relation, defined.and(holds)), (opposite, defined.without(holds))]
             {
-                if holds != defined
-                    && conditions.len() < COMPARISONS
-                    && seen.insert((holds, defined))
-                {
+                if holds != defined && conditions.len() < most && seen.insert((holds, defined)) {
                     let form = Form::Compare(relation, a, b);
                     conditions.push(Piece { form, size, holds, defined }, fitter.budget)?;
                 }

@@ -20,7 +20,7 @@ pub(super) fn mend(fitter: &Fitter, term: Term) -> Result<Result<Term, Fate>> {
     let mut wrong: Vec<(Point, i64)> = Vec::new();
     for (index, (point, value)) in sample.fitting.iter().enumerate() {
         fitter.budget.tick(8)?;
-        if term.step_at(point, &|first| fitter.value_at(point, first)) == Some(value.into()) {
+        if term.step_at(point, &|axis, x| fitter.value_at(point, axis, x)) == Some(value.into()) {
             continue;
         }
         let same_state = |(other, _): &(Point, i64)| state(*other, sample) == state(point, sample);

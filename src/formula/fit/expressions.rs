@@ -4,9 +4,8 @@
 use std::collections::BTreeMap;
 
 use super::bank::{Bank, UNDEFINED, lane, narrow, pick_lanes};
-use super::leaves::leaves;
 use super::residues::{self, Lines};
-use super::{Fate, Fitter};
+use super::{Effort, Fate, Fitter};
 use crate::base::error::Result;
 use crate::formula::function::Op;
 use crate::formula::sample::Series;
@@ -14,7 +13,7 @@ use crate::formula::term::Term;
 
 const LANES: usize = 64;
 const CAPACITY: usize = 60_000;
-/// Once there is a formula, only a much shorter one is worth looking for.
+/// For a quick search, and once there is a formula, as only a much shorter one is then wanted.
 const CAPACITY_TO_IMPROVE: usize = 5_000;
 const LARGEST_SIZE: usize = 9;
 /// How often the search starts again with the points that misled it.
@@ -29,10 +28,11 @@ pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
         return Ok(());
     }
     let (sample, budget) = (fitter.sample, fitter.budget);
-    let leaves = leaves(sample, budget)?;
+    let leaves = fitter.leaves()?;
     let mut lanes = pick_lanes(sample, LANES);
     for _ in 0..ROUNDS {
-        let capacity = if fitter.best.is_some() { CAPACITY_TO_IMPROVE } else { CAPACITY };
+        let is_deep = fitter.best.is_none() && fitter.effort == Effort::Full;
+        let capacity = if is_deep { CAPACITY } else { CAPACITY_TO_IMPROVE };
         let mut bank = Bank::new(sample, &leaves, &lanes, capacity, budget)?;
         let mut round = Round::new(fitter, &lanes);
         let mut last_size = LARGEST_SIZE.min(round.fitter.best_cost() - 1);

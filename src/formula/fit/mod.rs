@@ -7,6 +7,7 @@ mod cases;
 mod evidence;
 mod exceptions;
 mod expressions;
+mod invariants;
 mod lattice;
 mod leaves;
 mod recurrence;
@@ -17,8 +18,10 @@ mod sparse;
 mod steady;
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
-pub(crate) use residues::periodic;
+use bank::Leaf;
+pub(crate) use residues::{periodic, tabled};
 use smallvec::SmallVec;
 
 use super::sample::{Point, Sample, Series};
@@ -27,14 +30,31 @@ use crate::base::error::Result;
 use crate::base::limits::Budget;
 
 /// With fewer positions than this, agreement means little.
-const FEWEST_POINTS: usize = 40;
+const FEWEST_POINTS: usize = 30;
+/// Among very many expressions, some fit fewer positions than this by chance.
+const FEWEST_FOR_A_GUESS: usize = 300;
 /// The longest conjecture. One with a long table is rarely wanted, and cannot be submitted.
 const LONGEST: usize = 4000;
 /// How much shorter a formula must be to replace one of plain arithmetic. A function of the bits or
 /// the factors can often spell `n % 2` and an exception at once, but nobody wants to read that.
 const WORTH_A_FUNCTION: usize = 8;
 
+/// How hard to look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Every family, but only small expressions.
+    Quick,
+    Full,
+}
+
+impl Effort {
+    pub fn pick<T>(self, quick: T, full: T) -> T {
+        if self == Self::Quick { quick } else { full }
+    }
+}
+
 pub(crate) struct Fitter<'a> {
+    effort: Effort,
     sample: &'a Sample,
     budget: &'a Budget,
     /// It stands even if the search is cut short.
@@ -42,9 +62,14 @@ pub(crate) struct Fitter<'a> {
     /// The fitting values, if they are those of one coordinate with no gaps.
     series: Option<Series>,
     /// The fitting values by their integers, once they are needed.
-    known: OnceCell<foldhash::HashMap<&'a [i64], i64>>,
+    known: OnceCell<Known<'a>>,
+    /// The same for the whole sample.
+    all: OnceCell<Known<'a>>,
+    leaves: Option<Rc<[Leaf]>>,
     surprises: [usize; 2],
 }
+
+type Known<'a> = foldhash::HashMap<&'a [i64], i64>;
 
 /// What became of a proposal.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,21 +81,28 @@ enum Fate {
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(sample: &'a Sample, budget: &'a Budget) -> Self {
+    pub fn new(sample: &'a Sample, effort: Effort, budget: &'a Budget) -> Self {
         let series = sample.series();
         let surprises = evidence::surprises(sample, series.is_some());
-        Self { sample, budget, best: None, series, known: OnceCell::new(), surprises }
+        Self {
+            effort,
+            sample,
+            budget,
+            best: None,
+            leaves: None,
+            series,
+            known: OnceCell::new(),
+            all: OnceCell::new(),
+            surprises,
+        }
     }
 
-    /// The fitting value at a point with another first argument.
-    fn value_at(&self, point: Point, first: i64) -> Option<i64> {
+    /// The fitting value at a point with one argument replaced by `x`.
+    fn value_at(&self, point: Point, axis: usize, x: i64) -> Option<i64> {
         if let Some(series) = &self.series {
-            return series.at(first);
+            return series.at(x);
         }
-        let all = || self.sample.fitting.iter().map(|(point, value)| (point.ints, value)).collect();
-        let mut ints = SmallVec::<[i64; 8]>::from_slice(point.ints);
-        ints[0] = first;
-        self.known.get_or_init(all).get(&ints[..]).copied()
+        look_up(self.known.get_or_init(|| index(self.sample.fitting.iter())), point, axis, x)
     }
 
     pub fn run(&mut self) -> Result<()> {
@@ -78,12 +110,37 @@ impl<'a> Fitter<'a> {
             return Ok(());
         }
         self.structured()?;
+        if self.sample.len() < FEWEST_FOR_A_GUESS {
+            return Ok(());
+        }
         steady::search(self)?;
         expressions::search(self)?;
         saltus::search(self)?;
         slices::search(self)?;
         cases::search(self)?;
-        slices::by_parity(self)
+        if self.effort == Effort::Full { slices::by_parity(self) } else { Ok(()) }
+    }
+
+    fn leaves(&mut self) -> Result<Rc<[Leaf]>> {
+        let leaves = match self.leaves.take() {
+            Some(known) => known,
+            None => leaves::leaves(self)?.into(),
+        };
+        Ok(Rc::clone(self.leaves.insert(leaves)))
+    }
+
+    /// The best formula for a part of a sample. It is not split any further.
+    fn formula_for(&self, part: &Sample, may_have_cases: bool) -> Result<Option<Term>> {
+        if part.len() < FEWEST_POINTS {
+            return Ok(None);
+        }
+        let mut fitter = Fitter::new(part, self.effort, self.budget);
+        fitter.structured()?;
+        expressions::search(&mut fitter)?;
+        if may_have_cases {
+            cases::search(&mut fitter)?;
+        }
+        Ok(fitter.best)
     }
 
     /// The families that are solved for, which is quick.
@@ -136,9 +193,15 @@ impl<'a> Fitter<'a> {
             Ok(_) => return Ok(Fate::Dropped),
             Err(fate) => return Ok(fate),
         };
+        let recurs = term.recurs();
         for (point, value) in self.sample.iter() {
             self.budget.tick(8)?;
-            if !agrees(&term, point, value) {
+            // One step of a recurrence is enough, as the place that it goes to is checked too.
+            let earlier = |axis, x| {
+                look_up(self.all.get_or_init(|| index(self.sample.iter())), point, axis, x)
+            };
+            let steps_right = recurs && term.step_at(point, &earlier) == Some(value.into());
+            if !steps_right && !agrees(&term, point, value) {
                 return Ok(Fate::Dropped);
             }
         }
@@ -147,28 +210,23 @@ impl<'a> Fitter<'a> {
     }
 }
 
+fn index<'a>(points: impl Iterator<Item = (Point<'a>, i64)>) -> Known<'a> {
+    points.map(|(point, value)| (point.ints, value)).collect()
+}
+
+fn look_up(known: &Known, point: Point, axis: usize, x: i64) -> Option<i64> {
+    let mut ints = SmallVec::<[i64; 8]>::from_slice(point.ints);
+    ints[axis] = x;
+    known.get(&ints[..]).copied()
+}
+
 fn agrees(term: &Term, point: Point, value: i64) -> bool {
     term.at(point) == Some(value.into())
 }
 
-/// The best formula for a part of a sample. It is not split any further.
-fn formula_for(sample: &Sample, budget: &Budget) -> Result<Option<Term>> {
-    Ok(search_part(sample, budget)?.and_then(|fitter| fitter.best))
-}
-
-/// The same, but it may have cases.
-fn formula_with_cases_for(sample: &Sample, budget: &Budget) -> Result<Option<Term>> {
-    let Some(mut fitter) = search_part(sample, budget)? else { return Ok(None) };
-    cases::search(&mut fitter)?;
+/// A term that was found elsewhere, put right at the smallest positions, if it then fits.
+pub(crate) fn mended(sample: &Sample, term: Term, budget: &Budget) -> Result<Option<Term>> {
+    let mut fitter = Fitter::new(sample, Effort::Quick, budget);
+    fitter.offer(term)?;
     Ok(fitter.best)
-}
-
-fn search_part<'a>(sample: &'a Sample, budget: &'a Budget) -> Result<Option<Fitter<'a>>> {
-    if sample.len() < FEWEST_POINTS {
-        return Ok(None);
-    }
-    let mut fitter = Fitter::new(sample, budget);
-    fitter.structured()?;
-    expressions::search(&mut fitter)?;
-    Ok(Some(fitter))
 }

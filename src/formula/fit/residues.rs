@@ -28,6 +28,19 @@ pub(crate) fn periodic(row: &Series, period: i64, saltus: i64, is_outcome: bool)
     lines.term(&Term::Argument(0), row, is_outcome)
 }
 
+/// `entries[index]`, written by its period if that is shorter.
+pub(crate) fn tabled(
+    entries: Vec<i64>,
+    index: &Term,
+    is_outcome: bool,
+    budget: &Budget,
+) -> Result<Term> {
+    let (row, plain) =
+        (Series { first: 0, values: entries.clone() }, table(&entries, index.clone()));
+    let by_period = Lines::fit(&row, budget)?.map(|lines| lines.term(index, &row, is_outcome));
+    Ok(shortest(by_period.into_iter().chain([if is_outcome { plain.truth() } else { plain }])))
+}
+
 impl Lines {
     /// The one with the least to write down, of those that go round at least three times.
     pub fn fit(row: &Series, budget: &Budget) -> Result<Option<Self>> {

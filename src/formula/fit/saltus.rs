@@ -1,6 +1,6 @@
 //! Values that rise by the same amount in each period, where both depend on a param.
 
-use super::{Fitter, formula_for};
+use super::Fitter;
 use crate::base::error::Result;
 use crate::formula::function::Op;
 use crate::formula::sample::Point;
@@ -17,7 +17,7 @@ pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
         // `None` where the sample ends before the next period.
         let repeats = |(point, value): (Point, i64)| {
             let later = point.ints[0].checked_add(period.at(point)?.try_into().ok()?)?;
-            let next = fitter.value_at(point, later)?;
+            let next = fitter.value_at(point, 0, later)?;
             Some(saltus.at(point) == Some((next - value).into()))
         };
         let mut checks = sample.fitting.iter().rev().filter_map(repeats).peekable();
@@ -30,7 +30,7 @@ pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
         let rest = sample.derived(space.clone(), budget, |point, value| {
             Some((point.ints.to_vec(), value - i64::try_from(rise.at(point)?).ok()?))
         })?;
-        if let Some(term) = formula_for(&rest, budget)? {
+        if let Some(term) = fitter.formula_for(&rest, false)? {
             fitter.offer(rise.with(Op::Add, term))?;
         }
         // Any other is a multiple of this one.

@@ -1,7 +1,7 @@
 //! A formula of its own for each value of the coordinates that have only a few, or for each residue
 //! of a param.
 
-use super::{Fitter, formula_for, formula_with_cases_for, residues};
+use super::{Fitter, residues};
 use crate::base::error::Result;
 use crate::formula::function::Op;
 use crate::formula::sample::{Sample, Space};
@@ -63,7 +63,7 @@ fn for_class(fitter: &Fitter, key: &Term, class: i128) -> Result<Option<Term>> {
             (key.at(point) == Some(class)).then(|| (point.ints.to_vec(), value))
         })?;
     match part.len() < fitter.sample.len() && part.fitting.len() > 0 {
-        true => formula_with_cases_for(&part, fitter.budget),
+        true => fitter.formula_for(&part, true),
         false => Ok(None),
     }
 }
@@ -81,10 +81,7 @@ fn split(fitter: &mut Fitter, key: &Term, count: i64, dropped: &[usize]) -> Resu
     }
     let mut terms = Vec::new();
     for (value, slice) in slices {
-        let Some(term) = formula_for(&slice, fitter.budget)? else { return Ok(()) };
-        if term.recurs() && kept[0] != 0 {
-            return Ok(());
-        }
+        let Some(term) = fitter.formula_for(&slice, false)? else { return Ok(()) };
         terms.push((value, term.substituted(&|index| Term::Argument(kept[index]))));
     }
     fitter.offer(residues::by_key(key, terms)).map(drop)

@@ -50,16 +50,39 @@ fn commonest(row: &Series, period: i64, class: i64) -> i64 {
 fn runs(fitter: &mut Fitter, row: &Series) -> Result<()> {
     let changes = row.iter().filter(|&(x, value)| row.at(x - 1).is_some_and(|last| last != value));
     let starts: Vec<i64> = changes.map(|(x, _)| x).collect();
-    for set in progressions(fitter, &starts)? {
-        let skipped = starts.partition_point(|&start| start < set.seeds[0]);
-        let places = [set.seeds[0] - 1].into_iter().chain(starts[skipped..].iter().copied());
+    let sets = progressions(fitter, &starts)?.into_iter();
+    let ranks = sets.map(|set| (set.seeds[0], Term::Rank(set, Term::Argument(0).into())));
+    for (first, rank) in ranks.chain(quadratic_rank(&starts)) {
+        let places =
+            [first - 1].into_iter().chain(starts.iter().copied().filter(|&it| it >= first));
         let by_rank = Series { first: 0, values: places.filter_map(|x| row.at(x)).collect() };
         if let Some(lines) = Lines::fit(&by_rank, fitter.budget)? {
-            let rank = Term::Rank(set, Term::Argument(0).into());
             fitter.offer_sparse(lines.term(&rank, &by_rank, fitter.sample.space.is_outcome))?;
         }
     }
     Ok(())
+}
+
+/// If all but the first few places are the values of a quadratic: the first of those, and how many
+/// of them are at most the heap.
+fn quadratic_rank(places: &[i64]) -> Option<(i64, Term)> {
+    let bend = |three: &[i64]| three[2] - 2 * three[1] + three[0];
+    let last = bend(places.last_chunk::<3>()?);
+    let skipped = places.windows(3).rposition(|three| bend(three) != last).map_or(0, |at| at + 1);
+    let &[first, second, _, _, _, ..] = &places[skipped..] else { return None };
+    if last <= 0 || skipped > MOST_SKIPPED {
+        return None;
+    }
+    // Place j, counted from 1, is (last * j^2 + linear * j) / 2 + zeroth.
+    let linear = 2 * (second - first) - 3 * last;
+    let zeroth = first - (last + linear) / 2;
+    let (slope, offset) = (8 * last, linear.checked_pow(2)? - 8 * last * zeroth);
+    let shared = gcd(2 * last as u64, linear.unsigned_abs()) as i64;
+    let by = (1..=shared)
+        .rfind(|by| shared % by == 0 && slope % (by * by) == 0 && offset % (by * by) == 0)?;
+    let root =
+        Term::Argument(0).affine(slope / (by * by), offset / (by * by)).apply(Function::Isqrt);
+    Some((first, root.with(Op::Subtract, linear / by).with(Op::Divide, 2 * last / by)))
 }
 
 /// The progressions that give all but the first few of `places`, with at most two weights each.

@@ -28,11 +28,8 @@ pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
         let ints = order.iter().map(|&index| point.ints[index]);
         whole.steady.iter().all(is_small).then(|| (ints.collect(), value))
     })?;
-    let mut inner = Fitter::new(&sample, fitter.budget);
+    let mut inner = Fitter::new(&sample, fitter.effort, fitter.budget);
     inner.run()?;
-    // A recurrence runs along the first argument.
-    let Some(term) = inner.best.filter(|term| order[0] == 0 || !term.recurs()) else {
-        return Ok(());
-    };
+    let Some(term) = inner.best else { return Ok(()) };
     fitter.offer(term.substituted(&|index| Term::Argument(order[index]))).map(drop)
 }

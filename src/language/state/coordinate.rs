@@ -149,5 +149,10 @@ fn write_ints(list: &List, place: &Span, sum: &mut Sum, budget: &Budget) -> Resu
     budget.tick(list.len() as u64 / 4)?;
     budget.lease(list.len().saturating_mul(size_of::<i64>()))?;
     sum.push_word(list.len() as i64, budget)?;
-    list.ints(place)?.try_for_each(|element| sum.push_word(element, budget))
+    let mut elements = list.ints(place).map_err(|error| {
+        error.note("a list or a bag in a state holds only integers").help(
+            "make each pair a component, as in `game pair(a, b)` and `each pairs`, or pack it as `a * 1000 + b`",
+        )
+    })?;
+    elements.try_for_each(|element| sum.push_word(element, budget))
 }

@@ -168,7 +168,7 @@ impl Slip<'_> {
             _ if self.wants(Rule::kind) => COORDINATE,
             _ if self.wants(Rule::colon) && super::is_name(self.found) => COORDINATE,
             ")" if self.before.ends_with('(') && self.line_has("game") => {
-                "a game on one heap needs no brackets: `game g { }`"
+                "a game needs a coordinate, even for a first move: `game opening(n) { move to pile(n - 1) }`"
             }
             "(" | "{" if self.before.ends_with("game") => "a game needs a name: `game g(a, b) { }`",
             "in" if self.wants(Rule::assign) => {
