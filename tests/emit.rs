@@ -141,7 +141,7 @@ macro_rules! translated {
     )*};
 }
 
-translated!(arithmetic lists endless statements names winning_moves heaps misere loopy tables);
+translated!(arithmetic lists endless statements names winning_moves heaps misere loopy tables figures);
 
 #[test]
 fn a_conjecture_is_used_only_if_allowed_and_is_then_declared() {

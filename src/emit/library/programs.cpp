@@ -251,7 +251,8 @@ bool contains(const std::vector<T>& xs, const typename std::vector<T>::value_typ
     return std::find(xs.begin(), xs.end(), x) != xs.end();
 }
 
-bool is_among(long long x, const List& ascending) {
+template <class T>
+bool is_among(const typename std::vector<T>::value_type& x, const std::vector<T>& ascending) {
     return std::binary_search(ascending.begin(), ascending.end(), x);
 }
 

@@ -1,9 +1,10 @@
 //! The built-in functions.
 
+use super::Translator;
+use super::figures::refuse_figures;
 use super::folds::Fold;
 use super::kind::Kind;
-use super::phrase::{Phrase, least_of, listed};
-use super::{Translator, refusal};
+use super::phrase::{Phrase, endless, least_of, listed};
 use crate::base::error::Result;
 use crate::base::operator::Arith;
 use crate::base::text::Span;
@@ -50,9 +51,8 @@ impl Translator<'_> {
             (Divisors, _) => ("divisors", Kind::Int.list(), 1),
             (PrimeFactors, _) => ("prime_factors", Kind::Int.list(), 2),
             (Digits, _) => ("digits", Kind::Int.list(), 0),
-            (Powers, _) => return Err(refusal("an endless set is kept as a value here", place)),
-            #[allow(unreachable_patterns)]
-            _ => return Err(refusal("an emitted program has no such function", place)),
+            (Powers, _) => return Err(endless(place)),
+            _ => return self.on_figures(function, operands, place),
         };
         let integers = operands.iter().map(|one| self.integer(one)).collect::<Result<Vec<_>>>()?;
         Ok(Phrase::call(name, &integers, kind).at_least(least))
@@ -83,6 +83,9 @@ impl Translator<'_> {
 
     fn of_lists(&mut self, function: Builtin, operands: &[Expr], place: &Span) -> Result<Phrase> {
         let (list, item) = self.uniform(&operands[0])?;
+        if matches!(function, Builtin::Min | Builtin::Max | Builtin::Sorted) {
+            refuse_figures(&item, "order", place)?;
+        }
         let (mut kind, mut least, mut all) = (list.kind.clone(), list.least, vec![list]);
         for (at, operand) in operands.iter().enumerate().skip(1) {
             all.push(match function {

@@ -1,10 +1,11 @@
 //! Operators, and the other forms of a lowered expression.
 
+use super::Translator;
 use super::code::Line;
+use super::figures::refuse_figures;
 use super::folds::Fold;
 use super::kind::Kind;
-use super::phrase::{Phrase, least_of, mixed};
-use super::{Translator, refusal};
+use super::phrase::{Phrase, endless, least_of, mixed};
 use crate::base::error::Result;
 use crate::base::limits::with_stack;
 use crate::base::operator::{Arith, Relation};
@@ -40,7 +41,7 @@ impl Translator<'_> {
 
     /// A list whose items have one type, and that type.
     pub(super) fn uniform(&mut self, expr: &Expr) -> Result<(Phrase, Kind)> {
-        let list = self.expr(expr)?;
+        let list = self.expr(expr).map(|list| self.as_list(list))?;
         let item = list.kind.item().ok_or_else(|| mixed(&expr.span))?;
         Ok((list, item))
     }
@@ -100,10 +101,14 @@ impl Translator<'_> {
                 let all = std::iter::once(&list).chain(&ends);
                 Ok(Phrase::call("sliced", all, list.kind.clone()).at_least(list.least))
             }
-            (Operation::Text, _) => self.all(operands).map(|pieces| self.concatenated(pieces)),
+            (Operation::Text, _) => {
+                let pieces = self.all(operands)?;
+                pieces.iter().try_for_each(|piece| refuse_figures(&piece.kind, "print", place))?;
+                Ok(self.concatenated(pieces))
+            }
             (Operation::Builtin(function), _) => self.builtin(function, operands, whole),
             (Operation::Call(function), _) => self.call(function, operands, place),
-            _ => Err(refusal("an endless set is kept as a value here", place)),
+            _ => Err(endless(place)),
         }
     }
 
@@ -183,7 +188,10 @@ impl Translator<'_> {
         };
         let right = self.expr(b)?;
         let left = if left.kind == Kind::Text && right.is_narrow { self.wide(left) } else { left };
-        let (both, _) = self.alike(vec![left, right], &a.span.to(&b.span))?;
+        let (both, kind) = self.alike(vec![left, right], &a.span)?;
+        if !is_equation {
+            refuse_figures(&kind, "order", &a.span)?;
+        }
         Ok(both[0].compared(symbol(relation), &both[1]))
     }
 
@@ -241,6 +249,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn joined(&self, lists: Vec<Phrase>, place: &Span) -> Result<Phrase> {
+        let lists = lists.into_iter().map(|list| self.as_list(list)).collect();
         let (mut lists, kind) = self.alike(lists, place)?;
         let least = least_of(&lists);
         let whole = match lists.len() {
@@ -257,6 +266,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn element(&mut self, list: Phrase, index: &Phrase, place: &Span) -> Result<Phrase> {
+        let list = self.as_list(list);
         let kind = match (&list.kind, index.as_int().and_then(|at| usize::try_from(at).ok())) {
             (Kind::Tuple(kinds), Some(at)) => kinds.get(at).cloned(),
             (other, _) => other.item(),

@@ -41,7 +41,7 @@ impl Translator<'_> {
                 _ => (&steps[..], &**body),
             },
             _ => {
-                let list = self.expr(list)?;
+                let list = self.expr(list).map(|list| self.as_list(list))?;
                 return self.fold_list(fold, &list, place);
             }
         };

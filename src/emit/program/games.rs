@@ -410,7 +410,7 @@ impl<'w> Translator<'w> {
         let is_dense = |shape: &HeapShape| {
             shape.families.iter().any(|it| !matches!(it.kind, shape::Kind::Divisors { .. }))
         };
-        let has_lists = self.coordinates(game)?.iter().any(|(_, kind)| kind.item().is_some());
+        let has_lists = self.coordinates(game)?.iter().any(|(_, kind)| *kind != Kind::Int);
         let (class, more) =
             match self.shape(game)?.filter(|shape| takes_shortcuts && is_dense(shape)) {
                 Some(shape) => ("Table", vec![shape.lowest.to_string()]),

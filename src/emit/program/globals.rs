@@ -39,7 +39,8 @@ impl Translator<'_> {
         let (literal, symbol) = (self.literal(value, place)?, global.map(Symbol::Global));
         let own_name = symbol.and_then(|symbol| self.symbols.get(&symbol)).cloned();
         if own_name.is_none()
-            && (literal.kind.item().is_none() || literal.text.len() <= LONGEST_INLINE)
+            && (literal.kind.item().is_none() && !literal.kind.is_figure()
+                || literal.text.len() <= LONGEST_INLINE)
         {
             return Ok(literal);
         }

@@ -2,6 +2,7 @@
 
 use super::Translator;
 use super::code::Line;
+use super::figures::refuse_figures;
 use super::folds::Fold;
 use super::globals::lowered;
 use super::kind::Kind;
@@ -115,8 +116,11 @@ impl<'w> Block<'_, 'w> {
             }
             Statement::Let { place, value } => self.assignment(place, value)?,
             Statement::Print { values, ends_line } => {
-                let values =
-                    values.iter().map(|value| self.value(value)).collect::<Result<Vec<_>>>()?;
+                let printed = |expr: &program::Expr| {
+                    let value = self.value(expr)?;
+                    refuse_figures(&value.kind, "print", &expr.span).map(|()| value)
+                };
+                let values = values.iter().map(printed).collect::<Result<Vec<_>>>()?;
                 self.translator.print(&values, *ends_line);
             }
             Statement::For { places, source, body } => {
@@ -378,7 +382,7 @@ impl<'w> Block<'_, 'w> {
                 translator.items(wanted, &source, &mut write)
             }
             _ => {
-                let mut list = translator.expr(&source)?;
+                let mut list = translator.uniform(&source)?.0;
                 if translator.is_cpp() && list.is_place && !is_steady {
                     list.text = format!("{}({})", list.kind.spelt(), list.text);
                 }

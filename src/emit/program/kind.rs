@@ -10,25 +10,29 @@ pub(super) enum Kind {
     Int,
     Bool,
     Text,
+    Board,
+    Graph,
     List(Box<Kind>),
     /// A short list of mixed items.
     Tuple(Vec<Kind>),
 }
 
 impl Kind {
-    /// `None` for an endless set, and for what no emitted program can hold.
+    /// `None` for an endless set.
     pub fn of(value: &Value) -> Option<Self> {
         match value {
             Value::Int(_) => Some(Self::Int),
             Value::Bool(_) => Some(Self::Bool),
             Value::Text(_) => Some(Self::Text),
+            Value::Board(_) => Some(Self::Board),
+            Value::Graph(_) => Some(Self::Graph),
             Value::List(list) if list.len() > 0 && list.as_run().is_some() => {
                 Some(Self::Int.list())
             }
             Value::List(list) => {
                 list.iter().map(|item| Self::of(&item)).collect::<Option<_>>().map(Self::row)
             }
-            _ => None,
+            Value::Endless(_) => None,
         }
     }
 
@@ -53,6 +57,18 @@ impl Kind {
         matches!(self, Self::Int | Self::Bool | Self::Open)
     }
 
+    pub fn is_figure(&self) -> bool {
+        matches!(self, Self::Board | Self::Graph)
+    }
+
+    pub fn has_figure(&self) -> bool {
+        match self {
+            Self::List(item) => item.has_figure(),
+            Self::Tuple(items) => items.iter().any(Self::has_figure),
+            other => other.is_figure(),
+        }
+    }
+
     pub fn common<'a>(all: impl IntoIterator<Item = &'a Self>) -> Option<Self> {
         all.into_iter().try_fold(Self::Open, |common, kind| common.or(kind))
     }
@@ -73,6 +89,8 @@ impl Kind {
     pub fn spelt(&self) -> String {
         match self {
             Self::Int | Self::Open => "long long".to_owned(),
+            Self::Board => "Board".to_owned(),
+            Self::Graph => "Graph".to_owned(),
             Self::Bool => "bool".to_owned(),
             Self::Text => "std::string".to_owned(),
             Self::List(item) if matches!(**item, Self::Int | Self::Open) => "List".to_owned(),

@@ -6,7 +6,10 @@ use crate::emit::Language;
 
 /// Each line of an include or an import, and the words that need it.
 const HEADERS: [(&str, &str); 14] = [
-    ("algorithm", "min max sort reverse unique find binary_search min_element max_element search"),
+    (
+        "algorithm",
+        "min max sort reverse unique find binary_search lower_bound min_element max_element search",
+    ),
     ("climits", "LLONG_MAX LLONG_MIN"),
     ("cmath", "cbrt"),
     ("cstdlib", "llabs"),
@@ -32,16 +35,20 @@ const IMPORTS: [(&str, &str); 6] = [
 
 /// By name. What a program's library defines replaces the same in that of formulas.
 fn definitions(language: Language) -> Vec<(&'static str, &'static str)> {
-    let (programs, formulas) = match language {
-        Language::Cpp => {
-            (include_str!("../library/programs.cpp"), include_str!("../library/functions.cpp"))
-        }
-        Language::Python => {
-            (include_str!("../library/programs.py"), include_str!("../library/functions.py"))
-        }
+    let texts = match language {
+        Language::Cpp => [
+            include_str!("../library/programs.cpp"),
+            include_str!("../library/figures.cpp"),
+            include_str!("../library/functions.cpp"),
+        ],
+        Language::Python => [
+            include_str!("../library/programs.py"),
+            include_str!("../library/figures.py"),
+            include_str!("../library/functions.py"),
+        ],
     };
     let mut all: Vec<(&str, &str)> = Vec::new();
-    for text in [programs, formulas] {
+    for text in texts {
         // A definition ends at an empty line, unless it goes on indented.
         let ends = text.match_indices('\n').map(|(at, _)| at + 1);
         let ends = ends

@@ -6,6 +6,7 @@
 mod builtins;
 mod code;
 mod expressions;
+mod figures;
 mod folds;
 mod formulas;
 mod games;

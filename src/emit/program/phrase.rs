@@ -2,7 +2,7 @@
 
 use super::kind::Kind;
 use super::{Translator, refusal};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::Span;
 use crate::emit::expression::Level;
 use crate::language::eval::Value;
@@ -132,6 +132,11 @@ impl Translator<'_> {
 
     /// As a value of a type that holds it.
     pub(super) fn fitted(&self, phrase: Phrase, kind: &Kind, place: &Span) -> Result<Phrase> {
+        let phrase = match (&phrase.kind, kind) {
+            (Kind::Board, Kind::Graph) => Phrase::call("graph_of", [&phrase], Kind::Graph),
+            (_, Kind::List(_)) => self.as_list(phrase),
+            _ => phrase,
+        };
         let text = match &phrase.kind {
             own if own.or(kind).is_none() => return Err(mixed(place)),
             own if !self.is_cpp() || *own == Kind::Open || own.spelt() == kind.spelt() => {
@@ -167,32 +172,33 @@ impl Translator<'_> {
     }
 
     pub(super) fn literal(&self, value: &Value, place: &Span) -> Result<Phrase> {
-        let kind = Kind::of(value).ok_or_else(|| match value {
-            Value::Endless(_) => refusal("an endless set is kept as a value here", place),
-            _ => refusal("there is no such value in an emitted program", place),
-        })?;
-        Ok(self.literal_as(value, &kind))
+        let kind = Kind::of(value).ok_or_else(|| endless(place))?;
+        self.literal_as(value, &kind, place)
     }
 
-    fn literal_as(&self, value: &Value, kind: &Kind) -> Phrase {
-        match value {
+    fn literal_as(&self, value: &Value, kind: &Kind, place: &Span) -> Result<Phrase> {
+        Ok(match value {
             Value::Int(int) => Phrase::int(*int),
             Value::Bool(truth) => self.truth(*truth),
             Value::Text(text) => self.quoted(text),
             Value::List(list) => {
                 if let Some(run) = list.as_run().filter(|_| list.len() > 4) {
-                    return self.range(&Phrase::int(*run.start()), &Phrase::int(*run.end()));
+                    return Ok(self.range(&Phrase::int(*run.start()), &Phrase::int(*run.end())));
                 }
                 let item = |(index, item): (usize, Value)| match kind {
-                    Kind::Tuple(kinds) => self.literal_as(&item, &kinds[index]),
-                    _ => self.literal_as(&item, &kind.item().unwrap_or_default()),
+                    Kind::Tuple(kinds) => self.literal_as(&item, &kinds[index], place),
+                    _ => self.literal_as(&item, &kind.item().unwrap_or_default(), place),
                 };
-                let items: Vec<Phrase> = list.iter().enumerate().map(item).collect();
+                let items: Vec<Phrase> =
+                    list.iter().enumerate().map(item).collect::<Result<_>>()?;
                 Phrase::new(self.bracketed(&listed(&items), kind), Level::Atom, kind.clone())
                     .at_least(least_of(&items))
             }
-            _ => unreachable!("it has a kind"),
-        }
+            Value::Board(figure) | Value::Graph(figure) => {
+                self.figure_literal(figure, kind, place)?
+            }
+            Value::Endless(_) => return Err(endless(place)),
+        })
     }
 
     /// Nothing in the text can end the literal, or the line.
@@ -226,7 +232,11 @@ impl Translator<'_> {
     }
 }
 
-pub(super) fn mixed(place: &Span) -> crate::base::error::Error {
+pub(super) fn endless(place: &Span) -> Error {
+    refusal("an endless set is kept as a value here", place)
+}
+
+pub(super) fn mixed(place: &Span) -> Error {
     refusal("this does not keep to one type", place)
         .note("in an emitted program, a variable and the items of a long list have one type each")
 }

@@ -6,7 +6,7 @@ use super::phrase::{Phrase, mixed};
 use super::{Translator, refusal};
 use crate::base::error::Result;
 use crate::base::text::Span;
-use crate::language::program::{GameId, Layout, Moves, Symbol};
+use crate::language::program::{CoordinateType, GameId, Layout, Moves, Symbol, Type};
 use crate::language::state::ListOrder;
 use crate::language::syntax::ast::Vertex;
 use crate::lower::{Expr, Part, Step};
@@ -75,16 +75,17 @@ impl<'w> Translator<'w> {
 
     /// The name and the type of each coordinate, or of the vertex.
     pub(super) fn coordinates(&self, game: GameId) -> Result<Vec<(&'w str, Kind)>> {
-        let unknown =
-            || refusal("an emitted program has no such kind of state", self.place_of(game));
+        let unknown = || refusal("these vertices are both names and numbers", self.place_of(game));
         match &self.program.signature(game).layout {
-            Layout::Coordinates(all) => (all.iter())
-                .map(|(name, kind)| match kind.as_list() {
-                    _ if kind.is_integer() => Ok((&**name, Kind::Int)),
-                    Some(_) => Ok((&**name, Kind::Int.list())),
-                    None => Err(unknown()),
-                })
-                .collect(),
+            Layout::Coordinates(all) => {
+                let kind = |kind: CoordinateType| match kind.value_type() {
+                    Type::Board => Kind::Board,
+                    Type::Graph => Kind::Graph,
+                    Type::List => Kind::Int.list(),
+                    _ => Kind::Int,
+                };
+                Ok(all.iter().map(|(name, it)| (&**name, kind(*it))).collect())
+            }
             Layout::NumberedVertex => Ok(vec![("vertex", Kind::Int)]),
             Layout::NamedVertex(vertices) => {
                 let kinds: Vec<Kind> =
@@ -253,9 +254,9 @@ impl<'w> Translator<'w> {
             let is_low =
                 value.as_int().zip(field.highest.as_int()).is_some_and(|(it, most)| it <= most);
             let has_highest = !is_open(&field.highest, i64::MAX) && !is_low;
-            if let Some(tests) =
-                tests.as_mut().filter(|_| part.may_stray && (has_lowest || has_highest))
-            {
+            if let Some(tests) = tests.as_mut().filter(|_| {
+                part.may_stray && !value.kind.is_figure() && (has_lowest || has_highest)
+            }) {
                 if value.text.len() > 16 {
                     value = self.named(&format!("next_{name}"), value);
                 }
@@ -274,13 +275,16 @@ impl<'w> Translator<'w> {
                     });
                 }
             }
-            let is_bag =
-                kinds.get(at).is_some_and(|(_, kind)| kind.as_list() == Some(ListOrder::Sorted));
-            fields.push(if is_bag {
-                Phrase::call("sorted", [&value], value.kind.clone())
-            } else {
-                value
-            });
+            let ordering = match kinds.get(at).map(|(_, kind)| *kind) {
+                Some(kind) if kind.as_list() == Some(ListOrder::Sorted) => Some("sorted"),
+                Some(kind) if kind.has_items() && !value.kind.is_figure() => Some("as_set"),
+                _ => None,
+            };
+            fields.push(
+                ordering
+                    .map(|name| Phrase::call(name, [&value], value.kind.clone()))
+                    .unwrap_or(value),
+            );
         }
         let copies =
             (part.copies.as_int() != Some(1)).then(|| self.integer(&part.copies)).transpose()?;

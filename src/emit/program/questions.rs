@@ -1,5 +1,6 @@
 //! The questions that a judge block asks about positions.
 
+use super::figures::refuse_figures;
 use super::folds::Fold;
 use super::kind::Kind;
 use super::phrase::Phrase;
@@ -323,6 +324,7 @@ impl Translator<'_> {
         self.fold(Fold::Collect, "moves", place, &mut |this| {
             this.copies(position, &mut |this, component| {
                 let options = this.winning_options(component, &total)?;
+                refuse_figures(&options.kind, "order", place)?;
                 let add = |this: &mut Self, states| {
                     this.add_item(this.list(vec![index.clone(), states], place)?)
                 };

@@ -1,9 +1,10 @@
 //! Sets, which may be endless: they are looped over and tested as they are written, and not built.
 
 use super::code::Line;
+use super::figures::refuse_figures;
 use super::folds::Fold;
 use super::kind::Kind;
-use super::phrase::{Phrase, mixed};
+use super::phrase::{Phrase, endless, mixed};
 use super::steps::Body;
 use super::{Translator, refusal};
 use crate::base::error::Result;
@@ -97,6 +98,10 @@ pub(super) fn is_in_order(set: &Expr) -> bool {
 }
 
 impl<'w> Translator<'w> {
+    fn form_of<'e>(&mut self, set: &'e Expr) -> Result<Set<'e>> {
+        Ok(if self.edits_a_figure(set)? { Set::Listed } else { Set::of(set) })
+    }
+
     /// A loop over a list's items, in their order.
     pub(super) fn items(&mut self, wanted: &str, list: &Expr, body: Body<'_, 'w>) -> Result<()> {
         // Only rules take amounts, and a move may come twice.
@@ -132,6 +137,7 @@ impl<'w> Translator<'w> {
         most: Option<&Phrase>,
         body: Body<'_, 'w>,
     ) -> Result<()> {
+        let form = self.form_of(set)?;
         let bounded = |item: Phrase| Phrase {
             below: most
                 .iter()
@@ -140,7 +146,7 @@ impl<'w> Translator<'w> {
                 .collect(),
             ..item
         };
-        match Set::of(set) {
+        match form {
             Set::Range(first, last) => {
                 let (first, last) =
                     (self.integer(&first)?, last.map(|last| self.integer(&last)).transpose()?);
@@ -294,7 +300,13 @@ impl<'w> Translator<'w> {
     /// A union, a difference or a cut, as an ascending list.
     pub(super) fn set(&mut self, set: &Expr) -> Result<Phrase> {
         if set.is_endless() {
-            return Err(refusal("an endless set is kept as a value here", &set.span));
+            return Err(endless(&set.span));
+        }
+        if let (true, Some((operation, [whole, items]))) =
+            (self.edits_a_figure(set)?, set.applied())
+        {
+            let (whole, items) = (self.expr(whole)?, self.expr(items)?);
+            return self.edited(whole, operation, items, &set.span);
         }
         let all = match Set::of(set) {
             Set::Union(sets) => self.all(&sets).and_then(|lists| self.joined(lists, &set.span))?,
@@ -302,6 +314,7 @@ impl<'w> Translator<'w> {
                 this.members("member", set, None, &mut Self::add_item)
             })?,
         };
+        refuse_figures(&all.kind, "sort", &set.span)?;
         Ok(if is_in_order(set) {
             all
         } else {
@@ -323,7 +336,7 @@ impl<'w> Translator<'w> {
             return Ok(self.junction(false, tests));
         }
         let test = |name: &str| Ok(Phrase::call(name, [&item], Kind::Bool));
-        match Set::of(set) {
+        match self.form_of(set)? {
             Set::Given(steps, set) => self.given(steps, |this| this.membership(item.clone(), set)),
             Set::Union(sets) => {
                 let tests = sets
@@ -374,7 +387,11 @@ impl<'w> Translator<'w> {
     }
 
     fn listed_membership(&mut self, item: Phrase, set: &Expr) -> Result<Phrase> {
-        let (list, kind) = self.uniform(set)?;
+        let list = self.expr(set)?;
+        if list.kind.is_figure() {
+            return self.has(&list, item, &set.span);
+        }
+        let kind = list.kind.item().ok_or_else(|| mixed(&set.span))?;
         let kind = kind.or(&item.kind).ok_or_else(|| mixed(&set.span))?;
         let (list, item) = (
             self.fitted(list, &kind.clone().list(), &set.span)?,

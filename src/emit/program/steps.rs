@@ -191,6 +191,7 @@ impl<'w> Translator<'w> {
         place: &Span,
         body: Body<'_, 'w>,
     ) -> Result<()> {
+        let list = self.as_list(list);
         let item = list.kind.item().ok_or_else(|| mixed(place))?;
         let (lines, name) = self.nest(|this| {
             let name = this.names.local(wanted);
@@ -213,6 +214,7 @@ impl<'w> Translator<'w> {
         rest: &[&Step],
         visit: Visit<'_, 'w>,
     ) -> Result<()> {
+        let rows = self.as_list(rows);
         let row = Phrase::variable("", rows.kind.item().ok_or_else(|| mixed(place))?)
             .at_least(rows.least);
         let (lines, names) = self.nest(|this| {
