@@ -30,6 +30,12 @@ enum Dialect {
     Cpp,
 }
 
+impl From<Language> for Dialect {
+    fn from(language: Language) -> Self {
+        if language == Language::Cpp { Self::Cpp } else { Self::Python }
+    }
+}
+
 impl Formula {
     /// What it gives, such as `sg(n)` or `wins((a, b))`.
     pub fn subject(&self) -> String {

@@ -57,12 +57,23 @@ pub(super) fn parts(
     name: &str,
     named: &mut Vec<(&'static str, String)>,
 ) -> (Vec<String>, String) {
-    let dialect = if language == Language::Cpp { Dialect::Cpp } else { Dialect::Python };
-    let mut writer = Writer { name, named: std::mem::take(named), ..Writer::new(formula, dialect) };
+    let mut writer =
+        Writer { name, named: std::mem::take(named), ..Writer::new(formula, language.into()) };
     let function = writer.function();
     // The others are a function's own.
     *named = writer.named.into_iter().filter(|(stem, _)| *stem != "total").collect();
     (writer.definitions, function)
+}
+
+/// The test of whether a formula is claimed for arguments with these names, to stand beside `and`.
+pub(super) fn domain<'a>(
+    formula: &Formula,
+    language: Language,
+    names: impl Iterator<Item = &'a str>,
+) -> String {
+    let mut writer = Writer::new(formula, language.into());
+    writer.arguments.iter_mut().zip(names).for_each(|((own, _), name)| *own = name.to_owned());
+    writer.text(&formula.setting.domain, Level::And)
 }
 
 pub(super) fn evidence(Formula { setting, .. }: &Formula) -> String {

@@ -315,7 +315,6 @@ pub(crate) fn formula_for_judge(
     game: GameId,
     read: &[GlobalId],
     measure: Measure,
-    proved_only: bool,
 ) -> Result<Option<Formula>> {
     let scratch = || Analysis::beside(&analysis.world, game, analysis.is_misere());
     let Some(whole) = Region::whole(analysis.world.program().signature(game)) else {
@@ -323,18 +322,6 @@ pub(crate) fn formula_for_judge(
     };
     let mut varied = scratch().params_in_play();
     varied.retain(|param| read.contains(param));
-    if proved_only {
-        let (mut scratch, time) = (scratch(), analysis.world.budget().search_time());
-        let is_proved = varied.is_empty()
-            && scratch.is_one_heap()
-            && matches!(
-                scratch.proved_formula(measure, Effort::Full, time)?,
-                Some(proofs::Proved::Formula(..))
-            );
-        if !is_proved {
-            return Ok(None);
-        }
-    }
     let mut families = Vec::from_iter(varied.is_empty().then_some(None));
     for family in [true, false].into_iter().flat_map(|it| Family::around(&scratch(), &varied, it)) {
         families.extend(Some(Some(family)).filter(|family| !families.contains(family)));
@@ -346,10 +333,7 @@ pub(crate) fn formula_for_judge(
                 measure,
                 Effort::Full,
             )?;
-            let is_enough = |formula: &Formula| {
-                (measure == Measure::Outcome || !formula.is_outcome)
-                    && (!proved_only || formula.theorem.is_some())
-            };
+            let is_enough = |formula: &Formula| measure == Measure::Outcome || !formula.is_outcome;
             if found.as_ref().is_some_and(is_enough) {
                 return Ok(found);
             }

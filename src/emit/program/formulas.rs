@@ -9,7 +9,8 @@ use crate::base::error::Result;
 use crate::base::limits::Allowance;
 use crate::base::ranges::for_each_point;
 use crate::base::table::{Entry, Measure};
-use crate::conjecture::patterns::{Finding, challenge, largest_constant, with_point};
+use crate::conjecture::formula_for_judge;
+use crate::conjecture::patterns::{Finding, challenge, with_point};
 use crate::engine::period::{Period, Repetition, Search, Theorem};
 use crate::engine::shape::HeapShape;
 use crate::exact::analysis::Analysis;
@@ -22,10 +23,8 @@ use crate::language::state::ListOrder;
 const STEPS_FOR_A_PROOF: u64 = 1 << 27;
 const STEPS_FOR_A_CHECK: u64 = 1 << 17;
 const LARGEST_HEAP: i64 = 1 << 20;
-/// By the number of params: the largest value that each is fitted with.
-const LARGEST_FITTED: [i64; 4] = [0, 12, 7, 6];
-/// A formula in the params is also tried with the least of them at each of these.
-const FAR_PARAMS: [i64; 3] = [29, 200, 1009];
+/// A formula in the params is tried with the least of them at each of these.
+const TRIED_PARAMS: [i64; 4] = [2, 29, 200, 1009];
 
 /// A proved period, with the values up to where they first repeat.
 pub(super) struct Law {
@@ -36,27 +35,12 @@ pub(super) struct Law {
     pub values: Vec<i64>,
 }
 
-pub(super) struct Conjecture {
-    pub formula: Formula,
-    /// The params that it takes, and the values that it is claimed for.
-    pub family: Family,
-}
-
-/// Values of some params, which are at least `least`.
-#[derive(Clone, Default)]
-pub(super) struct Family {
-    pub params: Vec<GlobalId>,
-    pub least: i64,
-    /// If there is one, each param exceeds the one before by at least this.
-    pub gap: Option<i64>,
-}
-
 /// What has been found for each game. It outlasts the passes, as the searches take time.
 pub(super) struct Formulas {
     analysis: Analysis,
     may_conjecture: bool,
     laws: HashMap<(GameId, bool), Option<Rc<Law>>>,
-    conjectures: HashMap<GameId, Option<Rc<Conjecture>>>,
+    conjectures: HashMap<(GameId, bool), Option<Rc<Formula>>>,
 }
 
 impl Formulas {
@@ -141,96 +125,66 @@ impl Formulas {
         Ok(agrees.then_some(law))
     }
 
-    /// `open` are the params of the game that the judge block sets, all to integers.
+    /// `open` are the params of the game that the judge block sets, all to integers. If
+    /// `is_outcome`, a formula for who wins will do.
     pub fn conjecture(
         &mut self,
         game: GameId,
         open: &[GlobalId],
-    ) -> Result<Option<Rc<Conjecture>>> {
-        if self.may_conjecture && !self.conjectures.contains_key(&game) {
-            let mut families = self.families(open).into_iter();
-            let found =
-                families.find_map(|family| self.fit(game, family).transpose()).transpose()?;
-            self.conjectures.insert(game, found.map(Rc::new));
+        is_outcome: bool,
+    ) -> Result<Option<Rc<Formula>>> {
+        if self.may_conjecture && !self.conjectures.contains_key(&(game, is_outcome)) {
+            let mut found =
+                formula_for_judge(&self.analysis, game, open, measure(is_outcome))?.map(Rc::new);
+            if let Some(formula) = &found
+                && !self.stands(formula)?
+            {
+                found = None;
+            }
+            if found.as_ref().is_some_and(|formula| !formula.is_outcome) {
+                self.conjectures.insert((game, false), found.clone());
+            }
+            self.conjectures.insert((game, is_outcome), found);
         }
-        Ok(self.conjectures.get(&game).cloned().flatten())
+        Ok(self.conjectures.get(&(game, is_outcome)).cloned().flatten())
     }
 
-    /// From the widest. The defaults show how the params are meant to compare.
-    fn families(&self, open: &[GlobalId]) -> Vec<Family> {
-        let default = |id: &GlobalId| match self.analysis.world.global(*id) {
-            Ok(&Value::Int(value)) => value,
-            _ => 0,
+    /// Whether a formula passes under small and large params, as far as it is claimed for them.
+    fn stands(&self, formula: &Formula) -> Result<bool> {
+        let (setting, budget) = (&formula.setting, self.analysis.world.budget());
+        let rising = |least: i64| {
+            Vec::from_iter((0..).take(setting.varied.len()).map(|at| least * (1 + 2 * at) + at))
         };
-        let mut params = open.to_vec();
-        params.sort_by_key(default);
-        let shapes: &[(i64, Option<i64>)] = match params.len() {
-            0 => &[(0, None)],
-            1 => &[(1, None), (2, None)],
-            2 | 3 if default(&params[0]) == default(&params[1]) => {
-                &[(1, None), (1, Some(0)), (1, Some(1))]
+        let mut cases: Vec<Vec<i64>> = TRIED_PARAMS.map(rising).into();
+        cases.extend(cases.clone().into_iter().map(|params| params.into_iter().rev().collect()));
+        cases.sort_unstable();
+        cases.dedup();
+        for params in &cases {
+            let values = setting.varied.iter().cloned().zip(params.iter().copied().map(Value::Int));
+            let mut scratch = self.scratch(setting.game);
+            scratch.apply(&Assignment { values: values.collect() })?;
+            let at = |state: &[i64]| {
+                with_point(setting.signature(), state, params, |point| {
+                    formula.at(point, Sieve::small(), budget).ok()??.try_into().ok()
+                })
+            };
+            if !small_states(&scratch)
+                .is_ok_and(|states| states.iter().any(|state| at(state).is_some()))
+            {
+                continue;
             }
-            2 | 3 => &[(1, Some(0)), (1, Some(1)), (2, Some(1))],
-            _ => &[],
-        };
-        shapes.iter().map(|&(least, gap)| Family { params: params.clone(), least, gap }).collect()
-    }
-
-    fn fit(&self, game: GameId, family: Family) -> Result<Option<Conjecture>> {
-        let (largest, symbols) =
-            (LARGEST_FITTED[family.params.len()], &self.analysis.world.program().symbols);
-        let assignment = |values: &[i64]| {
-            let names = family.params.iter().map(|id| symbols.globals[id.index()].name.clone());
-            Assignment {
-                values: names.zip(values.iter().map(|&value| Value::Int(value))).collect(),
+            // The search has done as much under the params that the file fixes.
+            let far = |scratch: &mut Analysis| challenge(scratch, formula, params, 8);
+            let is_refuted = !params.is_empty()
+                && matches!(
+                    self.attempt(&mut scratch, u64::MAX, far)?,
+                    Some(Finding::Objection(_))
+                );
+            if is_refuted || !self.agrees(scratch, formula.is_outcome, &at)? {
+                return Ok(false);
             }
-        };
-        let mut cases: Vec<Vec<i64>> = Vec::new();
-        for_each_point(
-            &vec![family.least..=largest; family.params.len()],
-            |values| -> Result<()> {
-                let is_member =
-                    values.is_sorted_by(|a, b| family.gap.is_none_or(|gap| a + gap <= *b));
-                cases.extend(is_member.then(|| values.to_vec()));
-                Ok(())
-            },
-        )?;
-        let found = self.attempt(&mut self.scratch(game), u64::MAX, |scratch| {
-            let assignments: Vec<Assignment> =
-                cases.iter().map(|values| assignment(values)).collect();
-            scratch.apply(&assignments[0])?;
-            // A number in the rules beyond those tried may be where a param starts to act otherwise.
-            if !family.params.is_empty() && largest_constant(&scratch.world, game) >= largest {
-                return Ok(None);
-            }
-            let found = scratch.find_pattern(Measure::Value, &assignments)?;
-            let Some(formula) = found.formula.or(found.outcome_formula) else { return Ok(None) };
-            for least in FAR_PARAMS.into_iter().filter(|_| !family.params.is_empty()) {
-                let far: Vec<i64> = (0..)
-                    .take(family.params.len())
-                    .map(|place| least * (1 + 2 * place) + place)
-                    .collect();
-                scratch.apply(&assignment(&far))?;
-                if let Finding::Objection(_) = challenge(scratch, &formula, &far, 8)? {
-                    return Ok(None);
-                }
-            }
-            Ok(Some(formula))
-        })?;
-        let Some(formula) = found.flatten() else { return Ok(None) };
-        let (params, mut scratch) = (&cases[cases.len() / 2], self.scratch(game));
-        scratch.apply(&assignment(params))?;
-        let at = |state: &[i64]| {
-            with_point(formula.setting.signature(), state, params, |point| {
-                formula
-                    .at(point, Sieve::small(), self.analysis.world.budget())
-                    .ok()??
-                    .try_into()
-                    .ok()
-            })
-        };
-        let agrees = self.agrees(scratch, formula.is_outcome, &at)?;
-        Ok(agrees.then_some(Conjecture { formula, family }))
+        }
+        Ok(true)
     }
 
     /// The same as [`Self::agrees`], for values under the params as they are.
@@ -250,10 +204,11 @@ impl Formulas {
         self.attempt(&mut scratch, STEPS_FOR_A_CHECK, |scratch| {
             for state in small_states(scratch)? {
                 let (world, game) = (&scratch.world, scratch.selected);
+                let Some(value) = claimed(&state) else { continue };
                 if Evaluator::new(world).stray_coordinate(game, &state)?.is_none() {
                     let (entry, _) =
                         scratch.answers.entry(world, game, &state, measure(is_outcome))?;
-                    agrees &= claimed(&state).is_none_or(|value| number(&entry) == Some(value));
+                    agrees &= number(&entry) == Some(value);
                 }
             }
             Ok(())

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Translator;
 use super::code::Line;
 use super::folds::Fold;
-use super::formulas::{Conjecture, Law};
+use super::formulas::Law;
 use super::kind::Kind;
 use super::phrase::Phrase;
 use super::subtraction::{Ends, Subtraction, amount_in};
@@ -19,7 +19,7 @@ use crate::emit::expression::Level;
 use crate::emit::source;
 use crate::engine::period::{Interval, Repetition};
 use crate::engine::shape::{self, HeapShape};
-use crate::formula::{Lists, Order};
+use crate::formula::{Formula, Lists, Order, Term};
 use crate::language::eval::Value;
 use crate::language::program::{GameId, GlobalId, Symbol, Symbols};
 use crate::language::state::ListOrder;
@@ -31,7 +31,7 @@ const LONGEST_TABLE: usize = 10_000;
 enum Method {
     Interval(Ends),
     Law(Rc<Law>),
-    Conjecture(Rc<Conjecture>),
+    Conjecture(Rc<Formula>),
     Rules,
 }
 
@@ -111,11 +111,11 @@ impl<'w> Translator<'w> {
             None | Some(Kind::Open) => matches!(self.world.global(id), Ok(Value::Int(_))),
             Some(kind) => *kind == Kind::Int,
         };
-        let found =
-            if open.iter().all(is_integer) { self.formulas.conjecture(game, &open)? } else { None };
-        Ok(found
-            .filter(|found| is_outcome || !found.formula.is_outcome)
-            .map_or(Method::Rules, Method::Conjecture))
+        let found = match open.iter().all(is_integer) {
+            true => self.formulas.conjecture(game, &open, is_outcome)?,
+            false => None,
+        };
+        Ok(found.map_or(Method::Rules, Method::Conjecture))
     }
 
     /// A name such as `wins`, or `wins_ring` for a game other than the main one.
@@ -139,7 +139,7 @@ impl<'w> Translator<'w> {
         let gives_values = match &method {
             Method::Interval(_) => true,
             Method::Law(law) => !law.is_outcome,
-            Method::Conjecture(found) => !found.formula.is_outcome,
+            Method::Conjecture(found) => !found.is_outcome,
             Method::Rules => {
                 self.facts.valued.contains(&game) || !self.is_misere && self.splits(game)
             }
@@ -284,8 +284,8 @@ impl<'w> Translator<'w> {
         self.by_rules(game, &searched).map(|()| searched)
     }
 
-    fn by_conjecture(&mut self, game: GameId, function: &Phrase, found: &Conjecture) -> Result<()> {
-        let (formula, place) = (&found.formula, self.place_of(game));
+    fn by_conjecture(&mut self, game: GameId, function: &Phrase, formula: &Formula) -> Result<()> {
+        let place = self.place_of(game);
         let text = abridged(&formula.to_string());
         self.conjectures.push(format!(
             "{} = {text}, checked only for {}",
@@ -294,7 +294,8 @@ impl<'w> Translator<'w> {
         ));
         let (_, is_whole) = self.apart(|this| {
             let state = this.arguments(game)?;
-            Ok(this.limits_of(found, &state, place)?.is_empty())
+            Ok(this.limits_of(formula, &state, place)?.is_empty()
+                && formula.setting.varied.is_empty())
         })?;
         let name = if is_whole { function.text.clone() } else { self.name_for("formula", game) };
         let about = format!("A conjecture, not proved: {}", source::evidence(formula));
@@ -311,13 +312,8 @@ impl<'w> Translator<'w> {
             "Where the formula was not checked, the rules decide.",
             function,
             |this, state| {
-                let limits = this.limits_of(found, state, place)?;
-                let params = found
-                    .family
-                    .params
-                    .iter()
-                    .map(|&id| this.global(id, place))
-                    .collect::<Result<Vec<_>>>()?;
+                let limits = this.limits_of(formula, state, place)?;
+                let params = this.params_of(formula, place)?;
                 this.returns_if(
                     &this.junction(true, limits),
                     &Phrase::call(&name, state.iter().chain(&params), Kind::Int),
@@ -330,21 +326,34 @@ impl<'w> Translator<'w> {
         )
     }
 
+    fn params_of(&mut self, formula: &Formula, place: &Span) -> Result<Vec<Phrase>> {
+        let all = || self.program.symbols.params();
+        let ids: Vec<GlobalId> = formula
+            .setting
+            .varied
+            .iter()
+            .filter_map(|name| all().find(|(_, it)| *it == &**name))
+            .map(|(id, _)| id)
+            .collect();
+        ids.into_iter().map(|id| self.global(id, place)).collect()
+    }
+
     /// What must hold of a state and the params for the formula to be claimed.
     fn limits_of(
         &mut self,
-        found: &Conjecture,
+        formula: &Formula,
         state: &[Phrase],
         place: &Span,
     ) -> Result<Vec<Phrase>> {
-        let (family, setting, mut limits) = (&found.family, &found.formula.setting, Vec::new());
-        let params =
-            family.params.iter().map(|&id| self.global(id, place)).collect::<Result<Vec<_>>>()?;
-        for (at, param) in params.iter().enumerate() {
-            limits.push(match family.gap.filter(|_| at > 0) {
-                Some(gap) => param.compared(if gap > 0 { ">" } else { ">=" }, &params[at - 1]),
-                None => param.compared(">=", &Phrase::int(family.least)),
-            });
+        let (setting, mut limits) = (&formula.setting, Vec::new());
+        if setting.domain != Term::Bool(true) {
+            let params = self.params_of(formula, place)?;
+            let names = state.iter().chain(&params).map(|argument| &*argument.text);
+            limits.push(Phrase::new(
+                source::domain(formula, self.language, names),
+                Level::And,
+                Kind::Bool,
+            ));
         }
         let Lists { least, order, longest, .. } = setting.lists;
         for (list, (_, kind)) in state
