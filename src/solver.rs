@@ -28,8 +28,9 @@ use crate::language::game::Game;
 use crate::language::position::{Component, Move, Position};
 use crate::language::program::Symbols;
 use crate::language::sum::Sum;
+use crate::script::constants;
 use crate::script::expectations::{self, Expectation};
-use crate::script::{constants, judge};
+use crate::script::judge::{self, Params};
 
 /// Answers questions about a [`Game`], and remembers what it has computed.
 ///
@@ -316,7 +317,20 @@ impl Solver {
     /// Runs the file's `judge` block on `input`, and gives what it printed. The params that the
     /// block reads stay set.
     pub fn judge(&mut self, mut input: impl Read) -> Result<String> {
-        with_stack(|| judge::run(&mut self.analysis, &mut input, self.encoding))
+        with_stack(|| judge::run(&mut self.analysis, &mut input, self.encoding, Params::StaySet))
+    }
+
+    /// Like [`Solver::judge`] on one of many inputs: it leaves the params as they were. If the block
+    /// sets any, it answers as a [`fork`](Solver::fork) would.
+    pub fn judge_afresh(&mut self, input: &str) -> Result<String> {
+        let (input, encoding) = (&mut input.as_bytes(), Encoding::default());
+        with_stack(|| judge::run(&mut self.analysis, input, encoding, Params::AreRestored))
+    }
+
+    /// Runs the file's `generate` block, and gives what it printed. A seed and a size give the same
+    /// text on every machine and in every release. It leaves the params as they were.
+    pub fn generate(&mut self, seed: u64, size: i64) -> Result<String> {
+        with_stack(|| judge::generate(&mut self.analysis, seed, size))
     }
 
     /// Writes a program that does what the `judge` block does, on inputs for which that raises no

@@ -2,6 +2,7 @@
 
 mod boards;
 mod conventions;
+mod counting;
 mod diagnostics;
 mod docs;
 mod emit;
@@ -15,11 +16,13 @@ mod pattern;
 mod periods;
 mod pictures;
 mod play;
+mod programs;
 mod saved_files;
 #[cfg(unix)]
 mod signals;
 mod solve;
 mod stored;
+mod stress;
 mod support;
 mod test_command;
 mod text_tables;

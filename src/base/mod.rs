@@ -13,4 +13,5 @@ pub(crate) mod ranges;
 pub(crate) mod remedy;
 pub(crate) mod table;
 pub(crate) mod text;
+pub(crate) mod value_run;
 pub(crate) mod values;

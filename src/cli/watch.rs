@@ -38,6 +38,10 @@ pub fn finish(report: impl FnOnce() -> ExitCode) -> ExitCode {
     signal_exit().filter(|_| was_interrupted).map_or(exit, ExitCode::from)
 }
 
+pub fn is_interrupted() -> bool {
+    signal_exit().is_some()
+}
+
 fn signal_exit() -> Option<u8> {
     u8::try_from(SIGNAL_EXIT.load(Ordering::Relaxed)).ok().filter(|&exit| exit != 0)
 }

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use super::engines::Engines;
 use crate::base::answer::{Basis, Outcome, Verdict};
 use crate::base::error::Result;
+use crate::base::limits::MeteredVec;
 use crate::base::table::{Cells, Entry, Measure};
+use crate::base::value_run::ValueRun;
 use crate::language::eval::World;
 use crate::language::position::Move;
 use crate::language::program::GameId;
@@ -59,6 +61,16 @@ pub(crate) trait Answers: Send {
         ranges: &[RangeInclusive<i64>],
         measure: Measure,
     ) -> Result<Option<(Cells, Basis)>>;
+
+    /// The values of a range of heaps, if they are known without going through it. For an outcome,
+    /// a value tells only whether it is zero.
+    fn value_runs(
+        &mut self,
+        world: &World,
+        game: GameId,
+        heaps: &RangeInclusive<i64>,
+        measure: Measure,
+    ) -> Result<Option<MeteredVec<ValueRun>>>;
 
     fn entry(
         &mut self,

@@ -9,8 +9,10 @@ use super::normal::heaps::Heaps;
 use super::play::{self, Classes, Context, WayOfPlay};
 use crate::base::answer::{Basis, Outcome, Verdict};
 use crate::base::error::{Error, Result};
+use crate::base::limits::MeteredVec;
 use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
+use crate::base::value_run::ValueRun;
 use crate::engine::explore::{Remoteness, Whole};
 use crate::language::eval::World;
 use crate::language::position::Move;
@@ -214,6 +216,19 @@ impl Answers for Engines {
         let mut found = MoveCollector::counting(world, position);
         self.ask(world, position, |way, cx| way.winning_moves(cx, &mut found))?;
         Ok(found.count())
+    }
+
+    fn value_runs(
+        &mut self,
+        world: &World,
+        game: GameId,
+        heaps: &RangeInclusive<i64>,
+        measure: Measure,
+    ) -> Result<Option<MeteredVec<ValueRun>>> {
+        if self.misere || world.program().loopy {
+            return Ok(None);
+        }
+        self.heaps(world, game)?.map_or(Ok(None), |engine| engine.value_runs(world, heaps, measure))
     }
 
     fn block(

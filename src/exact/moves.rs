@@ -62,8 +62,8 @@ pub(crate) fn by_component(
     mut choices_of: impl FnMut(Part, usize) -> Result<Vec<Choice>>,
 ) -> Result<Vec<Move>> {
     let mut found = MoveCollector::first(world, position, main, most);
-    while let Some(part) = found.next_part() {
-        found.add(&choices_of(part, found.room())?)?;
+    while found.next_part().is_some() {
+        found.add_once(&mut choices_of)?;
     }
     Ok(found.into_moves())
 }
@@ -92,6 +92,8 @@ pub(super) struct MoveCollector<'a> {
     first_index: u64,
     moves: MeteredVec<Move>,
     count: u128,
+    /// The choices of the components so far that were found by their rules.
+    known: foldhash::HashMap<(GameId, &'a [i64]), Vec<Choice>>,
     bytes: usize,
     lease: Lease,
 }
@@ -109,6 +111,7 @@ impl<'a> MoveCollector<'a> {
             first_index,
             moves,
             count,
+            known: Default::default(),
             bytes,
             lease,
         }
@@ -152,7 +155,21 @@ impl<'a> MoveCollector<'a> {
 
     pub fn add_if(&mut self, mut keep: impl FnMut(&Sum) -> Result<bool>) -> Result<()> {
         let keep: &mut dyn FnMut(&Sum) -> Result<bool> = &mut keep;
-        self.add(&choices(self.world, self.part(), self.main, self.room(), keep)?)
+        let (world, main) = (self.world, self.main);
+        self.add_once(&mut |part, most| choices(world, part, main, most, &mut *keep))
+    }
+
+    /// Adds the choices that `find` gives, which is not asked again about an equal component.
+    fn add_once(&mut self, find: &mut dyn FnMut(Part, usize) -> Result<Vec<Choice>>) -> Result<()> {
+        let part = self.part();
+        let known = self.known.remove(&(part.game, part.state));
+        let choices = known.map_or_else(|| find(part, self.room()), Ok)?;
+        self.add(&choices)?;
+        // Moves that are listed take more memory than this, and that is leased.
+        if self.most.is_some() || choices.is_empty() {
+            self.known.insert((part.game, part.state), choices);
+        }
+        Ok(())
     }
 
     /// Adds the options that have this value under normal play.

@@ -10,6 +10,7 @@ mod leaps;
 pub(crate) mod lists;
 mod pins;
 pub(crate) mod progression;
+mod runs;
 mod sample;
 pub(crate) mod setting;
 mod sieve;

@@ -2,6 +2,8 @@
 //!
 //! A state is a slice of words, laid out as [`state`](super::state) says.
 
+use std::hash::BuildHasher;
+
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
 use crate::language::program::GameId;
@@ -30,6 +32,8 @@ struct Entry {
 }
 
 impl Sum {
+    pub const BYTES_PER_HEAP: usize = size_of::<i64>() + size_of::<Entry>();
+
     /// One component.
     pub fn of(game: GameId, state: &[i64], budget: &Budget) -> Result<Self> {
         let mut sum = Self::default();
@@ -68,6 +72,62 @@ impl Sum {
     pub fn push(&mut self, part: Part, budget: &Budget) -> Result<()> {
         self.words.extend_from_slice(part.state, budget)?;
         self.close(part.game, part.copies, budget)
+    }
+
+    /// Adds one copy of each heap.
+    pub fn push_heaps(
+        &mut self,
+        game: GameId,
+        heaps: impl Iterator<Item = i64>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let count = heaps.size_hint().0;
+        budget.lease(count.saturating_mul(Self::BYTES_PER_HEAP))?;
+        self.words.reserve(count, budget)?;
+        self.parts.reserve(count, budget)?;
+        for heap in heaps {
+            budget.tick(1)?;
+            self.push_word(heap, budget)?;
+            self.close(game, 1, budget)?;
+        }
+        Ok(())
+    }
+
+    /// Makes equal parts copies of one, where the order does not matter. It looks for each only in
+    /// one place of a small table, so a few may stay apart.
+    pub fn merge_equal_parts(&mut self) {
+        const FEWEST_PARTS: usize = 64;
+        const MOST_PLACES: usize = 1 << 14;
+        if self.len() < FEWEST_PARTS {
+            return;
+        }
+        let mut places = vec![0u32; self.len().next_power_of_two().min(MOST_PLACES)];
+        let (mask, hasher) = (places.len() - 1, foldhash::fast::FixedState::default());
+        let (mut kept, mut kept_end, mut start) = (0, 0, 0);
+        for index in 0..self.len() {
+            let Entry { game, end, copies } = self.parts[index];
+            let words = std::mem::replace(&mut start, end as usize)..end as usize;
+            let state = &self.words[words.clone()];
+            let place = &mut places[hasher.hash_one(state) as usize & mask];
+            let earlier = (*place as usize).checked_sub(1).filter(|&at| {
+                let other = self.part(at);
+                other.state.iter().eq(state)
+                    && other.game == game
+                    && other.copies | copies < 1 << 62
+            });
+            match earlier {
+                Some(at) => self.parts[at].copies += copies,
+                None => {
+                    self.words.copy_within(words.clone(), kept_end);
+                    kept_end += words.len();
+                    self.parts[kept] = Entry { game, end: kept_end as u32, copies };
+                    kept += 1;
+                    *place = kept as u32;
+                }
+            }
+        }
+        self.words.truncate(kept_end);
+        self.parts.truncate(kept);
     }
 
     /// This sum after one copy of `moved`, which is one of its parts, turns into `option`.

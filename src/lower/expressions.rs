@@ -42,7 +42,7 @@ impl Lowerer<'_> {
                 let first = self.expr(first);
                 return self.chain(first, links, span);
             }
-            Written::Query(query, position) => {
+            Written::Query(query, position, _) => {
                 let parts = self.position(position, span);
                 return Expr::new(Node::Query(*query, parts), query.result().into(), span);
             }

@@ -6,13 +6,14 @@ use crate::language::program::{GlobalId, Symbol};
 
 pub(crate) fn check(analysis: &Analysis) -> Result<()> {
     let program = analysis.world.program();
-    let unsettled: foldhash::HashSet<Symbol> = match program.judge {
-        Some(_) => program
-            .affected_by_any(program.symbols.params().map(|(id, _)| id))
-            .into_iter()
-            .collect(),
-        None => analysis.start().map(|_| foldhash::HashSet::default())?,
-    };
+    let unsettled: foldhash::HashSet<Symbol> =
+        match program.judge.as_ref().or(program.generator.as_ref()) {
+            Some(_) => program
+                .affected_by_any(program.symbols.params().map(|(id, _)| id))
+                .into_iter()
+                .collect(),
+            None => analysis.start().map(|_| foldhash::HashSet::default())?,
+        };
     let mut constants = (0..program.symbols.globals.len())
         .map(GlobalId::new)
         .filter(|&id| !unsettled.contains(&Symbol::Global(id)));

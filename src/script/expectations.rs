@@ -1,5 +1,7 @@
 //! Runs a file's `expect` lines.
 
+use super::queries::Adviser;
+use super::random::Random;
 use crate::base::diagnostic::{Diagnostic, abridged};
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
@@ -19,7 +21,9 @@ pub struct Expectation {
 
 pub(crate) fn test(analysis: &mut Analysis) -> Result<Vec<Expectation>> {
     let test = |claim: &Claim| {
-        let mut evaluator = Evaluator::asking(&analysis.world, &mut analysis.answers, Vec::new());
+        let mut adviser =
+            Adviser { answers: &mut *analysis.answers, random: &mut Random::default() };
+        let mut evaluator = Evaluator::asking(&analysis.world, &mut adviser, Vec::new());
         let failure = failure(&mut evaluator, claim)
             .map_err(|error| error.at(&claim.span).showing_variables())?;
         Ok(Expectation {

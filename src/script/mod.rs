@@ -1,6 +1,8 @@
-//! Runs a file's `judge` block and its `expect` lines.
+//! Runs a file's `judge` and `generate` blocks and its `expect` lines.
 
 pub(crate) mod constants;
+mod counting;
 pub(crate) mod expectations;
 pub(crate) mod judge;
-pub(crate) mod queries;
+mod queries;
+mod random;

@@ -1,45 +1,95 @@
-//! Answers `sg`, `wins` and the like for `expect` and `judge`.
+//! Answers `sg`, `wins` and the like for `expect`, `judge` and `generate`.
 
-use crate::base::answer::{Basis, Outcome, Verdict};
+use super::counting::{count_sums, for_each_run_of_range, value_counts, values_xor};
+use super::random::Random;
+use crate::base::answer::{Basis, Outcome};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
 use crate::base::number::saturating_usize;
 use crate::base::remedy::Remedy;
+use crate::base::table::Measure;
 use crate::exact::answers::Answers;
-use crate::language::eval::{List, ListBuilder, Oracle, Value, World};
+use crate::language::eval::{List, ListBuilder, Oracle, Question, Value, World};
 use crate::language::position::Move;
 use crate::language::program::{Query, Symbols};
-use crate::language::sum::Sum;
 
-impl Oracle for Box<dyn Answers> {
-    fn answer(&mut self, world: &World, query: Query, position: &Sum) -> Result<Value> {
-        let budget = world.budget();
-        match query {
-            Query::Wins => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Win)),
-            Query::Loses => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Loss)),
-            Query::Draws => Ok(Value::Bool(self.outcome(world, position)? == Outcome::Draw)),
-            Query::Sg => match self.verdict(world, position)? {
-                Verdict { value: Some(value), .. } => integer(u64::from(value)),
-                Verdict { basis: Basis::Conjectured, .. } => Err(Error::limit(
-                    "the formula that was found tells who wins, and not the value",
-                )),
-                _ if !world.program().loopy => {
-                    Err(Error::limit("the outcome of this heap is proved, but not its value")
-                        .help("ask `wins` or `loses` instead")
-                        .remedy(Remedy::MoreTime))
-                }
-                _ => Err(Error::invalid("this position has no finite value")
-                    .help("ask `wins`, `loses` or `draws` instead")),
-            },
-            Query::CountWinningMoves => integer(self.count_winning_moves(world, position)?),
+pub(super) struct Adviser<'a> {
+    pub answers: &'a mut dyn Answers,
+    pub random: &'a mut Random,
+}
+
+impl Oracle for Adviser<'_> {
+    fn answer(&mut self, world: &World, mut question: Question) -> Result<Value> {
+        let (answers, budget) = (&mut *self.answers, world.budget());
+        if question.query != Query::WinningMoves {
+            question.position.merge_equal_parts();
+        }
+        let is = |wanted, answers: &mut dyn Answers, question| {
+            Ok(Value::Bool(outcome(answers, world, question)? == wanted))
+        };
+        match question.query {
+            Query::Wins => is(Outcome::Win, answers, question),
+            Query::Loses => is(Outcome::Loss, answers, question),
+            Query::Draws => is(Outcome::Draw, answers, question),
+            Query::Sg => integer(value(answers, world, question)?),
+            Query::CountWinningMoves => {
+                integer(answers.count_winning_moves(world, &question.position)?)
+            }
             Query::WinningMoves => {
+                let Question { position, most, .. } = &question;
                 let mut list = ListBuilder::new(budget);
-                for winning in self.winning_moves(world, position, Symbols::MAIN, usize::MAX)? {
+                for winning in answers.winning_moves(world, position, Symbols::MAIN, *most)? {
                     list.push(move_value(&winning, budget)?)?;
                 }
                 list.finish().map(Value::List)
             }
+            Query::ValueCounts => value_counts(answers, world, &question).map(Value::List),
+            Query::CountLosing | Query::CountWinning => {
+                count_sums(answers, world, question).map(Value::Int)
+            }
         }
+    }
+
+    fn random(&mut self, most: u64) -> u64 {
+        self.random.up_to(most)
+    }
+}
+
+fn outcome(answers: &mut dyn Answers, world: &World, mut question: Question) -> Result<Outcome> {
+    if !question.ranges.is_empty() && values_xor(answers, world) {
+        return value(answers, world, question).map(Outcome::of_value);
+    }
+    question.list_ranges(world.budget())?;
+    answers.outcome(world, &question.position)
+}
+
+fn value(answers: &mut dyn Answers, world: &World, mut question: Question) -> Result<u64> {
+    if !values_xor(answers, world) {
+        question.list_ranges(world.budget())?;
+    }
+    let mut of_ranges = 0;
+    for range in question.ranges.iter() {
+        for_each_run_of_range(answers, world, range, Measure::Value, &mut |run| {
+            of_ranges ^= run.xor();
+            Ok(())
+        })?;
+    }
+    let verdict = answers.verdict(world, &question.position)?;
+    let value = verdict.value.ok_or_else(|| no_value(verdict.basis, world))?;
+    Ok(of_ranges ^ u64::from(value))
+}
+
+/// The error for an answer that tells only who wins.
+pub(super) fn no_value(basis: Basis, world: &World) -> Error {
+    if basis == Basis::Conjectured {
+        Error::limit("the formula that was found tells who wins, and not the value")
+    } else if world.program().loopy {
+        Error::invalid("this position has no finite value")
+            .help("ask `wins`, `loses` or `draws` instead")
+    } else {
+        Error::limit("the outcome of this heap is proved, but not its value")
+            .help("ask `wins` or `loses` instead")
+            .remedy(Remedy::MoreTime)
     }
 }
 

@@ -21,6 +21,13 @@ impl Default for Encoding {
     }
 }
 
+impl Encoding {
+    /// A label that it parses from.
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+}
+
 impl FromStr for Encoding {
     type Err = Error;
 
@@ -92,7 +99,7 @@ impl<'a> Input<'a> {
 
     /// The error for damage that matters. It has no place yet.
     pub fn undecodable(&self) -> Error {
-        Error::invalid(format!("{} is not {} text", self.name, self.encoding.0.name()))
+        Error::invalid(format!("{} is not {} text", self.name, self.encoding.name()))
             .remedy(Remedy::Encoding)
     }
 

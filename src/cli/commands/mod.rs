@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod emit;
+mod generate;
 mod graph;
 mod judge;
 mod list;
@@ -14,6 +15,7 @@ mod plot;
 mod run;
 mod show;
 mod solve;
+mod stress;
 mod sweep;
 mod table;
 mod test;
@@ -31,6 +33,8 @@ pub enum Command {
     Moves(moves::Moves),
     Judge(judge::Judge),
     Emit(emit::Emit),
+    Generate(generate::Generate),
+    Stress(stress::Stress),
     Check(check::Check),
     Test(test::Test),
     Period(period::PeriodCommand),
@@ -53,6 +57,8 @@ impl Command {
             Self::Moves(command) => command.run(session),
             Self::Judge(command) => command.run(session),
             Self::Emit(command) => command.run(session),
+            Self::Generate(command) => command.run(session),
+            Self::Stress(command) => command.run(session),
             Self::Check(command) => command.run(session),
             Self::Test(command) => command.run(session),
             Self::Period(command) => command.run(session),

@@ -52,7 +52,7 @@ impl Questions<'_> {
     }
 
     fn expression(&mut self, expr: &Expr) {
-        if let Node::Query(query, target) = &expr.node {
+        if let Node::Query(query, target, _) = &expr.node {
             // Any other question is about the options too.
             self.target(target, matches!(query, Query::Sg | Query::Wins | Query::Loses));
         }

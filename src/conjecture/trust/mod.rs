@@ -9,6 +9,7 @@ mod moves;
 mod patience;
 mod preimages;
 mod probing;
+mod ranges;
 mod searches;
 #[cfg(test)]
 mod tests;
@@ -21,9 +22,11 @@ use searches::Search;
 
 use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::MeteredVec;
 use crate::base::ranges::{count_points, for_each_point};
 use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
+use crate::base::value_run::ValueRun;
 use crate::base::values::Values;
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
@@ -161,6 +164,16 @@ impl Answers for Conjecturing {
             Some(verdict) => self.count_guessed_moves(world, position, &verdict),
             None => self.exact.count_winning_moves(world, position),
         }
+    }
+
+    fn value_runs(
+        &mut self,
+        world: &World,
+        game: GameId,
+        heaps: &RangeInclusive<i64>,
+        measure: Measure,
+    ) -> Result<Option<MeteredVec<ValueRun>>> {
+        self.runs_of(world, game, heaps, measure)
     }
 
     fn block(

@@ -36,6 +36,9 @@ impl Translator<'_> {
                 Query::Wins | Query::Loses => {
                     this.outcome(position, query == Query::Wins, place)?
                 }
+                Query::ValueCounts | Query::CountLosing | Query::CountWinning => {
+                    return Err(refusal("a program cannot count states", place));
+                }
                 Query::Sg => this.value(position, place)?,
                 _ if this.is_misere => {
                     return Err(refusal(

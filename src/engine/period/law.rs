@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 use crate::base::ranges::len_of;
 use crate::base::table::Measure;
+use crate::base::value_run::ValueRun;
 use crate::base::values::Values;
 use crate::engine::shape::{HeapShape, Runs};
 
@@ -46,6 +47,27 @@ impl Interval {
             round => (0, round, 0),
         };
         Repetition { preperiod: self.lowest.saturating_add_unsigned(skipped), period, saltus }
+    }
+
+    fn runs(self, heaps: &RangeInclusive<i64>) -> impl Iterator<Item = ValueRun> {
+        let Self { lowest, fewest, round } = self;
+        let (from, to) = (heaps.start().abs_diff(lowest), heaps.end().abs_diff(lowest) + 1);
+        // What is left of the first round, the whole ones, and the start of the last.
+        let stretches = match to / round - from / round {
+            0 => [(from % round, to % round, 1), (0, 0, 0), (0, 0, 0)],
+            begun => [(from % round, round, 1), (0, round, begun - 1), (0, to % round, 1)],
+        };
+        let runs = stretches.into_iter().flat_map(move |(from, to, times)| {
+            let first_end = to.min(from.div_ceil(fewest).saturating_mul(fewest));
+            let (first, last_start) = (first_end / fewest, first_end.max(to - to % fewest));
+            let len = (last_start - first_end) / fewest;
+            [
+                ValueRun::of(from / fewest, (first_end - from) * times),
+                ValueRun { first, step: 1, len, times: fewest * times },
+                ValueRun::of(to / fewest, (to - last_start) * times),
+            ]
+        });
+        runs.filter(|run| run.len > 0 && run.times > 0)
     }
 
     /// One block for each round that `heaps` meets.
@@ -111,6 +133,31 @@ impl Law {
             }
         }
         Ok(block)
+    }
+
+    /// The values of `heaps`, in no order.
+    pub fn runs(
+        &self,
+        values: &Values,
+        heaps: &RangeInclusive<i64>,
+        budget: &Budget,
+    ) -> Result<MeteredVec<ValueRun>> {
+        let mut runs = MeteredVec::default();
+        match *self {
+            Self::Interval(it) => it.runs(heaps).try_for_each(|run| runs.push(run, budget))?,
+            Self::Repeating(cycle, _) => {
+                let (from, to) = (*heaps.start() as u64, *heaps.end() as u64);
+                let (start, period) = (from.max(cycle.start as u64), cycle.period as u64);
+                for heap in from..=to.min(start + period - 1) {
+                    let count = if heap < start { 1 } else { (to - heap) / period + 1 };
+                    runs.push(
+                        ValueRun::rising(cycle.at(values, heap), cycle.saltus, count),
+                        budget,
+                    )?;
+                }
+            }
+        }
+        Ok(runs)
     }
 
     /// Adds to `found` those of `heaps` that have this value. They are the options of one heap by

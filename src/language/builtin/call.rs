@@ -65,14 +65,9 @@ impl<'c, 'w> Call<'c, 'w> {
     }
 
     pub(super) fn int(&mut self, index: usize) -> Result<i64> {
-        let value = self.evaluator.int(&self.arguments[index])?;
-        match self.form.argument(index) {
-            Kind::AtLeast(least) if value < least => {
-                Err(Error::invalid(format!("this must be at least {least}, and is {value}"))
-                    .at(self.place(index)))
-            }
-            _ => Ok(value),
-        }
+        let least =
+            if let Kind::AtLeast(least) = self.form.argument(index) { least } else { i64::MIN };
+        self.evaluator.int_from(least, &self.arguments[index])
     }
 
     /// An argument that the form keeps from being negative.

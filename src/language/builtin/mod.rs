@@ -8,6 +8,7 @@ mod graphs;
 pub(crate) mod integers;
 mod lists;
 mod names;
+mod random;
 mod table;
 
 use call::Call;
@@ -100,6 +101,11 @@ impl Builtin {
 
     pub fn name(self) -> &'static str {
         self.forms()[0].usage.split('(').next().unwrap_or_default()
+    }
+
+    /// Whether only a `generate` block may call it.
+    pub fn is_random(self) -> bool {
+        matches!(self, Self::Random | Self::Choice | Self::Shuffled)
     }
 
     /// The form of a checked call with this many arguments.

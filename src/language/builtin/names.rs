@@ -34,7 +34,7 @@ impl Sequence {
     }
 }
 
-/// A question about a position, which only `expect` and `judge` may ask.
+/// A question about a position, which rules may not ask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Query {
     Sg,
@@ -43,6 +43,9 @@ pub(crate) enum Query {
     Draws,
     CountWinningMoves,
     WinningMoves,
+    ValueCounts,
+    CountLosing,
+    CountWinning,
 }
 
 impl Query {
@@ -53,7 +56,12 @@ impl Query {
         ("draws", Self::Draws),
         ("count_winning_moves", Self::CountWinningMoves),
         ("winning_moves", Self::WinningMoves),
+        ("value_counts", Self::ValueCounts),
+        ("count_losing", Self::CountLosing),
+        ("count_winning", Self::CountWinning),
     ];
+    /// For a count: of how many states make a sum, and of the modulus.
+    pub const LEAST_ARGUMENTS: [i64; 2] = [0, 1];
 
     pub fn named(name: &str) -> Option<Self> {
         find(Self::NAMES, name)
@@ -61,9 +69,18 @@ impl Query {
 
     pub fn result(self) -> Type {
         match self {
-            Self::Sg | Self::CountWinningMoves => Int,
+            Self::Sg | Self::CountWinningMoves | Self::CountLosing | Self::CountWinning => Int,
             Self::Wins | Self::Loses | Self::Draws => Bool,
-            Self::WinningMoves => List,
+            Self::WinningMoves | Self::ValueCounts => List,
         }
+    }
+
+    /// Whether it is about a list of states, and not about their sum.
+    pub fn is_a_count(self) -> bool {
+        matches!(self, Self::ValueCounts | Self::CountLosing | Self::CountWinning)
+    }
+
+    pub fn is_about_moves(self) -> bool {
+        matches!(self, Self::CountWinningMoves | Self::WinningMoves)
     }
 }

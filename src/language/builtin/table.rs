@@ -2,7 +2,7 @@
 
 use super::Body::{Binary, Fold, General, Unary};
 use super::Kind::{self, Anything, AtLeast, Board, Bool, Graph, Int, Ints, List, Text};
-use super::{Form, boards, folds, graphs, integers, lists};
+use super::{Form, boards, folds, graphs, integers, lists, random};
 use crate::base::number;
 use crate::language::state::figure::Figure;
 
@@ -171,6 +171,15 @@ table! {
     }
     Components "the connected parts, whichever way the edges lead; those of a board are boards" {
         "components(graph)" [Graph] -> List = General(graphs::components);
+    }
+    Random "in `generate` only: a number from `low` to `high`, both included" {
+        "random(low, high)" [Int, Int] -> Int = General(random::between);
+    }
+    Choice "in `generate` only: an element at random" {
+        "choice(xs)" [List] -> Anything = General(random::choice);
+    }
+    Shuffled "in `generate` only: the elements in a random order" {
+        "shuffled(xs)" [List] -> List = General(random::shuffled);
     }
 
     // Rules lower to these, which have no name.

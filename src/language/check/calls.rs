@@ -65,6 +65,11 @@ impl Scope<'_> {
         span: &Span,
     ) -> Result<(Node, Type)> {
         let (count, name) = (arguments.len(), function.name());
+        if function.is_random() && !self.is_generating {
+            return Err(Error::invalid(format!("`{name}` can be used only in `generate`"))
+                .at(span)
+                .note("rules and answers are the same on every run"));
+        }
         let Some(form) = function.forms().iter().find(|form| form.takes(count)) else {
             let usages: Vec<&str> = function.forms().iter().map(|form| form.usage).collect();
             let given = counted(count, "argument");
@@ -87,11 +92,14 @@ impl Scope<'_> {
     ) -> Result<(Node, Type)> {
         if !self.may_ask {
             return Err(Error::invalid(format!(
-                "`{}` can be used only in `expect` and `judge`",
+                "`{}` can be used only in `expect`, `judge` and `generate`",
                 name.text
             ))
             .at(&name.span)
             .note("rules say what a move is, so they cannot depend on who wins"));
+        }
+        if query.is_a_count() {
+            return self.count(query, name, arguments, span);
         }
         let target = match arguments {
             [position] => self.target(position, Symbols::MAIN)?,
@@ -104,6 +112,28 @@ impl Scope<'_> {
                     .help("join components with `and`, as in `wins(3 and 4)`"));
             }
         };
-        Ok((Node::Query(query, Box::new(target)), query.result()))
+        Ok((Node::Query(query, Box::new(target), Vec::new()), query.result()))
+    }
+
+    fn count(
+        &mut self,
+        query: Query,
+        name: &ast::Name,
+        arguments: &[ast::Expr],
+        span: &Span,
+    ) -> Result<(Node, Type)> {
+        let (takes, usage) = match query {
+            Query::ValueCounts => (1..=1, "(STATES)`"),
+            _ => (2..=3, "(STATES, K)` for sums of K states, and add M for the count modulo M"),
+        };
+        if !takes.contains(&arguments.len()) {
+            let given = counted(arguments.len(), "argument");
+            return Err(Error::invalid(format!("`{}` does not take {given}", name.text))
+                .at(span)
+                .help(format!("write `{}{usage}", name.text)));
+        }
+        let states = self.nested(|scope| scope.each(&arguments[0], Symbols::MAIN))?;
+        let rest = arguments[1..].iter().map(|one| self.typed(one, Type::Int));
+        Ok((Node::Query(query, Box::new(states), rest.collect::<Result<_>>()?), query.result()))
     }
 }

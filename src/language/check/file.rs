@@ -13,7 +13,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, with_stack};
 use crate::base::text::{Source, Span};
 use crate::language::program::{
-    Claim, Edge, GameId, Judge, Layout, Moves, Program, RuleSet, Symbol, Symbols, Type,
+    Claim, Edge, GameId, Layout, Moves, Program, RuleSet, Symbol, Symbols, Type,
 };
 use crate::language::syntax::ast::{self, Declaration};
 
@@ -47,6 +47,7 @@ pub(crate) fn check_file(
         loopy: false,
         claims: Vec::new(),
         judge: None,
+        generator: None,
         mentioned_by: foldhash::HashMap::default(),
         amount_sources: Vec::new(),
         warnings: Vec::new(),
@@ -99,7 +100,9 @@ impl File<'_> {
     fn values(&mut self) {
         let mut set_by_judge = foldhash::HashSet::default();
         for declaration in self.declarations {
-            if let Declaration::Judge { body, .. } = declaration {
+            if let Declaration::Judge { body, .. } | Declaration::Generate { body, .. } =
+                declaration
+            {
                 for_each_assigned(body, &mut |name| _ = set_by_judge.insert(&name.text));
             }
         }
@@ -193,9 +196,15 @@ impl File<'_> {
                 self.repeated("judge", keyword)
             }
             Declaration::Judge { body, keyword } => {
-                self.program.judge = self.attempt(|scope| {
-                    scope.may_ask = true;
-                    Ok(Judge { body: check_judge(scope, body)?, keyword: keyword.clone() })
+                self.program.judge = self.attempt(|scope| check_judge(scope, body, keyword));
+            }
+            Declaration::Generate { keyword, .. } if self.program.generator.is_some() => {
+                self.repeated("generate", keyword)
+            }
+            Declaration::Generate { body, keyword } => {
+                self.program.generator = self.attempt(|scope| {
+                    scope.is_generating = true;
+                    check_judge(scope, body, keyword)
                 });
             }
             Declaration::Param { .. }

@@ -26,8 +26,8 @@ pub(super) fn hoist(program: &mut Program) {
         for_each_in_clauses(&mut claim.clauses, &mut |expr| pass.repeated(expr));
         pass.repeated(&mut claim.condition);
     }
-    if let Some(judge) = &mut program.judge {
-        for_each_in_statements(&mut judge.body, &mut |expr| pass.repeated(expr));
+    for block in program.judge.iter_mut().chain(&mut program.generator) {
+        for_each_in_statements(&mut block.body, &mut |expr| pass.repeated(expr));
     }
     program.globals.append(&mut pass.hoisted);
     record_mentions(program);
@@ -70,6 +70,7 @@ impl Pass {
         match &expr.node {
             Node::Local(slot) => need = Need::Variable(*slot),
             Node::Query(..) => need = Need::Solver,
+            Node::Builtin(function, _) if function.is_random() => need = Need::Solver,
             Node::ListOf(comprehension) | Node::SetOf(comprehension) => {
                 loops = true;
                 let first = comprehension.clauses.iter().flat_map(Clause::variables).next();

@@ -1,4 +1,4 @@
-//! A `judge` block: one flat scope, whose variables may also be the file's params.
+//! A `judge` or `generate` block: one flat scope, whose variables may also be the file's params.
 
 use super::memory::NODE_BYTES;
 use super::scope::{Scope, distinct};
@@ -6,20 +6,37 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::limits::with_stack;
 use crate::base::text::Span;
-use crate::language::program::{Binder, Place, Reading, Slot, Statement, Symbol, Type};
+use crate::language::program::{Binder, Judge, Place, Reading, Slot, Statement, Symbol, Type};
 use crate::language::syntax::ast;
 
-pub(super) fn check_judge(scope: &mut Scope, body: &[ast::Statement]) -> Result<Vec<Statement>> {
+pub(super) fn check_judge(
+    scope: &mut Scope,
+    body: &[ast::Statement],
+    keyword: &Span,
+) -> Result<Judge> {
+    scope.may_ask = true;
     // Every variable gets its slot now, below those of comprehensions, and its name once it is set.
     let mut slots = foldhash::HashMap::default();
+    if scope.is_generating {
+        if let Some(Symbol::Global(_)) = scope.symbols.names.get("size") {
+            return Err(Error::invalid(
+                "this block has a `size` of its own, which says how large an input to make",
+            )
+            .at(keyword)
+            .help("rename the param or constant `size`"));
+        }
+        let size = scope.bind(&"size".into(), Type::Unknown);
+        scope.variables[size.slot].is_used = true;
+        slots.insert("size", (size.slot, 1));
+    }
     for_each_assigned(body, &mut |name| {
         let new = || (scope.bind_hidden(&name.text, Type::Unknown).slot, 0);
         slots.entry(&*name.text).or_insert_with(new).1 += 1;
     });
-    let mut checker = Checker { scope, slots, loops: 0, settings: Vec::new() };
-    let statements = checker.block(body)?;
+    let mut checker = Checker { scope, slots, loops: 0, settings: Vec::new(), sets_params: false };
+    let body = checker.block(body)?;
     checker.report_unused()?;
-    Ok(statements)
+    Ok(Judge { body, keyword: keyword.clone(), sets_params: checker.sets_params })
 }
 
 /// Visits every name that the statements set.
@@ -55,6 +72,7 @@ struct Checker<'a, 'b> {
     loops: usize,
     /// Where each variable is set, and how.
     settings: Vec<(Slot, Span, Setter)>,
+    sets_params: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -122,7 +140,16 @@ impl Checker<'_, '_> {
         checked: &mut Vec<Statement>,
     ) -> Result<()> {
         self.scope.charge(NODE_BYTES)?;
+        let no_input = |place| Error::invalid("a `generate` block has no input to read").at(place);
         let one = match statement {
+            ast::Statement::Read(readings) if self.scope.is_generating => {
+                return Err(
+                    no_input(&readings[0].span).help("set it with `let` and `random(LO, HI)`")
+                );
+            }
+            ast::Statement::UntilEof { keyword, .. } if self.scope.is_generating => {
+                return Err(no_input(keyword).help("repeat with `for i in 1..size`"));
+            }
             ast::Statement::Read(readings) => {
                 for reading in readings {
                     checked.push(Statement::Read(self.reading(reading)?));
@@ -194,6 +221,7 @@ impl Checker<'_, '_> {
         };
         match self.scope.symbols.names.get(&name.text) {
             Some(&Symbol::Global(id)) if self.scope.symbols.globals[id.index()].is_param => {
+                self.sets_params = true;
                 Ok(Place::Param(id))
             }
             Some(Symbol::Global(_)) => {

@@ -22,6 +22,8 @@ pub(super) struct Scope<'a> {
     slots: foldhash::HashMap<Arc<str>, Slot>,
     /// Whether `sg`, `wins` and the like may be used.
     pub may_ask: bool,
+    /// Whether this is a `generate` block.
+    pub is_generating: bool,
     pub findings: Findings,
 }
 
@@ -77,6 +79,7 @@ impl<'a> Scope<'a> {
             variables: Vec::new(),
             slots: foldhash::HashMap::default(),
             may_ask: false,
+            is_generating: false,
             findings: Findings::default(),
         }
     }

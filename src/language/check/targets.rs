@@ -50,14 +50,17 @@ impl Scope<'_> {
             Some(&Symbol::Game(game)) => Some(game),
             Some(Symbol::Function(_)) => None,
             _ => {
-                let mut forms = Builtin::named(name).into_iter().flat_map(Builtin::forms);
+                let mut forms = Builtin::named(name)
+                    .filter(|it| !it.is_random())
+                    .into_iter()
+                    .flat_map(Builtin::forms);
                 let gives_a_heap = forms.any(|form| form.result.value_type() == Type::Int);
                 self.symbols.game_named(name).filter(|_| !gives_a_heap)
             }
         }
     }
 
-    fn each(&mut self, list: &ast::Expr, game: GameId) -> Result<Target> {
+    pub(super) fn each(&mut self, list: &ast::Expr, game: GameId) -> Result<Target> {
         if let ExprKind::Comprehension(Brackets::Round, component, clauses) = &list.kind {
             let clauses = self.clauses(clauses)?;
             return Ok(Target::Each { clauses, of: Box::new(self.target(component, game)?) });
@@ -124,6 +127,7 @@ impl Scope<'_> {
             ))
             .at(span);
             match signature.is_heap() {
+                _ if given == 0 => error.help(format!("write it as `{}`", signature.heading())),
                 true => error.help("join several heaps with `and`"),
                 false => error,
             }

@@ -44,7 +44,7 @@ impl<'a> Evaluator<'a> {
                     return self.for_each_amount(variable, &set, most, rest, body);
                 }
                 let list = self.list(source)?;
-                self.for_each_binding(variable, list.iter(), rest, body)
+                self.for_each_item(variable, &list, rest, body)
             }
             Clause::Unpack { variables, source } => {
                 self.for_each_row(variables, source, rest, body)
@@ -103,6 +103,17 @@ impl<'a> Evaluator<'a> {
         CONTINUE
     }
 
+    pub(super) fn for_each_item(
+        &mut self,
+        variable: &Binder,
+        list: &List,
+        rest: &[Clause],
+        body: Body<'a, '_>,
+    ) -> Result<Flow> {
+        let visited = self.visited(list, std::slice::from_ref(variable), rest);
+        self.for_each_binding(variable, visited.map(|index| list.at(index)), rest, body)
+    }
+
     pub(super) fn for_each_binding(
         &mut self,
         variable: &Binder,
@@ -131,7 +142,9 @@ impl<'a> Evaluator<'a> {
             (Node::Builtin(Builtin::Enumerate, list), [_, _]) => Some(&list[0]),
             _ => None,
         };
-        for (index, item) in self.list(enumerated.unwrap_or(source))?.iter().enumerate() {
+        let list = self.list(enumerated.unwrap_or(source))?;
+        for index in self.visited(&list, variables, if enumerated.is_some() { &[] } else { rest }) {
+            let item = list.at(index);
             if enumerated.is_some() {
                 self.set(variables[0].slot, Value::Int(index as i64));
                 self.set(variables[1].slot, item);

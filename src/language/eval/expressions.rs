@@ -2,16 +2,18 @@
 //! [`Value`] on the way.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::list::checked_index;
 use super::{Endless, Evaluator, List, ListBuilder, Recipe, Value};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Lease, MAX_CALL_DEPTH, with_stack};
 use crate::base::operator::{Arith, Comparison, Undefined};
 use crate::base::text::Span;
 use crate::language::check::mismatch;
-use crate::language::program::{Expr, FunctionId, Node, Piece, Query, Slot, Target};
+use crate::language::program::{Expr, FunctionId, Node, Piece, Slot};
 
 impl Evaluator<'_> {
     #[inline]
@@ -58,7 +60,10 @@ impl Evaluator<'_> {
             Node::Negate(operand) => {
                 Value::Int(arithmetic(Arith::Subtract, 0, self.int(operand)?, span)?)
             }
-            Node::Arith(Arith::Add, left, right) => self.addition(left, right, span)?,
+            Node::Arith(Arith::Add, left, right) => {
+                let first = self.value(left)?;
+                self.add(first, left, right, span)?
+            }
             Node::Arith(..) => Value::Int(self.compound_int(expr)?),
             Node::Compare(..) | Node::And(..) | Node::Or(..) | Node::Not(_) => {
                 Value::Bool(self.truth(expr)?)
@@ -67,10 +72,7 @@ impl Evaluator<'_> {
                 let chosen = if self.truth(condition)? { then } else { otherwise };
                 self.value(chosen)?
             }
-            Node::Index(list, index) => {
-                let list = self.list(list)?;
-                list.at(list.index(self.int(index)?, &index.span)?)
-            }
+            Node::Index(list, index) => self.item(list, index)?,
             _ => self.built(expr).map_err(|error| error.at(span))?,
         })
     }
@@ -97,7 +99,7 @@ impl Evaluator<'_> {
             Node::Slice { list, first, last } => self.slice(list, first, last.as_deref())?.into(),
             Node::Builtin(function, arguments) => function.call(self, arguments, span)?,
             Node::Call(function, arguments) => self.call(*function, arguments)?,
-            Node::Query(query, position) => self.ask(*query, position)?,
+            Node::Query(..) => self.ask(expr, None)?,
             _ => unreachable!("`value` handles the rest"),
         })
     }
@@ -107,8 +109,16 @@ impl Evaluator<'_> {
         self.variable(slot).ok_or_else(|| unset(place))
     }
 
-    fn addition(&mut self, left: &Expr, right: &Expr, span: &Span) -> Result<Value> {
-        match self.value(left)? {
+    /// `first` is the value of `left`.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        first: Value,
+        left: &Expr,
+        right: &Expr,
+        span: &Span,
+    ) -> Result<Value> {
+        match first {
             Value::Int(first) => {
                 arithmetic(Arith::Add, first, self.int(right)?, span).map(Value::Int)
             }
@@ -162,17 +172,40 @@ impl Evaluator<'_> {
         Ok(true)
     }
 
+    fn item(&mut self, list: &Expr, index: &Expr) -> Result<Value> {
+        let list = match (&list.node, &index.node) {
+            // A list in a variable is read where it lies.
+            (&Node::Local(slot), _) if matches!(self.variable(slot), Some(Value::List(_))) => {
+                let at = self.int(index)?;
+                let Some(Value::List(list)) = self.variable(slot) else { unreachable!("it was") };
+                return Ok(list.at(list.index(at, &index.span)?));
+            }
+            (Node::Query(..), &Node::Int(at)) => {
+                self.ask(list, Some(at)).map_err(|error| error.at(&list.span))?.list(&list.span)?
+            }
+            _ => self.list(list)?,
+        };
+        Ok(list.at(list.index(self.int(index)?, &index.span)?))
+    }
+
     fn slice(&mut self, list: &Expr, first: &Expr, last: Option<&Expr>) -> Result<List> {
         let list = self.list(list)?;
+        list.slice(self.slice_indices(list.len(), first, last)?, self.world.budget())
+    }
+
+    pub(super) fn slice_indices(
+        &mut self,
+        len: usize,
+        first: &Expr,
+        last: Option<&Expr>,
+    ) -> Result<Range<usize>> {
         let from = self.int(first)?;
-        let to = last.map_or(Ok(list.len() as i64 - 1), |last| self.int(last))?;
-        let indices = match to < from {
-            true => 0..0,
-            false => {
-                list.index(from, &first.span)?..list.index(to, &last.unwrap_or(first).span)? + 1
-            }
-        };
-        list.slice(indices, self.world.budget())
+        let to = last.map_or(Ok(len as i64 - 1), |last| self.int(last))?;
+        if to < from {
+            return Ok(0..0);
+        }
+        let start = checked_index(from, len, &first.span)?;
+        Ok(start..checked_index(to, len, &last.unwrap_or(first).span)? + 1)
     }
 
     fn text(&mut self, pieces: &[Piece]) -> Result<Value> {
@@ -217,15 +250,6 @@ impl Evaluator<'_> {
             let shown: Vec<String> = values.iter().map(Value::brief).collect();
             error.during(&format!("in the call {}({})", function.name, shown.join(", ")))
         })
-    }
-
-    fn ask(&mut self, query: Query, position: &Target) -> Result<Value> {
-        let position = self.position(position)?;
-        // Only an endless comprehension is ever computed away from its `expect` or `judge`.
-        let oracle = self.oracle.as_mut().ok_or_else(|| {
-            Error::invalid("an endless set cannot ask about positions").help("give its loop an end")
-        })?;
-        oracle.answer(self.world, query, &position)
     }
 }
 

@@ -1,9 +1,16 @@
-//! Immutable lists. A range takes no room, and a list of integers eight bytes for each.
+//! Lists, which are shared and not copied. A range takes no room, and a list of integers eight
+//! bytes for each.
+
+mod edit;
+mod row_index;
 
 use std::cmp::Ordering;
-use std::ops::{Range, RangeInclusive};
+use std::ops::{Deref, Range, RangeInclusive};
 use std::sync::Arc;
 
+pub(super) use edit::Edit;
+use row_index::LazyIndex;
+pub(super) use row_index::RowIndex;
 use smallvec::SmallVec;
 
 use super::Value;
@@ -18,13 +25,13 @@ pub(crate) struct List(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     items: Items,
-    /// Whether the items strictly ascend.
+    /// Whether the items are known to ascend strictly. Only an edit leaves that unknown.
     is_set: bool,
     depth: u16,
     /// The bytes of this list and of all inside it, as if nothing were shared. Counting so also
     /// bounds the time that comparing or printing it takes.
     weight: usize,
-    _lease: Lease,
+    lease: Lease,
 }
 
 #[derive(Debug)]
@@ -35,10 +42,25 @@ enum Items {
     },
     Ints(SmallVec<[i64; 2]>),
     /// Not all integers, and none endless.
-    Mixed(Box<[Value]>),
+    Mixed(Box<Mixed>),
     Vertices(Arc<Figure>),
     /// Of a board that has some. Each is made when it is asked for.
     Cells(Arc<Figure>),
+}
+
+#[derive(Debug)]
+struct Mixed {
+    values: Vec<Value>,
+    index: LazyIndex,
+}
+
+impl Deref for Mixed {
+    type Target = [Value];
+
+    #[inline]
+    fn deref(&self) -> &[Value] {
+        &self.values
+    }
 }
 
 /// A list's own allocation, with its reference counts.
@@ -52,13 +74,13 @@ impl List {
             Items::Mixed(values) => values.is_sorted_by(|a, b| a.order(b).is_lt()),
         };
         let weight = OVERHEAD + item_bytes;
-        Ok(Self(Arc::new(Shared { items, is_set, depth, weight, _lease: budget.lease(weight)? })))
+        Ok(Self(Arc::new(Shared { items, is_set, depth, weight, lease: budget.lease(weight)? })))
     }
 
     /// A list that owns too little to be leased.
     fn light(items: Items, is_set: bool, depth: u16, shared_bytes: usize) -> Self {
         let weight = OVERHEAD + shared_bytes;
-        Self(Arc::new(Shared { items, is_set, depth, weight, _lease: Lease::default() }))
+        Self(Arc::new(Shared { items, is_set, depth, weight, lease: Lease::default() }))
     }
 
     pub fn pair(pair: [i64; 2]) -> Self {
@@ -138,8 +160,7 @@ impl List {
     /// A user's index, which must be below the length.
     #[inline]
     pub fn index(&self, index: i64, place: &Span) -> Result<usize> {
-        let fitting = usize::try_from(index).ok().filter(|&index| index < self.len());
-        fitting.ok_or_else(|| bad_index(index, self.len(), place))
+        checked_index(index, self.len(), place)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
@@ -245,6 +266,12 @@ impl List {
     }
 }
 
+#[inline]
+pub(super) fn checked_index(index: i64, len: usize, place: &Span) -> Result<usize> {
+    let fitting = usize::try_from(index).ok().filter(|&index| index < len);
+    fitting.ok_or_else(|| bad_index(index, len, place))
+}
+
 #[cold]
 fn bad_index(index: i64, len: usize, place: &Span) -> Error {
     let error = Error::invalid(format!("index {index} is out of range for a list of length {len}"))
@@ -256,6 +283,23 @@ fn bad_index(index: i64, len: usize, place: &Span) -> Error {
         }
         _ => error,
     }
+}
+
+/// What a value adds to a list that holds it, if a list can.
+fn depth_and_weight(value: &Value) -> Result<(u16, usize)> {
+    Ok(match value {
+        Value::List(list) if usize::from(list.0.depth) >= MAX_NESTING => {
+            return Err(Error::limit(format!("lists are nested more than {MAX_NESTING} deep")));
+        }
+        Value::List(list) => (list.0.depth, list.0.weight),
+        Value::Text(text) => (0, OVERHEAD + text.len()),
+        Value::Board(figure) | Value::Graph(figure) => (0, OVERHEAD + figure.footprint()),
+        Value::Endless(_) => {
+            return Err(Error::invalid("a list cannot hold an endless set")
+                .help("cut it short with `upto(SET, max)`"));
+        }
+        Value::Int(_) | Value::Bool(_) => (0, 0),
+    })
 }
 
 /// Makes a list item by item, within the budget.
@@ -293,22 +337,8 @@ impl<'a> ListBuilder<'a> {
         for int in std::mem::take(&mut self.ints).into_vec() {
             self.mixed.push(Value::Int(int), self.budget)?;
         }
-        let weight = match &value {
-            Value::List(list) if usize::from(list.0.depth) >= MAX_NESTING => {
-                return Err(Error::limit(format!("lists are nested more than {MAX_NESTING} deep")));
-            }
-            Value::List(list) => {
-                self.depth = self.depth.max(list.0.depth + 1);
-                list.0.weight
-            }
-            Value::Text(text) => OVERHEAD + text.len(),
-            Value::Board(figure) | Value::Graph(figure) => OVERHEAD + figure.footprint(),
-            Value::Endless(_) => {
-                return Err(Error::invalid("a list cannot hold an endless set")
-                    .help("cut it short with `upto(SET, max)`"));
-            }
-            Value::Int(_) | Value::Bool(_) => 0,
-        };
+        let (depth, weight) = depth_and_weight(&value)?;
+        self.depth = self.depth.max(depth + 1);
         self.inner_weight += weight;
         self.inner_lease.cover(self.inner_weight, self.budget)?;
         self.mixed.push(value, self.budget)
@@ -329,8 +359,10 @@ impl<'a> ListBuilder<'a> {
             let bytes = ints.capacity() * size_of::<i64>();
             return List::new(Items::Ints(ints), 1, bytes, self.budget);
         }
-        let values = self.mixed.into_vec().into_boxed_slice();
-        let bytes = size_of_val(&*values) + self.inner_weight;
-        List::new(Items::Mixed(values), self.depth, bytes, self.budget)
+        let mut values = self.mixed.into_vec();
+        values.shrink_to_fit();
+        let bytes = size_of::<Mixed>() + size_of_val(&*values) + self.inner_weight;
+        let mixed = Box::new(Mixed { values, index: LazyIndex::default() });
+        List::new(Items::Mixed(mixed), self.depth, bytes, self.budget)
     }
 }

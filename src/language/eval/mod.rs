@@ -4,13 +4,16 @@
 //! any state where something goes wrong, so that errors are the same everywhere.
 
 mod captured;
+mod changes;
 mod clauses;
 mod endless;
 mod expressions;
 mod list;
 mod long_loops;
+mod lookups;
 mod moves;
 mod partitions;
+mod questions;
 mod sets;
 mod spelling;
 mod states;
@@ -20,25 +23,21 @@ mod world;
 use std::ops::ControlFlow;
 
 use captured::Captured;
+pub(crate) use changes::Change;
 pub(crate) use endless::{Endless, Recipe};
 pub(crate) use list::{List, ListBuilder};
 pub(crate) use long_loops::Loop;
+pub(crate) use questions::{HeapRange, Oracle, Question};
 pub(crate) use value::Value;
 pub(crate) use world::World;
 
 use crate::base::error::Result;
-use crate::language::program::{Query, Slot};
-use crate::language::sum::Sum;
+use crate::language::program::Slot;
 
 /// Whether a loop over cases goes on.
 pub(crate) type Flow = ControlFlow<()>;
 pub(crate) const CONTINUE: Result<Flow> = Ok(ControlFlow::Continue(()));
 pub(crate) const BREAK: Result<Flow> = Ok(ControlFlow::Break(()));
-
-/// Answers the questions that `expect` and `judge` ask about positions.
-pub(crate) trait Oracle {
-    fn answer(&mut self, world: &World, query: Query, position: &Sum) -> Result<Value>;
-}
 
 /// The variables of an evaluation, by slot. A judge's may not be set yet.
 pub(crate) type Frame = Vec<Option<Value>>;

@@ -82,7 +82,7 @@ impl Evaluator<'_> {
             finite => finite.list(&source.span)?,
         };
         let mut list = ListBuilder::new(budget);
-        self.for_each_binding(variable, cases.iter(), rest, &mut |this| {
+        self.for_each_item(variable, &cases, rest, &mut |this| {
             list.push(this.value(&comprehension.body)?)?;
             super::CONTINUE
         })

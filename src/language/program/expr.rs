@@ -56,7 +56,8 @@ pub(crate) enum Node {
     },
     Builtin(Builtin, Vec<Expr>),
     Call(FunctionId, Vec<Expr>),
-    Query(Query, Box<Target>),
+    /// The arguments are those after the position. For a count, each component is a state.
+    Query(Query, Box<Target>, Vec<Expr>),
 }
 
 #[derive(Clone, Debug)]
@@ -198,7 +199,10 @@ impl Expr {
                 [list, first].into_iter().chain(last).for_each(|expr| visit(expr));
             }
             Builtin(_, arguments) | Call(_, arguments) => arguments.iter_mut().for_each(visit),
-            Query(_, target) => target.for_each_expr(visit),
+            Query(_, target, arguments) => {
+                target.for_each_expr(visit);
+                arguments.iter_mut().for_each(visit);
+            }
         }
     }
 }

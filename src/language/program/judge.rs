@@ -1,4 +1,4 @@
-//! A checked `judge` block. Its variables are the first slots of every expression in it.
+//! A checked `judge` or `generate` block. Its variables are the first slots of every expression in it.
 
 use super::{Binder, Expr, GlobalId};
 use crate::base::text::Span;
@@ -6,6 +6,7 @@ use crate::base::text::Span;
 pub(crate) struct Judge {
     pub body: Vec<Statement>,
     pub keyword: Span,
+    pub sets_params: bool,
 }
 
 /// Where a statement puts a value.

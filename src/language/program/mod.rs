@@ -37,6 +37,8 @@ pub(crate) struct Program {
     pub loopy: bool,
     pub claims: Vec<Claim>,
     pub judge: Option<Judge>,
+    /// The `generate` block. Its first variable is `size`.
+    pub generator: Option<Judge>,
     /// For each symbol, those whose definitions mention it.
     pub mentioned_by: foldhash::HashMap<Symbol, Vec<Symbol>>,
     /// The constants and params that go into a set of amounts as they are, and where.

@@ -13,6 +13,11 @@ use crate::language::program::Type;
 use crate::language::sum::Sum;
 use crate::language::syntax::ast;
 
+/// The advice for a state of pairs.
+pub(crate) const ONLY_INTEGERS: &str = "a state's list holds only integers. If a move changes one \
+    pair alone, declare `game pair(a, b)` and play `each pairs`; otherwise keep two lists, or pack a \
+    pair as `a * 1000 + b`";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CoordinateType {
     Int,
@@ -149,10 +154,6 @@ fn write_ints(list: &List, place: &Span, sum: &mut Sum, budget: &Budget) -> Resu
     budget.tick(list.len() as u64 / 4)?;
     budget.lease(list.len().saturating_mul(size_of::<i64>()))?;
     sum.push_word(list.len() as i64, budget)?;
-    let mut elements = list.ints(place).map_err(|error| {
-        error.note("a list or a bag in a state holds only integers").help(
-            "make each pair a component, as in `game pair(a, b)` and `each pairs`, or pack it as `a * 1000 + b`",
-        )
-    })?;
-    elements.try_for_each(|element| sum.push_word(element, budget))
+    let mut ints = list.ints(place).map_err(|error| error.help(ONLY_INTEGERS))?;
+    ints.try_for_each(|element| sum.push_word(element, budget))
 }

@@ -12,7 +12,7 @@ pub(crate) mod typed;
 
 use std::fmt;
 
-pub(crate) use coordinate::{CoordinateType, ListOrder};
+pub(crate) use coordinate::{CoordinateType, ListOrder, ONLY_INTEGERS};
 use figure::{Board, Expression, Figure, Graph};
 pub(crate) use items::Item;
 pub(crate) use layout::{GameSignature, Layout};

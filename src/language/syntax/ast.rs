@@ -24,6 +24,7 @@ pub(crate) enum Declaration {
     Loopy,
     Expect { claim: Expr, clauses: Vec<Clause>, span: Span },
     Judge { body: Vec<Statement>, keyword: Span },
+    Generate { body: Vec<Statement>, keyword: Span },
     Rule(Rule),
 }
 

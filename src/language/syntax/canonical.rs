@@ -7,12 +7,13 @@ use crate::base::error::Result;
 use crate::base::limits::Budget;
 use crate::base::text::Source;
 
-/// A line for each declaration but `start`, `expect` and `judge`, in plain characters, with no
+/// A line for each declaration but `start`, `expect` and the blocks, in plain characters, with no
 /// comment, and with no space but between two words. Checkpoints hold this text, so it must never
 /// change.
 pub(crate) fn canonical_rules(source: &Arc<Source>, budget: &Budget) -> Result<String> {
     let lines = parse(source, Rule::file, budget, |_, declarations| {
-        let is_aside = |rule| matches!(rule, Rule::start | Rule::expect | Rule::judge);
+        let is_aside =
+            |rule| matches!(rule, Rule::start | Rule::expect | Rule::judge | Rule::generate);
         let kept = declarations.filter(|declaration| !is_aside(declaration.as_rule()));
         Ok(kept.map(|declaration| squeezed(declaration.as_str()) + "\n").collect())
     });
@@ -52,7 +53,7 @@ mod tests {
     fn only_what_bears_on_play_is_kept() {
         let text =
             "# A game.\nparam S = ｛1，' ', '#'｝ # amounts\nstart 3\ntake-from-set  S\n  if n > 1
-            graph g { \"a  #\" -> b }\nexpect sg(1) == 0; judge { print 1 }";
+            graph g { \"a  #\" -> b }\nexpect sg(1) == 0; judge { print 1 } generate { }";
         assert_eq!(
             canonical_rules(&Source::new("f", text), &Budget::default()).unwrap(),
             "param S={1,' ','#'}\ntake-from-set S if n>1\ngraph g{\"a  #\"->b}\n"

@@ -37,6 +37,7 @@ impl Builder<'_> {
                 let (claim, clauses) = self.phrase(first, Some(begin))?;
                 Declaration::Expect { claim, clauses, span }
             }
+            Rule::generate => Declaration::Generate { body: self.block(first)?, keyword },
             _ => Declaration::Judge { body: self.block(first)?, keyword },
         })
     }

@@ -7,12 +7,13 @@ use super::{Grammar, Rule};
 use crate::base::diagnostic::nearest;
 use crate::base::error::Error;
 use crate::base::text::{Span, plain};
+use crate::language::state::ONLY_INTEGERS;
 
 const RULE_WORDS: [&str; 6] =
     ["take-any", "take-from-set", "split-into-two", "split-into", "octal", "move to"];
-const OTHER_WORDS: [&str; 18] = [
+const OTHER_WORDS: [&str; 19] = [
     "move", "game", "graph", "param", "let", "start", "misere", "loopy", "expect", "judge", "then",
-    "maybe", "unequal", "equal", "smaller", "for", "where", "else",
+    "maybe", "unequal", "equal", "smaller", "for", "where", "else", "generate",
 ];
 const OPERATOR_WORDS: [&str; 3] = ["except", "union", "copies"];
 const STATEMENT_WORDS: [&str; 8] =
@@ -23,6 +24,8 @@ const COMMENT: &str = "a comment starts with `#`";
 const COMPREHENSION: &str = "a set is written `{EXPR for k in SET}`";
 const COORDINATE: &str =
     "a coordinate is `x` (an integer), `x in LO..HI`, or has a kind, as in `xs: list`";
+const NO_COORDINATES: &str = "a game has a coordinate, and `game g { }` has the heap `n`; for a first \
+    move with other rules, write `game opening(n) { move to later(n - k) for k in 1..<n }`";
 const LOOP_CLAUSE: &str = "a loop is written `for k in 1..n`";
 const RULE_EACH: &str = "for a choice of moves, give each rule a line of its own";
 
@@ -65,6 +68,11 @@ impl Slip<'_> {
 
     fn line_has(&self, word: &str) -> bool {
         self.line().split(|c: char| !c.is_alphanumeric()).any(|one| one.eq_ignore_ascii_case(word))
+    }
+
+    fn line_has_a_kind(&self) -> bool {
+        let kind = self.line().rsplit_once(':').map(|(_, kind)| kind.trim().to_lowercase());
+        matches!(kind.as_deref(), Some("list" | "bag" | "set"))
     }
 
     fn after_value(&self) -> bool {
@@ -167,8 +175,9 @@ impl Slip<'_> {
             _ if self.wants(Rule::kw_to) => "write `move to POSITION`",
             _ if self.wants(Rule::kind) => COORDINATE,
             _ if self.wants(Rule::colon) && super::is_name(self.found) => COORDINATE,
-            ")" if self.before.ends_with('(') && self.line_has("game") => {
-                "a game needs a coordinate, even for a first move: `game opening(n) { move to pile(n - 1) }`"
+            ")" if self.before.ends_with('(') && self.line_has("game") => NO_COORDINATES,
+            "of" | "[" | "<" | "(" if self.line_has("game") && self.line_has_a_kind() => {
+                ONLY_INTEGERS
             }
             "(" | "{" if self.before.ends_with("game") => "a game needs a name: `game g(a, b) { }`",
             "in" if self.wants(Rule::assign) => {

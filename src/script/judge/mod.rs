@@ -1,4 +1,5 @@
-//! Runs a `judge` block. Output is held until the block ends, so bad input never yields a winner.
+//! Runs a `judge` or `generate` block. Output is held until the block ends, so bad input never
+//! yields a winner.
 
 mod reader;
 
@@ -8,34 +9,54 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use reader::Reader;
+use smallvec::SmallVec;
 
+use super::queries::Adviser;
+use super::random::Random;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Lease, with_stack};
 use crate::base::text::{Encoding, Input, Span, plain};
 use crate::exact::analysis::Analysis;
-use crate::language::eval::{Evaluator, Frame, List, ListBuilder, Value};
+use crate::language::eval::{Change, Evaluator, Frame, List, ListBuilder, Value};
 use crate::language::program::{Expr, Place, Reading, Statement};
+
+/// What becomes of the params that a block sets.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Params {
+    StaySet,
+    AreRestored,
+}
 
 pub(crate) fn run(
     analysis: &mut Analysis,
     input: &mut dyn Read,
     encoding: Encoding,
+    params: Params,
 ) -> Result<String> {
     let program = Arc::clone(analysis.world.program());
     let judge = program.judge_block()?;
     let input = Input::read("the input", input, encoding, analysis.world.budget())?;
-    let mut run = Run {
-        analysis,
-        reader: Reader::new(&input),
-        frame: Frame::new(),
-        output: String::new(),
-        lease: Lease::default(),
-    };
+    let mut fork = (judge.sets_params && params == Params::AreRestored).then(|| analysis.fork());
+    let mut run = Run::new(fork.as_mut().unwrap_or(analysis), Some(Reader::new(&input)));
     if run.block(&judge.body)? != Break(Leave::Block) {
-        run.reader
-            .finish()
+        (run.reader.map_or(Ok(()), Reader::finish))
             .map_err(|error| error.at(&judge.keyword).label("this block has ended"))?;
     }
+    Ok(run.output)
+}
+
+pub(crate) fn generate(analysis: &mut Analysis, seed: u64, size: i64) -> Result<String> {
+    let program = Arc::clone(analysis.world.program());
+    let generator = program.generator.as_ref().ok_or_else(|| {
+        Error::invalid(format!("{} has no `generate` block", program.source.name)).help(
+            "add one, such as `generate { print size; print [random(1, size) for i in 1..size] }`",
+        )
+    })?;
+    let mut fork = generator.sets_params.then(|| analysis.fork());
+    let mut run = Run::new(fork.as_mut().unwrap_or(analysis), None);
+    (run.random, run.frame) = (Random(seed), vec![Some(Value::Int(size))]);
+    _ = (run.block(&generator.body))
+        .map_err(|error| error.note(format!("with the seed {seed} and the size {size}")))?;
     Ok(run.output)
 }
 
@@ -49,17 +70,28 @@ type Step = Result<ControlFlow<Leave>>;
 
 struct Run<'a> {
     analysis: &'a mut Analysis,
-    reader: Reader<'a>,
+    /// A `generate` block has none.
+    reader: Option<Reader<'a>>,
+    random: Random,
     frame: Frame,
     output: String,
     lease: Lease,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(analysis: &'a mut Analysis, reader: Option<Reader<'a>>) -> Self {
+        let (random, frame, output, lease) = Default::default();
+        Self { analysis, reader, random, frame, output, lease }
+    }
+
+    fn reader(&mut self) -> &mut Reader<'a> {
+        self.reader.as_mut().expect("only a judge reads")
+    }
+
     fn block(&mut self, statements: &[Statement]) -> Step {
         self.analysis.world.budget().tick(1)?;
         for statement in statements {
-            if let leave @ Break(_) = with_stack(|| self.statement(statement))? {
+            if let leave @ Break(_) = self.statement(statement)? {
                 return Ok(leave);
             }
         }
@@ -69,24 +101,23 @@ impl Run<'_> {
     fn statement(&mut self, statement: &Statement) -> Step {
         match statement {
             Statement::Read(reading) => self.read(reading)?,
-            Statement::Let { place, value } => {
-                let value = self.value(value)?;
-                self.set(place, value);
-            }
+            Statement::Let { place, value } => self.assign(place, value)?,
             Statement::Print { values, ends_line } => self.print(values, *ends_line)?,
             Statement::For { places, source, body } => {
-                return self.for_loop(places, source, body).map(after_loop);
+                let flow = with_stack(|| self.for_loop(places, source, body));
+                return flow.map(after_loop).map_err(|error| error.at(&source.span));
             }
             Statement::UntilEof { body, keyword } => {
-                return self.until_eof(body, keyword).map(after_loop);
+                let flow = with_stack(|| self.until_eof(body, keyword));
+                return flow.map(after_loop).map_err(|error| error.at(keyword));
             }
             Statement::If { arms, otherwise } => {
                 for (condition, arm) in arms {
                     if self.truth(condition)? {
-                        return self.block(arm);
+                        return with_stack(|| self.block(arm));
                     }
                 }
-                return self.block(otherwise);
+                return with_stack(|| self.block(otherwise));
             }
             Statement::Break(condition) if self.truth(condition)? => return Ok(Break(Leave::Loop)),
             Statement::Stop(condition) if self.truth(condition)? => return Ok(Break(Leave::Block)),
@@ -130,12 +161,12 @@ impl Run<'_> {
         /// A round may do other work before it reads, but not for ever.
         const MOST_IDLE_ROUNDS: u32 = 1 << 20;
         let mut idle_rounds = 0;
-        while !self.reader.is_at_end() {
-            let (offset, printed) = (self.reader.offset(), self.output.len());
+        while !self.reader().is_at_end() {
+            let (offset, printed) = (self.reader().offset(), self.output.len());
             if let leave @ Break(_) = self.block(body)? {
                 return Ok(leave);
             }
-            idle_rounds = if self.reader.offset() == offset {
+            idle_rounds = if self.reader().offset() == offset {
                 idle_rounds + 1 + (self.output.len() - printed).min(1 << 10) as u32
             } else {
                 0
@@ -150,16 +181,16 @@ impl Run<'_> {
     }
 
     fn read(&mut self, reading: &Reading) -> Result<()> {
-        let mut lengths = Vec::new();
+        let mut lengths = SmallVec::<[_; 2]>::new();
         for length in &reading.lengths {
             let known = length.as_ref().map(|length| {
-                checked_length(self.value(length)?.int(&length.span)?, &self.reader)
+                checked_length(self.value(length)?.int(&length.span)?, self.reader())
                     .map_err(|error| error.at(&length.span))
             });
             lengths.push(known.transpose()?);
         }
-        let value =
-            read_value(&mut self.reader, &lengths, reading.word, self.analysis.world.budget());
+        let reader = self.reader.as_mut().expect("only a judge reads");
+        let value = read_value(reader, &lengths, reading.word, self.analysis.world.budget());
         self.set(
             &reading.place,
             value.map_err(|error| error.at(&reading.span).label("while reading this"))?,
@@ -182,31 +213,64 @@ impl Run<'_> {
         self.lease.cover(self.output.capacity(), self.analysis.world.budget())
     }
 
+    /// A list that is made from the one it replaces is changed in place.
+    fn assign(&mut self, place: &Place, expr: &Expr) -> Result<()> {
+        let old = match place {
+            Place::Param(param) => self.analysis.world.computed(*param),
+            Place::Variable(variable) => self.frame.get(variable.slot).and_then(Option::as_ref),
+        };
+        let Some(Value::List(mut list)) = old.filter(|old| matches!(old, Value::List(_))).cloned()
+        else {
+            return self.value(expr).map(|value| self.set(place, value));
+        };
+        match self.evaluate(|evaluator| evaluator.change(expr, &list))? {
+            Change::To(value) => self.set(place, value),
+            // A param that is given its own value again keeps all that is known under it.
+            Change::By(edits) if edits.is_empty() => self.set(place, list.into()),
+            Change::By(edits) => {
+                self.set(place, Value::Bool(false));
+                let applied = edits.apply(&mut list, self.analysis.world.budget());
+                self.set(place, list.into());
+                applied.map_err(|error| self.placed(error.at(&expr.span)))?;
+            }
+        }
+        Ok(())
+    }
+
     fn set(&mut self, place: &Place, value: Value) {
         match place {
             Place::Param(param) => self.analysis.assign(*param, value),
             Place::Variable(variable) => {
-                self.frame.resize(self.frame.len().max(variable.slot + 1), None);
+                if variable.slot >= self.frame.len() {
+                    self.frame.resize(variable.slot + 1, None);
+                }
                 self.frame[variable.slot] = Some(value);
             }
         }
     }
 
     fn truth(&mut self, condition: &Expr) -> Result<bool> {
-        self.value(condition)?.truth(&condition.span)
+        self.evaluate(|evaluator| evaluator.truth(condition))
     }
 
     fn value(&mut self, expr: &Expr) -> Result<Value> {
-        let mut evaluator = Evaluator::asking(
-            &self.analysis.world,
-            &mut self.analysis.answers,
-            std::mem::take(&mut self.frame),
-        );
-        let value = evaluator.value(expr);
+        self.evaluate(|evaluator| evaluator.value(expr))
+    }
+
+    #[inline]
+    fn evaluate<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<T>) -> Result<T> {
+        let Analysis { world, answers, .. } = &mut *self.analysis;
+        let mut adviser = Adviser { answers: &mut **answers, random: &mut self.random };
+        let mut evaluator = Evaluator::asking(world, &mut adviser, std::mem::take(&mut self.frame));
+        let result = work(&mut evaluator);
         self.frame = evaluator.into_frame();
-        value.map_err(|error| {
-            error.during(&format!("after reading up to line {} of the input", self.reader.line()))
-        })
+        result.map_err(|error| self.placed(error))
+    }
+
+    #[cold]
+    fn placed(&self, error: Error) -> Error {
+        let Some(reader) = &self.reader else { return error };
+        error.during(&format!("after reading up to line {} of the input", reader.line()))
     }
 }
 
@@ -239,6 +303,9 @@ fn read_value(
         };
     };
     let length = length.map_or_else(|| checked_length(reader.int()?, reader), Ok)?;
+    if inner.is_empty() && !word {
+        return reader.ints(length, budget).map(Value::List);
+    }
     let mut list = ListBuilder::new(budget);
     for index in 0..length {
         let item = read_value(reader, inner, word, budget);

@@ -4,7 +4,9 @@ use std::num::IntErrorKind;
 
 use crate::base::diagnostic::abridged;
 use crate::base::error::{Error, Result};
+use crate::base::limits::Budget;
 use crate::base::text::{Input, decimal, is_blank, line_at};
+use crate::language::eval::{List, ListBuilder, Value};
 
 pub(super) struct Reader<'a> {
     input: &'a Input<'a>,
@@ -74,7 +76,40 @@ impl<'a> Reader<'a> {
         Ok(word)
     }
 
+    pub fn ints(&mut self, count: usize, budget: &Budget) -> Result<List> {
+        let mut next = |index: usize| {
+            self.int().map_err(|error| error.note(format!("at item {} of {count}", index + 1)))
+        };
+        // Most rows are short, and need no more than their own allocation.
+        let mut row = [0; 4];
+        if let Some(row) = row.get_mut(..count) {
+            for (index, int) in row.iter_mut().enumerate() {
+                *int = next(index)?;
+            }
+            return List::of_ints(row, budget);
+        }
+        let mut list = ListBuilder::new(budget);
+        (0..count).try_for_each(|index| list.push(Value::Int(next(index)?)))?;
+        list.finish()
+    }
+
+    #[inline]
     pub fn int(&mut self) -> Result<i64> {
+        /// So many digits cannot overflow.
+        const MOST_DIGITS: usize = 18;
+        let rest = &self.text.as_bytes()[self.at..];
+        let digits = rest.iter().take(MOST_DIGITS).take_while(|byte| byte.is_ascii_digit());
+        let (len, value) = digits
+            .fold((0, 0), |(len, value), digit| (len + 1, 10 * value + i64::from(digit - b'0')));
+        if len == 0 || !rest.get(len).is_some_and(u8::is_ascii_whitespace) {
+            return self.unusual_int();
+        }
+        (self.last, self.at) = (self.at, self.at + len + 1);
+        self.skip(true);
+        Ok(value)
+    }
+
+    fn unusual_int(&mut self) -> Result<i64> {
         let word = self.word()?;
         decimal(word).map_err(|cause| {
             let problem = match cause.kind() {

@@ -14,8 +14,10 @@ use proving::Prover;
 
 use crate::base::answer::{Basis, Valued};
 use crate::base::error::Result;
+use crate::base::limits::MeteredVec;
 use crate::base::ranges::index;
 use crate::base::table::Measure;
+use crate::base::value_run::ValueRun;
 use crate::base::values::Values;
 use crate::engine::checkpoint::Checkpoint;
 use crate::engine::heap::HeapTable;
@@ -112,6 +114,18 @@ impl Heaps {
             AnswersFrom::Law(law) => Some((law.block(values, heaps, budget)?, Basis::Proved)),
             AnswersFrom::Explorer => None,
         })
+    }
+
+    /// The same in few words, if a law is known or is proved on the way there.
+    pub fn value_runs(
+        &mut self,
+        world: &World,
+        heaps: &RangeInclusive<i64>,
+        measure: Measure,
+    ) -> Result<Option<MeteredVec<ValueRun>>> {
+        self.reach(world, *heaps.end(), measure)?;
+        let runs = |law: Law| law.runs(self.table.values(), heaps, world.budget());
+        self.law_for(measure).map(runs).transpose()
     }
 
     #[inline]
