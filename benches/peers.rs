@@ -18,6 +18,8 @@ enum Question {
     Table { first: u32, coordinates: usize },
     /// The value of a list of `size` rows of length `size`.
     Square,
+    /// The order of the misère quotient, with heaps up to the size.
+    Quotient,
 }
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,7 @@ enum Peer {
     Cpp,
     /// With its fastest method for the game.
     Ogsolve(&'static str),
+    None,
 }
 
 struct Workload {
@@ -47,6 +50,10 @@ const fn heap(name: &'static str, rules: &'static str, size: u32) -> Workload {
 
 const fn octal(code: &'static str, size: u32, method: &'static str) -> Workload {
     Workload { peer: Peer::Ogsolve(method), ..heap(code, code, size) }
+}
+
+const fn quotient(name: &'static str, code: &'static str, size: u32) -> Workload {
+    Workload { question: Question::Quotient, peer: Peer::None, ..heap(name, code, size) }
 }
 
 const fn grid(name: &'static str, rules: &'static str, first: u32, size: u32) -> Workload {
@@ -79,6 +86,11 @@ const WORKLOADS: &[Workload] = &[
     grid("Wythoff", "wythoff", 0, 999),
     grid("cutting a sheet", SHEET, 2, 1000),
     Workload { question: Question::Square, ..heap("Chomp", "chomp", 10) },
+    quotient("quotient of Kayles", "0.77", 167),
+    quotient("quotient of 0.644", "0.644", 7398),
+    quotient("quotient of 0.07", "0.07", 33),
+    quotient("quotient of 0.26", "0.26", 81),
+    quotient("quotient of 4.7", "4.7", 50),
 ];
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -100,6 +112,10 @@ impl Workload {
             Question::Table { first, coordinates } => {
                 command.args(["table", self.rules, "--summary"]);
                 (vec![format!("{first}..{}", self.size); coordinates], "sum")
+            }
+            Question::Quotient => {
+                command.args(["quotient", self.rules, "--max"]);
+                (vec![self.size.to_string()], "order")
             }
             Question::Square => {
                 command.args(["solve", self.rules]);
@@ -161,7 +177,7 @@ fn main() -> Result<()> {
             Some((peer, theirs)) => {
                 (peer, milliseconds(theirs), format!("{:.2}", theirs.div_duration_f64(ours)))
             }
-            None => ("not installed", String::new(), String::new()),
+            None => ("none", String::new(), String::new()),
         };
         println!(
             "| {} | {} | {peer} | {theirs} | {} | {ratio} |",

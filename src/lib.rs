@@ -47,6 +47,7 @@ pub use base::text::Encoding;
 pub use emit::Language;
 pub use emit::program::Submission;
 pub use engine::period::{Period, Repetition, Search};
+pub use engine::quotient::{Generator, Members, Product, Quotient, Stage, Stop};
 pub use exact::table::{Axis, Table};
 pub use formula::{Formula, Pattern};
 pub use input::variation::{Assignment, Assignments};

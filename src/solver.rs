@@ -17,6 +17,7 @@ use crate::emit::Language;
 use crate::emit::program::{self, Submission};
 use crate::engine::checkpoint::Identity;
 use crate::engine::period::{Period, Search};
+use crate::engine::quotient::Quotient;
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
 use crate::exact::best_move::best_move;
@@ -169,7 +170,8 @@ impl Solver {
         self.analysis.start()
     }
 
-    /// Who wins, and the value.
+    /// Who wins, and the value. Where a misère quotient tells who wins and the value is far harder,
+    /// it is left out. [`Solver::measure`] goes on until it has it.
     pub fn solve(&mut self, position: &Position) -> Result<Verdict> {
         self.ask(position, |answers, world, sum| answers.verdict(world, sum))
     }
@@ -249,6 +251,37 @@ impl Solver {
     /// ```
     pub fn period(&mut self, measure: Measure, search: Search) -> Result<Period> {
         self.analysis.period(measure, search)
+    }
+
+    /// Finds the misère quotient of the selected game's heaps, and proves its period if a theorem
+    /// covers the rules. Given a position, it is of the components that can follow from that. For a
+    /// game that is not on one heap, the position is by default the file's `start`.
+    ///
+    /// Reaching a limit is no error: the last quotient that was verified is given.
+    ///
+    /// ```
+    /// use grundy::{Game, Limits, Search, Solver};
+    ///
+    /// let game = Game::parse("rules", "octal 0.75")?;
+    /// let quotient = Solver::new(&game, Limits::default()).quotient(None, Search::Timed)?;
+    /// assert_eq!((quotient.order(), quotient.losing.len()), (8, 2));
+    /// assert_eq!(quotient.repetition.map(|repetition| repetition.period), Some(2));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn quotient(&self, position: Option<&Position>, search: Search) -> Result<Quotient> {
+        let start = if position.is_some() || self.is_one_heap() { None } else { self.start()? };
+        with_stack(|| {
+            let sum = position.or(start.as_ref()).map(|it| self.analysis.sum_of(it)).transpose()?;
+            self.analysis.quotient(sum.as_ref(), search)
+        })
+    }
+
+    /// The quotient that tells who wins a position under misère play, unless none is of use.
+    pub(crate) fn quotient_behind(&mut self, position: &Position) -> Result<Option<Quotient>> {
+        let main = self.analysis.selected;
+        self.ask(position, |answers, world, sum| {
+            answers.exact_mut().quotient_behind(world, sum, main)
+        })
     }
 
     /// Looks for a formula for the values or the outcomes of the selected game.

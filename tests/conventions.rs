@@ -16,7 +16,8 @@ fn misere_kayles_does_not_follow_its_normal_values() {
 
 #[test]
 fn a_hopeless_misere_search_is_refused_with_the_reason() {
-    let message = grundy(&["solve", "kayles", "1e18", "--misere"]).refused(3);
+    let message =
+        grundy(&["solve", "0.3122", "1e18 and 9", "--misere", "--max-memory", "2M"]).refused(3);
     assert!(message.contains("do not add by xor"), "{message}");
 }
 

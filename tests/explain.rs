@@ -29,7 +29,8 @@ fn each_kind_of_position_has_its_own_reason() {
         (&["game a { take-any } game k { octal 0.77 }", "k(1e9)"], "For k, the Guy-Smith theorem"),
         (&["nim", "1 1", "--misere"], "the last bit flips: the misère value is 1"),
         (&["nim", "1e18 1", "--misere"], "over 5000 moves in all"),
-        (&["kayles", "4 5", "--misere"], "searched as wholes"),
+        (&["kayles", "4 5", "--misere"], "phi(4) * phi(5) = a * c = ac, which is in P"),
+        (&["0.31", "9", "--misere"], "searched as wholes"),
         (&[loopy, "a b"], "∞{1}"),
         (&[loopy, "a"], "some move leaves a drawn one"),
     ] {

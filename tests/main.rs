@@ -17,6 +17,7 @@ mod periods;
 mod pictures;
 mod play;
 mod programs;
+mod quotients;
 mod saved_files;
 #[cfg(unix)]
 mod signals;

@@ -121,13 +121,6 @@ impl Of {
             Self::Outcome => Measure::Outcome,
         }
     }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sg => "sg",
-            Self::Outcome => "outcome",
-        }
-    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

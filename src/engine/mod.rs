@@ -6,4 +6,5 @@ pub(crate) mod explore;
 pub(crate) mod grid;
 pub(crate) mod heap;
 pub(crate) mod period;
+pub(crate) mod quotient;
 pub(crate) mod shape;

@@ -14,6 +14,7 @@ use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
 use crate::base::value_run::ValueRun;
 use crate::engine::explore::{Remoteness, Whole};
+use crate::engine::quotient::Quotient;
 use crate::language::eval::World;
 use crate::language::position::Move;
 use crate::language::program::GameId;
@@ -88,6 +89,15 @@ impl Engines {
 
     pub(super) fn remoteness(&mut self, world: &World, position: &Sum) -> Result<Remoteness> {
         self.ask(world, position, |way, cx| way.remoteness(cx, position))
+    }
+
+    pub fn quotient_behind(
+        &mut self,
+        world: &World,
+        position: &Sum,
+        main: GameId,
+    ) -> Result<Option<Quotient>> {
+        self.ask(world, position, |way, cx| way.quotient(cx, position, main))
     }
 
     /// The engine for a game on one heap of a known shape, unless the definition must answer.
@@ -181,7 +191,8 @@ impl Answers for Engines {
     ) -> Result<(Entry, Basis)> {
         match measure {
             Measure::Value => {
-                let Verdict { outcome, value, infinite, basis } = self.verdict(world, position)?;
+                let Verdict { outcome, value, infinite, basis } =
+                    self.ask(world, position, |way, cx| way.verdict_with_value(cx, position))?;
                 let entry = value.map(Entry::Value).or(infinite.map(Entry::Infinite));
                 Ok((entry.unwrap_or(Entry::Outcome(outcome)), basis))
             }

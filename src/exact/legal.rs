@@ -48,10 +48,9 @@ impl Analysis {
 
     fn count_options(&mut self, part: Part, most: usize) -> Result<usize> {
         if let Some(heaps) = self.answers.exact_mut().heaps(&self.world, part.game)?
-            && let Some(first) =
-                heaps.choices(&self.world, part.state[0], None, self.selected, most)?
+            && let Some(listing) = heaps.listing(part.state[0], None)
         {
-            return Ok(first.len());
+            return Ok(listing.first(&self.world, self.selected, most)?.len());
         }
         let (mut options, mut lease, mut largest) = (HashSet::default(), Lease::default(), 0);
         self.world.for_each_move(part.game, part.state, &mut |option, _| {

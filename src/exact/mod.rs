@@ -11,5 +11,6 @@ pub(crate) mod moves;
 mod normal;
 mod periods;
 mod play;
+mod quotients;
 pub(crate) mod table;
 mod tables;

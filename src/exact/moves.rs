@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::normal::Normal;
-use super::normal::heaps::Heaps;
+use super::normal::heaps::{Heaps, Listing};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Lease, MeteredVec};
 use crate::language::eval::{CONTINUE, World};
@@ -121,6 +121,12 @@ impl<'a> MoveCollector<'a> {
         Self { main, most: Some(most), ..Self::counting(world, position) }
     }
 
+    /// Forgets what has been added, and goes back to before the first component.
+    pub fn start_again(&mut self) {
+        *self =
+            Self { main: self.main, most: self.most, ..Self::counting(self.world, self.position) };
+    }
+
     pub fn position(&self) -> &'a Sum {
         self.position
     }
@@ -186,16 +192,17 @@ impl<'a> MoveCollector<'a> {
     /// Adds a heap's options, or those with the `wanted` value, without going through them. Tells
     /// whether it could.
     pub fn add_by_shape(&mut self, heaps: &Heaps, wanted: Option<u64>) -> Result<bool> {
-        let (world, heap) = (self.world, self.part().state[0]);
-        let added = match (self.most, wanted) {
-            (None, Some(wanted)) => {
-                heaps.count_choices(world, heap, wanted)?.map(|each| self.add_count(each))
-            }
-            _ => {
-                heaps.choices(world, heap, wanted, self.main, self.room())?.map(|it| self.add(&it))
-            }
-        };
-        Ok(added.transpose()?.is_some())
+        let listing = heaps.listing(self.part().state[0], wanted);
+        listing.map_or(Ok(false), |listing| self.add_listed(&listing).map(|()| true))
+    }
+
+    pub fn add_listed(&mut self, listing: &Listing) -> Result<()> {
+        if self.most.is_none()
+            && let Some(each) = listing.count(self.world.budget())?
+        {
+            return self.add_count(each);
+        }
+        self.add(&listing.first(self.world, self.main, self.room())?)
     }
 
     fn add_count(&mut self, each: u128) -> Result<()> {

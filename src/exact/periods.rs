@@ -16,6 +16,7 @@ use crate::exact::engines::Engines;
 use crate::exact::play::misere_rows::past_the_last_end;
 use crate::language::eval::World;
 use crate::language::program::GameId;
+use crate::language::sum::Sum;
 
 /// Theorems index rows by heap, which is not worth the filler for a game that starts higher.
 const HIGHEST_LOWEST_HEAP: i64 = 1 << 24;
@@ -25,14 +26,20 @@ impl Analysis {
         if !matches!(measure, Measure::Value | Measure::Outcome) {
             return Err(Error::invalid("a period is of the values or of the outcomes"));
         }
+        self.heaps_to(search)?;
         let heaps = self.heap_range()?;
-        if let Search::UpTo(most) = search
-            && most < *heaps.start()
-        {
-            return Err(Error::invalid(format!("there is no heap up to {most}"))
-                .note(format!("the least heap of this game is {}", heaps.start())));
-        }
         self.work_on(self.selected, |it| it.find_period(heaps, measure, search))
+    }
+
+    /// The heaps that a search may go through.
+    pub(super) fn heaps_to(&self, search: Search) -> Result<RangeInclusive<i64>> {
+        let (lowest, highest) = self.heap_range()?.into_inner();
+        let most = search.last_heap().unwrap_or(highest);
+        if most < lowest {
+            return Err(Error::invalid(format!("there is no heap up to {most}"))
+                .note(format!("the least heap of this game is {lowest}")));
+        }
+        Ok(lowest..=most.min(highest))
     }
 
     pub fn is_one_heap(&self) -> bool {
@@ -140,6 +147,13 @@ impl Source for Tabulated<'_> {
 
     fn values(&self) -> &Values {
         &self.row
+    }
+
+    fn proved(&mut self, len: usize, world: &World) -> Result<Option<Period>> {
+        let (game, Subject { origin, measure, .. }) = (self.game, self.subject);
+        let last = origin + (len - 1) as i64;
+        let heap = Sum::of(game, &[last], world.budget())?;
+        self.engines.ask(world, &heap, |way, cx| way.period(cx, game, last, measure))
     }
 }
 

@@ -22,13 +22,16 @@ impl Game {
     pub fn code_in(word: &str) -> Option<String> {
         let word = plain(word).trim().to_owned();
         let (before, after) = word.split_once('.')?;
-        // After a letter, only what could be a code is taken for one: `c.txt` is a file.
-        let is_digit = match before.as_bytes() {
-            [] | [b'0'..=b'9'] => char::is_ascii_alphanumeric,
-            [letter] if letter.is_ascii_hexdigit() => char::is_ascii_hexdigit,
-            _ => return None,
+        let is_made_of = |text: &str, is_digit: fn(&char) -> bool| {
+            let is_space = |c| c == ' ' && text.contains('{');
+            text.chars().all(|c| is_digit(&c) || "[]{},+!?=*&;".contains(c) || is_space(c))
         };
-        let is_code = after.chars().all(|c| is_digit(&c) || "[]".contains(c));
+        // After a letter, only what could be a code is taken for one: `c.txt` is a file.
+        let is_code = match before.as_bytes() {
+            [] | [b'0'..=b'9'] => is_made_of(after, char::is_ascii_alphanumeric),
+            [_, _, ..] if before.contains(char::is_lowercase) => false,
+            _ => is_made_of(&[before, after].concat(), char::is_ascii_hexdigit),
+        };
         (is_code && after != "game" && word != ".").then_some(word)
     }
 

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
 use crate::base::number::saturating_usize;
 use crate::base::remedy::Remedy;
-use crate::base::table::Measure;
+use crate::base::table::{Entry, Measure};
 use crate::exact::answers::Answers;
 use crate::language::eval::{List, ListBuilder, Oracle, Question, Value, World};
 use crate::language::position::Move;
@@ -32,6 +32,13 @@ impl Oracle for Adviser<'_> {
             Query::Loses => is(Outcome::Loss, answers, question),
             Query::Draws => is(Outcome::Draw, answers, question),
             Query::Sg => integer(value(answers, world, question)?),
+            Query::Genus => {
+                question.list_ranges(budget)?;
+                match answers.measure(world, &question.position, Measure::Genus)?.0 {
+                    Entry::Genus(genus) => Value::text(genus.to_string(), budget),
+                    _ => unreachable!("a genus was asked for"),
+                }
+            }
             Query::CountWinningMoves => {
                 integer(answers.count_winning_moves(world, &question.position)?)
             }
@@ -74,9 +81,10 @@ fn value(answers: &mut dyn Answers, world: &World, mut question: Question) -> Re
             Ok(())
         })?;
     }
-    let verdict = answers.verdict(world, &question.position)?;
-    let value = verdict.value.ok_or_else(|| no_value(verdict.basis, world))?;
-    Ok(of_ranges ^ u64::from(value))
+    match answers.measure(world, &question.position, Measure::Value)? {
+        (Entry::Value(value), _) => Ok(of_ranges ^ u64::from(value)),
+        (_, basis) => Err(no_value(basis, world)),
+    }
 }
 
 /// The error for an answer that tells only who wins.

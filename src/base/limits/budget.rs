@@ -176,6 +176,13 @@ impl Budget {
         self.limits.timeout.map_or(SEARCH_TIME, |timeout| left(timeout).mul_f32(0.9))
     }
 
+    /// For work that may be left out: it must not run into the timeout, and has no other end.
+    pub fn all_but_the_last_moment(&self) -> Allowance {
+        self.limits
+            .timeout
+            .map_or(Allowance::Steps(u64::MAX), |_| Allowance::Time(self.search_time()))
+    }
+
     /// Says how far the work has come. Cheap: the observer hears of it at a later tick.
     #[inline]
     pub fn report(&self, unit: &'static str, done: u64, total: Option<u64>) {

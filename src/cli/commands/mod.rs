@@ -12,6 +12,7 @@ mod pattern;
 mod period;
 mod play;
 mod plot;
+mod quotient;
 mod run;
 mod show;
 mod solve;
@@ -38,6 +39,7 @@ pub enum Command {
     Check(check::Check),
     Test(test::Test),
     Period(period::PeriodCommand),
+    Quotient(quotient::QuotientCommand),
     Pattern(pattern::PatternCommand),
     Sweep(sweep::Sweep),
     Plot(plot::Plot),
@@ -62,6 +64,7 @@ impl Command {
             Self::Check(command) => command.run(session),
             Self::Test(command) => command.run(session),
             Self::Period(command) => command.run(session),
+            Self::Quotient(command) => command.run(session),
             Self::Pattern(command) => command.run(session),
             Self::Sweep(command) => command.run(session),
             Self::Plot(command) => command.run(session),

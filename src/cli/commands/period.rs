@@ -1,8 +1,7 @@
 //! `grundy period`
 
+use grundy::Search;
 use grundy::report::PeriodReport;
-use grundy::{Period, Search};
-use serde_json::{Map, Value, json};
 
 use crate::args::{FormatArgs, GameArgs, Of};
 use crate::checkpoint::CheckpointArgs;
@@ -19,40 +18,29 @@ use crate::session::Session;
 pub struct PeriodCommand {
     #[command(flatten)]
     game: GameArgs,
-    #[command(flatten)]
-    search: SearchArgs,
+    /// What should repeat
+    #[arg(long, default_value = "sg")]
+    of: Of,
+    /// The largest heap to compute [default: as many as 10 seconds allow]
+    #[arg(long, value_name = "N", value_parser = heap)]
+    max: Option<i64>,
     #[command(flatten)]
     checkpoint: CheckpointArgs,
     #[command(flatten)]
     format: FormatArgs,
 }
 
-#[derive(clap::Args, Clone, Copy)]
-pub struct SearchArgs {
-    /// What should repeat
-    #[arg(long, default_value = "sg")]
-    pub of: Of,
-    /// The largest heap to compute [default: as many as 10 seconds allow]
-    #[arg(long, value_name = "N", value_parser = heap)]
-    pub max: Option<i64>,
-}
-
-fn heap(text: &str) -> Result<i64, String> {
+pub fn heap(text: &str) -> Result<i64, String> {
     numbers::natural(text).map(|heap| i64::try_from(heap).unwrap_or(i64::MAX))
 }
 
 impl PeriodCommand {
     pub fn run(&self, session: &mut Session) -> Result {
         let (_, mut solver) = session.open(&self.game)?;
-        let SearchArgs { of, max } = self.search;
-        let search = max.map_or(Search::Timed, Search::UpTo);
+        let (of, search) = (self.of, self.max.map_or(Search::Timed, Search::UpTo));
         let period =
             self.checkpoint.around(&mut solver, |solver| solver.period(of.measure(), search))?;
         session.conclude(&mut solver);
         session.show(&PeriodReport::new(period, of.measure()), &self.format)
     }
-}
-
-pub fn fields(period: &Period, of: Of) -> Map<String, Value> {
-    json!(PeriodReport::new(*period, of.measure())).as_object().cloned().unwrap_or_default()
 }

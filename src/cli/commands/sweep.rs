@@ -11,27 +11,30 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use clap::ValueEnum;
 use family::{Family, Member, Shard};
-use grundy::{Search, Solver};
+use grundy::report::{PeriodReport, QuotientReport};
+use grundy::{Measure, Search, Solver};
 use indicatif::{ProgressBar, ProgressStyle};
 use log::Log;
 use serde_json::{Map, Value, json};
 
-use super::period::{self, SearchArgs};
+use super::period;
 use crate::args::GameArgs;
 use crate::failure::{Exit, Failure, Result};
 use crate::session::Session;
 
-/// How long each member is searched when there is no `--max`.
+/// How long each member is searched when there is no `--max`, or its growth may never end.
 const TIME_EACH: Duration = Duration::from_secs(10);
 /// A line for a file waits this long for those before it. Then keeping it matters more than order.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Find the period of every game in a family, on all cores, as one line of JSON each
+/// Find the period or the quotient of every game in a family, on all cores, as one line of JSON each
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy sweep '0.??' --max 2000
   grundy sweep set_nim --vary 'S in subsets(1..12, 3)' -o sets.jsonl
+  grundy sweep '0.1??' --of quotient --max 200
   grundy sweep '0.????' --max 1e5 --shard 3/16 -o part3.jsonl")]
 pub struct Sweep {
     #[command(flatten)]
@@ -47,6 +50,26 @@ pub struct Sweep {
     /// Add the lines to this file, and skip the games that it has already
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+struct SearchArgs {
+    /// What to look for
+    #[arg(long, default_value = "sg")]
+    of: Sought,
+    /// The largest heap to compute [default: as many as 10 seconds allow]
+    #[arg(long, value_name = "N", value_parser = period::heap)]
+    max: Option<i64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Sought {
+    /// A period of the Sprague-Grundy values
+    Sg,
+    /// A period of who wins
+    Outcome,
+    /// The misère quotient, in at most 10 seconds each
+    Quotient,
 }
 
 /// A member's line, or why it has none.
@@ -91,9 +114,10 @@ impl Sweep {
 
     /// The fields that all lines share, by which a file shows that it is of this sweep.
     fn settings(&self, fingerprint: u32) -> Map<String, Value> {
-        let play = if self.game.setup.misere { "-misere" } else { "" };
+        let is_misere = self.game.setup.misere || self.search.of == Sought::Quotient;
+        let play = if is_misere { "-misere" } else { "" };
         let fields = [
-            ("of", json!(self.search.of.name())),
+            ("of", json!(self.search.of.to_possible_value().as_ref().map(|of| of.get_name()))),
             ("max", json!(self.search.max)),
             ("setup", json!(format!("{fingerprint:08x}{play}"))),
             ("format", json!(log::FORMAT)),
@@ -118,9 +142,17 @@ fn line_for(
     SearchArgs { of, max }: SearchArgs,
     settings: &Map<String, Value>,
 ) -> Result<Map<String, Value>> {
-    let found = solver.period(of.measure(), max.map_or(Search::For(TIME_EACH), Search::UpTo))?;
     let mut line = member.label();
-    line.extend(period::fields(&found, of));
+    if of == Sought::Quotient {
+        let search = max.map_or(Search::For(TIME_EACH), |max| Search::UpToWithin(max, TIME_EACH));
+        line.extend(QuotientReport::new(solver.quotient(None, search)?).outline());
+    } else {
+        let measure = if of == Sought::Sg { Measure::Value } else { Measure::Outcome };
+        let found = solver.period(measure, max.map_or(Search::For(TIME_EACH), Search::UpTo))?;
+        line.extend(
+            json!(PeriodReport::new(found, measure)).as_object().cloned().unwrap_or_default(),
+        );
+    }
     line.extend(settings.clone());
     Ok(line)
 }

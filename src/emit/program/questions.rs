@@ -39,6 +39,7 @@ impl Translator<'_> {
                 Query::ValueCounts | Query::CountLosing | Query::CountWinning => {
                     return Err(refusal("a program cannot count states", place));
                 }
+                Query::Genus => return Err(refusal("a program cannot tell a genus", place)),
                 Query::Sg => this.value(position, place)?,
                 _ if this.is_misere => {
                     return Err(refusal(

@@ -60,7 +60,7 @@ impl<T: Copy> Memo<T> {
         result.map(|()| self.get(root).expect("the walk ends at its root"))
     }
 
-    fn get(&self, node: Node) -> Option<T> {
+    pub fn get(&self, node: Node) -> Option<T> {
         match self.slots.get(node as usize) {
             Some(&Slot::Done(value)) => Some(value),
             _ => None,

@@ -15,11 +15,14 @@ mod whole;
 
 pub(crate) use explorer::{Explorer, Known};
 pub(crate) use loopy::{Located, LoopyExplorer, Sums};
+pub(crate) use memo::{Memo, Recurrence};
 pub(crate) use mex::Mex;
 pub(crate) use misere::{MisereExplorer, Profile, Temper};
+pub(crate) use positions::{Node, Positions};
 pub(crate) use reach::{BYTES_PER_SEARCHED_STATE, check_reach};
 pub(crate) use reference::Reference;
 pub(crate) use remoteness::Remoteness;
+pub(crate) use store::Store;
 pub(crate) use whole::Whole;
 
 use crate::base::error::Error;

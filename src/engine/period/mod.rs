@@ -52,7 +52,13 @@ pub struct Repetition {
     pub saltus: u64,
 }
 
-/// How far to look for a period. Every search ends early once it has a proof.
+impl From<Cycle> for Repetition {
+    fn from(Cycle { start, period, saltus }: Cycle) -> Self {
+        Self { preperiod: start as i64, period: period as u64, saltus }
+    }
+}
+
+/// How far to look for a period or a quotient. Every search ends early once it has a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Search {
@@ -65,4 +71,15 @@ pub enum Search {
     Timed,
     /// For this long, or until memory is full.
     For(Duration),
+    /// Up to and including this heap, but for no longer than this.
+    UpToWithin(i64, Duration),
+}
+
+impl Search {
+    pub(crate) fn last_heap(self) -> Option<i64> {
+        match self {
+            Self::UpTo(heap) | Self::UpToWithin(heap, _) => Some(heap),
+            _ => None,
+        }
+    }
 }

@@ -24,6 +24,11 @@ pub(crate) trait Source {
     fn extend(&mut self, len: usize, world: &World) -> Result<()>;
 
     fn values(&self) -> &Values;
+
+    /// A period that its own means prove from no more than the first `len` items.
+    fn proved(&mut self, _len: usize, _: &World) -> Result<Option<Period>> {
+        Ok(None)
+    }
 }
 
 /// What a [`Source`]'s row stands for.
@@ -41,24 +46,22 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub fn search(&self, source: &mut dyn Source, search: Search, world: &World) -> Result<Period> {
-        let total = match search {
-            Search::UpTo(heap) => Some(self.len_through(heap) as u64),
-            _ => None,
-        };
+        let total = search.last_heap().map(|heap| self.len_through(heap) as u64);
         world.budget().toward(total, || match search {
             Search::Brief => self.search_briefly(source, world),
             Search::UpTo(heap) => self.search_up_to(source, heap, world),
             Search::Timed => self.search_for(source, world.budget().search_time(), world),
             Search::For(time) => self.search_for(source, time, world),
+            Search::UpToWithin(heap, time) => {
+                Self { highest: self.highest.min(heap), ..*self }.search_for(source, time, world)
+            }
         })
     }
 
     fn search_up_to(&self, source: &mut dyn Source, heap: i64, world: &World) -> Result<Period> {
         let (end, mut searched) = (self.len_through(heap), 0);
         for len in self.lengths(source.values().len(), end, 4) {
-            let proof = (source.extend(len, world))
-                .and_then(|()| self.prove(source.values(), len, world.budget()));
-            match proof {
+            match self.reach(source, len, world) {
                 Ok(Some(proved)) => return Ok(proved),
                 Ok(None) => searched = len.saturating_sub(self.first()),
                 Err(error) if error.kind() == ErrorKind::Limit && searched > 0 => {
@@ -76,8 +79,7 @@ impl Subject {
         let end = self.len_through(self.highest).min(self.first().saturating_add(most));
         let attempt = budget.within(Allowance::Steps(BRIEF_STEPS), || {
             for len in self.lengths(0, end, 1) {
-                source.extend(len, world)?;
-                if let Some(proved) = self.prove(source.values(), len, budget)? {
+                if let Some(proved) = self.reach(source, len, world)? {
                     return Ok(Some(proved));
                 }
                 reached = len;
@@ -97,10 +99,7 @@ impl Subject {
         for len in self.lengths(source.values().len(), end, 4) {
             let kept_back = LAST_LOOK_PER_VALUE.mul_f64((len - self.first()) as f64).min(time / 4);
             let left = time.saturating_sub(started.elapsed() + kept_back);
-            let attempt = budget.within(Allowance::Time(left), || {
-                source.extend(len, world)?;
-                self.prove(source.values(), len, budget)
-            });
+            let attempt = budget.within(Allowance::Time(left), || self.reach(source, len, world));
             match attempt {
                 Ok(Some(Some(proved))) => return Ok(proved),
                 Ok(Some(None)) => reached = len,
@@ -116,6 +115,15 @@ impl Subject {
         let (values, len) = (source.values(), source.values().len().min(end));
         let proved = if len > reached { self.prove(values, len, budget)? } else { None };
         proved.map_or_else(|| self.observe(values, len, budget), Ok)
+    }
+
+    /// Makes the row this long, and looks for a proof.
+    fn reach(&self, source: &mut dyn Source, len: usize, world: &World) -> Result<Option<Period>> {
+        source.extend(len, world)?;
+        match self.prove(source.values(), len, world.budget())? {
+            None => source.proved(len, world),
+            proved => Ok(proved),
+        }
     }
 
     /// The index of the lowest heap.

@@ -136,6 +136,22 @@ impl MiserePlay {
         large.map(|(size, part)| Ok((size, sum.without(part, cx.world.budget())?))).transpose()
     }
 
+    /// Whether a row or Conway's rule gives the position's value, or its genus.
+    pub fn needs_no_search(
+        &mut self,
+        cx: &mut Context,
+        sum: &Sum,
+        for_genus: bool,
+    ) -> Result<bool> {
+        if let Some(Part { game, state: &[heap], .. }) = sum.lone().filter(|_| !for_genus)
+            && self.row(cx, game, heap)?.is_some()
+        {
+            return Ok(true);
+        }
+        let profile = self.profile(cx, sum)?;
+        Ok(if for_genus { profile.is_tame() } else { profile.misere_value().is_some() })
+    }
+
     fn value(&mut self, cx: &mut Context, position: &Sum) -> Result<Valued> {
         let profile = self.profile(cx, position)?;
         let value = match profile.misere_value() {

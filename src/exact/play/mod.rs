@@ -7,6 +7,7 @@ pub(super) mod misere_rows;
 #[cfg(test)]
 mod model;
 mod normal;
+mod quotient;
 mod reference;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,8 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::genus::Genus;
 use crate::base::table::{Cells, Measure};
 use crate::engine::explore::{Remoteness, Whole};
+use crate::engine::period::Period;
+use crate::engine::quotient::Quotient;
 use crate::language::eval::World;
 use crate::language::position::Move;
 use crate::language::program::GameId;
@@ -48,6 +51,11 @@ pub(super) trait WayOfPlay: Send {
     fn takes(&mut self, cx: &mut Context, games: Games) -> Result<bool>;
 
     fn verdict(&mut self, cx: &mut Context, position: &Sum) -> Result<Verdict>;
+
+    /// Goes on looking for the value where [`WayOfPlay::verdict`] would settle for who wins.
+    fn verdict_with_value(&mut self, cx: &mut Context, position: &Sum) -> Result<Verdict> {
+        self.verdict(cx, position)
+    }
 
     fn outcome(&mut self, cx: &mut Context, position: &Sum) -> Result<(Outcome, Basis)> {
         self.verdict(cx, position).map(|verdict| (verdict.outcome, verdict.basis))
@@ -86,6 +94,22 @@ pub(super) trait WayOfPlay: Send {
         Ok(None)
     }
 
+    /// A period of lone heaps that it proves by its own means, from those up to `_last_heap`.
+    fn period(
+        &mut self,
+        _: &mut Context,
+        _: GameId,
+        _last_heap: i64,
+        _: Measure,
+    ) -> Result<Option<Period>> {
+        Ok(None)
+    }
+
+    /// The misère quotient that tells who wins a position, if it has one or soon can.
+    fn quotient(&mut self, _: &mut Context, _: &Sum, _main: GameId) -> Result<Option<Quotient>> {
+        Ok(None)
+    }
+
     /// Drops what it knows of a game whose rules have changed.
     fn forget(&mut self, _: GameId) {}
 
@@ -110,7 +134,7 @@ pub(super) fn ways(world: &World, misere: bool, is_reference: bool) -> Vec<Box<d
         ways.push(Box::new(reference::ReferencePlay::default()));
     }
     ways.push(Box::new(normal::NormalPlay));
-    ways.push(Box::new(misere::MiserePlay::default()));
+    ways.push(Box::new(quotient::QuotientPlay::default()));
     ways
 }
 

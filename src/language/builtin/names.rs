@@ -1,6 +1,6 @@
 //! The built-in names that are not functions of values: endless sets, and questions about positions.
 
-use crate::language::program::Type::{self, Bool, Int, List};
+use crate::language::program::Type::{self, Bool, Int, List, Text};
 
 fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, found)| found)
@@ -38,6 +38,7 @@ impl Sequence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Query {
     Sg,
+    Genus,
     Wins,
     Loses,
     Draws,
@@ -51,6 +52,7 @@ pub(crate) enum Query {
 impl Query {
     pub const NAMES: &[(&str, Self)] = &[
         ("sg", Self::Sg),
+        ("genus", Self::Genus),
         ("wins", Self::Wins),
         ("loses", Self::Loses),
         ("draws", Self::Draws),
@@ -72,6 +74,7 @@ impl Query {
             Self::Sg | Self::CountWinningMoves | Self::CountLosing | Self::CountWinning => Int,
             Self::Wins | Self::Loses | Self::Draws => Bool,
             Self::WinningMoves | Self::ValueCounts => List,
+            Self::Genus => Text,
         }
     }
 

@@ -2,7 +2,7 @@
 //! know how a rule was spelt.
 
 use super::memory::LITERAL_BYTES;
-use super::octal::{Code, Digits};
+use super::octal::{self, Code, Stretch};
 use super::scope::Scope;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
@@ -42,7 +42,7 @@ impl Scope<'_> {
             Head::Split(split) => writer.split(&writer.heap(), split)?,
             Head::Octal { code, span } => {
                 // Each bit of a digit becomes a literal, which is copied once.
-                writer.scope.charge(code.len() * 2 * Code::BITS as usize * LITERAL_BYTES)?;
+                writer.scope.charge(code.len() * 2 * octal::BITS_PER_LETTER * LITERAL_BYTES)?;
                 writer.code(&Code::parse(code).map_err(|error| error.at(span))?)
             }
             Head::MoveTo(_) | Head::TakeItems { .. } => unreachable!("these are not for heaps"),
@@ -180,61 +180,81 @@ impl Writer<'_, '_> {
     }
 
     fn many_parts(&mut self, total: &Expr, parts: Expr, unequal: bool) {
+        let heaps = self.partition(total, parts, unequal);
+        self.offer_each(heaps);
+    }
+
+    /// Loops over the ways to split `total`, and gives the list of the parts.
+    fn partition(&mut self, total: &Expr, parts: Expr, unequal: bool) -> Expr {
         let variable = self.scope.bind_hidden("heaps", Type::List);
         let heaps = self.node(Node::Local(variable.slot));
         self.clauses.push(Clause::Partition { variable, total: total.clone(), parts, unequal });
+        heaps
+    }
+
+    fn offer_each(&mut self, heaps: Expr) {
         let target = self.scope.each_of(heaps, self.game);
         self.offer(target);
     }
 
-    /// One move per bit of a digit, for all the amounts whose digits have it.
+    /// One move for each thing that may be left, for all the amounts whose digits allow it.
     fn code(&mut self, code: &Code) {
-        for digits in code.digits() {
-            for parts in 0..Code::BITS {
+        for stretch in &code.stretches {
+            for (&remainder, places) in &stretch.places {
                 let outer = self.scope.variables.len();
                 self.clauses.clear();
-                if let Some(amount) = self.amounts_leaving(&digits, parts) {
-                    self.leave(self.arith(Subtract, self.heap(), amount), parts);
-                }
+                let amount = self.amounts_at(stretch, places);
+                self.leave(self.arith(Subtract, self.heap(), amount), remainder);
                 self.scope.variables.truncate(outer);
             }
         }
     }
 
-    /// Loops over the amounts that may leave this many heaps, if there are any.
-    fn amounts_leaving(&mut self, digits: &Digits, parts: u32) -> Option<Expr> {
-        let allowed = digits.places_with_bit(parts);
-        if allowed.is_empty() {
-            return None;
-        }
+    /// Loops over the amounts that some places of a stretch stand for.
+    fn amounts_at(&mut self, stretch: &Stretch, places: &[i64]) -> Expr {
         let listed =
-            self.node(Node::Set(allowed.iter().map(|&place| Item::One(self.int(place))).collect()));
-        if !digits.repeats {
+            self.node(Node::Set(places.iter().map(|&place| Item::One(self.int(place))).collect()));
+        if !stretch.repeats {
             let amounts = self.node(Node::Builtin(Builtin::Upto, vec![listed, self.heap()]));
-            return Some(self.each("amount", amounts));
+            return self.each("amount", amounts);
         }
-        let amount = self.each("amount", self.range(self.int(digits.first_place), self.heap()));
-        if allowed.len() < digits.values.len() {
-            let offset = self.arith(Subtract, amount.clone(), self.int(digits.first_place));
-            let in_cycle = self.arith(Remainder, offset, self.int(digits.values.len() as i64));
-            let place = self.arith(Arith::Add, in_cycle, self.int(digits.first_place));
+        let amount = self.each("amount", self.range(self.int(stretch.first_place), self.heap()));
+        if places.len() < stretch.len {
+            let offset = self.arith(Subtract, amount.clone(), self.int(stretch.first_place));
+            let in_cycle = self.arith(Remainder, offset, self.int(stretch.len as i64));
+            let place = self.arith(Arith::Add, in_cycle, self.int(stretch.first_place));
             self.clauses.push(Clause::If(
                 self.node(Node::Compare(Box::new(place), vec![(Comparison::In, listed)])),
             ));
         }
-        Some(amount)
+        amount
     }
 
-    /// Leaves `rest` as this many non-empty heaps.
-    fn leave(&mut self, rest: Expr, parts: u32) {
-        match parts {
-            0 | 1 => {
-                let relation = if parts == 0 { Relation::Equal } else { Relation::Greater };
+    /// Leaves `rest` as non-empty heaps.
+    fn leave(&mut self, rest: Expr, octal::Remainder { heaps, or_more, sizes }: octal::Remainder) {
+        use octal::Sizes::{Any, Equal, NotAllEqual, Unequal};
+        let mut count = self.int(heaps.into());
+        if or_more || sizes == Equal {
+            let counts = if or_more { self.node(Node::From(Box::new(count))) } else { count };
+            let counts = Node::Builtin(Builtin::PartCounts, vec![counts, rest.clone()]);
+            count = self.each("parts", self.node(counts));
+        }
+        match (heaps, sizes) {
+            (0 | 1, _) => {
+                let relation = if heaps == 0 { Relation::Equal } else { Relation::Greater };
                 self.require(rest.clone(), relation, self.int(0));
                 self.offer(self.state(rest));
             }
-            2 => self.two_parts(&rest, false),
-            _ => self.many_parts(&rest, self.int(parts.into()), false),
+            (2, Any | Unequal) if !or_more => self.two_parts(&rest, sizes == Unequal),
+            (_, Any | Unequal) => self.many_parts(&rest, count, sizes == Unequal),
+            (_, Equal) => self.equal_parts(&rest, count),
+            (_, NotAllEqual) => {
+                let parts = self.partition(&rest, count.clone(), false);
+                // They ascend, so they are all equal just when the first is their mean.
+                let least = self.node(Node::Index(Box::new(parts.clone()), Box::new(self.int(0))));
+                self.require(self.arith(Arith::Multiply, least, count), Relation::Less, rest);
+                self.offer_each(parts);
+            }
         }
     }
 

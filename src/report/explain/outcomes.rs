@@ -8,10 +8,11 @@ use crate::base::answer::{Basis, Outcome, Verdict};
 use crate::base::error::Result;
 use crate::base::genus::Genus;
 use crate::base::table::{Entry, Measure};
+use crate::engine::quotient::Quotient;
 use crate::language::position::Position;
 use crate::report::positions::alone;
 use crate::report::styled::{Style, Text};
-use crate::report::words;
+use crate::report::{quotient, words};
 use crate::solver::Solver;
 
 const MOST_LISTED: usize = 12;
@@ -27,7 +28,9 @@ pub fn explain(
             "Under misère play the player who cannot move wins, and the values of a sum's parts do \
              not add by xor.",
         );
-        if verdict.basis != Basis::Proved || !as_nim(sheet, solver, position, verdict)? {
+        if let Some(found) = solver.quotient_behind(position)? {
+            as_product(sheet, &found);
+        } else if verdict.basis != Basis::Proved || !as_nim(sheet, solver, position, verdict)? {
             sheet.paragraph(
                 "So positions are searched as wholes. One is won if it has no move, or has a move to \
                  a lost one. It is lost if it has moves and they all lead to won ones.",
@@ -44,6 +47,21 @@ pub fn explain(
         sheet.paragraph("These outcomes rest on a conjectured formula, which is not proved.");
     }
     list_moves(sheet, solver, position, verdict.outcome)
+}
+
+fn as_product(sheet: &mut Sheet, found: &Quotient) {
+    const MOST_ELEMENTS_SHOWN: usize = 64;
+    sheet.paragraph(&format!(
+        "Instead, each part has an element phi of the misère quotient Q, and a sum is \
+         lost just when the product is in P. Here Q has order {}, and is verified for {}.",
+        found.order(),
+        quotient::extent(found),
+    ));
+    if found.order() <= MOST_ELEMENTS_SHOWN {
+        sheet.gap();
+        quotient::presentation(found).iter().for_each(|line| sheet.prose("  ", line));
+    }
+    found.product.iter().for_each(|product| sheet.paragraph(&quotient::product(found, product)));
 }
 
 /// Bouton's rule for misère Nim. Gives whether the position follows it.

@@ -6,6 +6,7 @@ mod typed;
 
 use crate::base::answer::Outcome;
 use crate::base::error::Result;
+use crate::base::table::Measure;
 use crate::language::position::{Move, Position};
 use crate::report::styled::{Style, Text};
 use crate::report::words;
@@ -50,7 +51,7 @@ impl Match {
     /// What cannot be played perfectly is refused before the game starts.
     pub fn new(solver: &mut Solver, position: Position, first: Player) -> Result<Self> {
         let (is_drawn, mut commentary) =
-            (solver.solve(&position)?.outcome == Outcome::Draw, Text::default());
+            (outcome(solver, &position)? == Outcome::Draw, Text::default());
         let ending = if solver.is_misere() { "wins" } else { "loses" };
         commentary.line(format!("{}: the player who cannot move {ending}.", solver.game_name()));
         if is_drawn {
@@ -140,7 +141,7 @@ impl Match {
     }
 
     fn hint(&mut self, solver: &mut Solver) -> Result<()> {
-        let outcome = solver.solve(&self.position)?.outcome;
+        let outcome = outcome(solver, &self.position)?;
         let Some(best) = solver.best_move(&self.position)? else { return Ok(()) };
         let prospect = match outcome {
             Outcome::Win => "You can win:",
@@ -188,4 +189,10 @@ fn in_full(position: &Position) -> String {
     } else {
         words::position(position)
     }
+}
+
+/// Without the value, which can take far longer.
+fn outcome(solver: &mut Solver, position: &Position) -> Result<Outcome> {
+    let (entry, _) = solver.measure(position, Measure::Outcome)?;
+    Ok(entry.outcome().expect("an outcome was asked for"))
 }

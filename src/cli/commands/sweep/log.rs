@@ -130,7 +130,8 @@ fn is_torn(text: &[u8]) -> bool {
 /// What follows the field that names a line's game. It is empty if the text ends inside the field.
 fn after_label(text: &str) -> Option<&str> {
     if let Some(code) = after(text, r#"{"game":""#) {
-        let is_of_code = |letter: char| letter.is_ascii_hexdigit() || ".[]{},+!".contains(letter);
+        let is_of_code =
+            |letter: char| letter.is_ascii_hexdigit() || ".[]{},+!=*&; ".contains(letter);
         return after(code.trim_start_matches(is_of_code), "\"");
     }
     let params = after(text, r#"{"params":"#).filter(|params| after(params, "{\"").is_some())?;

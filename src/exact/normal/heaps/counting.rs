@@ -59,7 +59,7 @@ impl Counter<'_> {
     fn finish(&mut self, left: i64, least: i64, target: Target) -> u128 {
         let rounds = (left - self.periodic_from).max(0) / self.period;
         let last = left - rounds * self.period;
-        if last < least || target.without(last).value != 0 {
+        if last < least || !target.is_met_by(last) {
             return 0;
         }
         self.ranks.clear();

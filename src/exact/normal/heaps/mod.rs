@@ -10,6 +10,7 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
+pub(crate) use moves::Listing;
 use proving::Prover;
 
 use crate::base::answer::{Basis, Valued};

@@ -1,4 +1,4 @@
-//! The moves of a heap of any size, listed and counted from the shape of the rules and a law.
+//! The moves of a heap of any size, listed and counted from the shape of the rules and a period.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -7,44 +7,97 @@ use super::splits::{MOST_PARTS, Splits, Target};
 use super::{Heaps, counting};
 use crate::base::error::Result;
 use crate::base::limits::{Budget, Lease, MeteredVec};
+use crate::base::ranges::len_of;
 use crate::base::table::Measure;
+use crate::base::values::Values;
 use crate::engine::period::{Cycle, Law};
-use crate::engine::shape::{Amounts, Kind, Runs};
+use crate::engine::quotient::{Candidate, Element, ProvedRow};
+use crate::engine::shape::{Amounts, HeapShape, Kind, Runs};
 use crate::exact::moves::{Choice, footprint, too_many_to_count};
 use crate::language::eval::World;
 use crate::language::position::Position;
 use crate::language::program::GameId;
 use crate::language::sum::{Part, Sum};
 
-/// A value that options must have, and the law that tells which do.
-type Wanted = Option<(u64, Law)>;
+/// The options of one heap, or some of them.
+pub(crate) struct Listing<'a> {
+    game: GameId,
+    shape: &'a HeapShape,
+    heap: i64,
+    wanted: Option<Wanted<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum Wanted<'a> {
+    /// A value that options must have, with the law and its table that tell which do.
+    Value(u64, Law, &'a Values),
+    Losing(Target<'a>),
+}
+
+impl<'a> Wanted<'a> {
+    fn target(self) -> Target<'a> {
+        match self {
+            Self::Value(value, Law::Repeating(cycle @ Cycle { saltus: 0, .. }, _), values) => {
+                Target { value, cycle, values, quotient: None }
+            }
+            Self::Value(..) => unreachable!("the one theorem for splits gives a plain period"),
+            Self::Losing(target) => target,
+        }
+    }
+}
 
 impl Heaps {
-    /// The first `most` options of a heap, or those with the `wanted` value. `None` if it is up to
-    /// the rules to list them.
-    pub fn choices(
-        &self,
-        world: &World,
-        heap: i64,
-        wanted: Option<u64>,
-        main: GameId,
-        most: usize,
-    ) -> Result<Option<Vec<Choice>>> {
-        let Some(wanted) = self.described(heap, wanted) else { return Ok(None) };
-        let (budget, mut first) = (world.budget(), First::new(self.game, most));
-        for family in &self.table.shape().families {
+    /// A heap's options, or those with the `wanted` value. `None` if it is up to the rules to list them.
+    pub fn listing(&self, heap: i64, wanted: Option<u64>) -> Option<Listing<'_>> {
+        let all = Listing::of(self.game, self.table.shape(), heap)?;
+        let Some(value) = wanted else { return Some(all) };
+        let law = self.law_for(if value == 0 { Measure::Outcome } else { Measure::Value })?;
+        Some(Listing { wanted: Some(Wanted::Value(value, law, self.table.values())), ..all })
+    }
+}
+
+impl<'a> Listing<'a> {
+    /// `None` unless the shape gives this heap's moves.
+    fn of(game: GameId, shape: &'a HeapShape, heap: i64) -> Option<Self> {
+        let is_plain = |kind: &Kind| match kind {
+            Kind::Take { amounts: Amounts::Runs(_), .. } => true,
+            Kind::Split { amounts: Amounts::Runs(amounts), parts, unequal: false, .. } => {
+                !amounts.is_endless() && parts.greatest() <= Some(MOST_PARTS)
+            }
+            _ => false,
+        };
+        (heap >= shape.settled_from && shape.families.iter().all(|family| is_plain(&family.kind)))
+            .then_some(Self { game, shape, heap, wanted: None })
+    }
+
+    /// The options that lose under misère play, beside a sum whose element is `rest`.
+    pub fn losing_beside(
+        rest: Element,
+        heap: Part,
+        ProvedRow { shape, elements, proof }: ProvedRow<'a>,
+        quotient: &'a Candidate,
+    ) -> Option<Self> {
+        let (value, quotient) = (rest.into(), Some(quotient));
+        let target = Target { value, cycle: proof.cycle, values: elements, quotient };
+        Some(Self {
+            wanted: Some(Wanted::Losing(target)),
+            ..Self::of(heap.game, shape, heap.state[0])?
+        })
+    }
+
+    pub fn first(&self, world: &World, main: GameId, most: usize) -> Result<Vec<Choice>> {
+        let (heap, budget, mut first) = (self.heap, world.budget(), First::new(self.game, most));
+        for family in &self.shape.families {
             let mut offer = |heaps: &[i64]| first.offer(heaps, family.line, budget);
             match &family.kind {
                 Kind::Split { amounts, parts, least_part, .. } => {
-                    let target = wanted.map(|wanted| self.target(wanted));
+                    let target = self.wanted.map(Wanted::target);
                     for splits in splits_of(heap, amounts, parts, *least_part) {
                         splits.for_each(target, budget, &mut offer)?;
                     }
                 }
                 kind => {
-                    for left in
-                        self.heaps_left(kind, heap, wanted, budget)?.iter().cloned().flatten()
-                    {
+                    for left in self.heaps_left(kind, budget)?.iter().cloned().flatten() {
                         if !offer(&[left])? {
                             break;
                         }
@@ -52,17 +105,16 @@ impl Heaps {
                 }
             }
         }
-        first.finish(world, main).map(Some)
+        first.finish(world, main)
     }
 
-    /// How many options have the `wanted` value. `None` if it is up to the rules to count them.
-    pub fn count_choices(&self, world: &World, heap: i64, wanted: u64) -> Result<Option<u128>> {
-        let Some(Some(wanted)) = self.described(heap, Some(wanted)) else { return Ok(None) };
-        let budget = world.budget();
+    /// How many there are. `None` if none in particular are wanted.
+    pub fn count(&self, budget: &Budget) -> Result<Option<u128>> {
+        let (heap, Some(wanted)) = (self.heap, self.wanted) else { return Ok(None) };
         // Families may overlap, and then the one with the smallest parts has the others' moves.
         let (mut singles, mut least_parts) = (MeteredVec::default(), BTreeMap::new());
         let mut lease = Lease::default();
-        for family in &self.table.shape().families {
+        for family in &self.shape.families {
             match &family.kind {
                 Kind::Split { amounts, parts, least_part, .. } => {
                     for Splits { total, parts, least } in
@@ -75,7 +127,7 @@ impl Heaps {
                     }
                 }
                 kind => {
-                    let left = self.heaps_left(kind, heap, Some(wanted), budget)?;
+                    let left = self.heaps_left(kind, budget)?;
                     singles.extend_from_slice(&left, budget)?;
                 }
             }
@@ -85,7 +137,7 @@ impl Heaps {
             singles.runs().iter().map(|run| (run.end() - run.start()) as u128 + 1).sum();
         for ((total, parts), least) in least_parts {
             let splits = Splits { total, parts, least };
-            count = count.saturating_add(counting::count(splits, self.target(wanted), budget)?);
+            count = count.saturating_add(counting::count(splits, wanted.target(), budget)?);
         }
         match count {
             u128::MAX => Err(too_many_to_count()),
@@ -93,53 +145,26 @@ impl Heaps {
         }
     }
 
-    /// What to look for, if the shape gives this heap's moves and a law gives any values needed.
-    fn described(&self, heap: i64, wanted: Option<u64>) -> Option<Wanted> {
-        let shape = self.table.shape();
-        let is_plain = |kind: &Kind| match kind {
-            Kind::Take { amounts: Amounts::Runs(_), .. } => true,
-            Kind::Split { amounts: Amounts::Runs(amounts), parts, unequal: false, .. } => {
-                !amounts.is_endless() && parts.greatest() <= Some(MOST_PARTS)
-            }
-            _ => false,
-        };
-        if heap < shape.settled_from || !shape.families.iter().all(|family| is_plain(&family.kind))
-        {
-            return None;
-        }
-        let Some(value) = wanted else { return Some(None) };
-        let law = self.law_for(if value == 0 { Measure::Outcome } else { Measure::Value })?;
-        Some(Some((value, law)))
-    }
-
     /// The heaps that a family of takes can leave, ascending.
-    fn heaps_left(
-        &self,
-        kind: &Kind,
-        heap: i64,
-        wanted: Wanted,
-        budget: &Budget,
-    ) -> Result<MeteredVec<RangeInclusive<i64>>> {
+    fn heaps_left(&self, kind: &Kind, budget: &Budget) -> Result<MeteredVec<RangeInclusive<i64>>> {
         let mut left = MeteredVec::default();
         if let Kind::Take { amounts: Amounts::Runs(amounts), least } = kind {
             for run in amounts.runs().iter().rev() {
-                let heaps = (heap - run.end()).max(*least)..=heap - run.start();
-                match wanted {
-                    Some((value, law)) => {
-                        law.find(self.table.values(), value, heaps, &mut left, budget)?
+                let heaps = (self.heap - run.end()).max(*least)..=self.heap - run.start();
+                match self.wanted {
+                    Some(Wanted::Value(value, law, values)) => {
+                        law.find(values, value, heaps, &mut left, budget)?
+                    }
+                    Some(Wanted::Losing(target)) => {
+                        budget.tick(len_of(&heaps) as u64)?;
+                        let mut losing = heaps.filter(|&heap| target.is_met_by(heap));
+                        losing.try_for_each(|heap| left.push(heap..=heap, budget))?
                     }
                     None => left.push(heaps, budget)?,
                 }
             }
         }
         Ok(left)
-    }
-
-    fn target(&self, (value, law): (u64, Law)) -> Target<'_> {
-        let Law::Repeating(cycle @ Cycle { saltus: 0, .. }, _) = law else {
-            unreachable!("the one theorem for splits gives a plain period")
-        };
-        Target { value, cycle, values: self.table.values() }
     }
 }
 

@@ -6,6 +6,7 @@ use crate::base::error::Result;
 use crate::base::limits::{Budget, Lease};
 use crate::base::values::Values;
 use crate::engine::period::Cycle;
+use crate::engine::quotient::{Candidate, Element};
 
 /// The search recurses once per part.
 pub(super) const MOST_PARTS: i64 = 64;
@@ -18,19 +19,32 @@ pub(super) struct Splits {
     pub least: i64,
 }
 
-/// What the values of the parts must xor to, in a game with a plain period.
+/// What the parts must come to, in a game with a plain period: their values must xor to `value`,
+/// or under a quotient, their elements times `value` must lose.
 #[derive(Clone, Copy)]
 pub(super) struct Target<'a> {
     pub value: u64,
     pub cycle: Cycle,
     pub values: &'a Values,
+    pub quotient: Option<&'a Candidate>,
 }
 
 impl Target<'_> {
     /// What is left for the other parts, when one is `heap`.
     #[inline]
     pub fn without(self, heap: i64) -> Self {
-        Self { value: self.value ^ self.cycle.at(self.values, heap as u64), ..self }
+        let own = self.cycle.at(self.values, heap as u64);
+        let value = self.quotient.map_or(self.value ^ own, |quotient| {
+            quotient.monoid.product(self.value as Element, own as Element).into()
+        });
+        Self { value, ..self }
+    }
+
+    /// Whether it is met if `heap` is the last part.
+    #[inline]
+    pub fn is_met_by(self, heap: i64) -> bool {
+        let left = self.without(heap).value;
+        self.quotient.map_or(left == 0, |quotient| quotient.is_losing(left as Element))
     }
 }
 
@@ -63,8 +77,7 @@ impl Search<'_> {
     fn complete(&mut self, splits: Splits, target: Option<Target>) -> Result<bool> {
         let Splits { total, parts, least } = splits;
         if parts == 1 {
-            let meets =
-                total >= least && target.is_none_or(|target| target.without(total).value == 0);
+            let meets = total >= least && target.is_none_or(|target| target.is_met_by(total));
             if meets {
                 self.chosen.push(total);
                 self.is_over = !(self.visit)(&self.chosen)?;
