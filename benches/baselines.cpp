@@ -117,6 +117,58 @@ static long long run(const std::string &name, int size) {
     if (name == "coprime") return guarded(size, [](int n, int k) { return std::gcd(n, k) == 1; });
     if (name == "disjoint bits") return guarded(size, [](int n, int k) { return (n & k) == 0; });
     if (name == "residues") return guarded(size, [](int n, int k) { return (k * k + n) % 7 < 3; });
+    if (name == "uneven parts")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int k = 1; 3 * k <= n; ++k) options.add(sg[n - 3 * k] ^ sg[n - 2 * k]);
+        });
+    if (name == "even split")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int count = 2; count <= n; ++count) {
+                const int small = n / count, large_ones = n % count;
+                const int of_large = large_ones & 1 ? sg[small + 1] : 0;
+                options.add(of_large ^ ((count - large_ones) & 1 ? sg[small] : 0));
+            }
+        });
+    if (name == "any digit")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int rest = n; rest > 0; rest /= 10)
+                if (rest % 10 != 0) options.add(sg[n - rest % 10]);
+        });
+    if (name == "three steps")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            if (n == 0) return;
+            options.add(sg[n - 1]);
+            options.add(sg[n / 2]);
+            options.add(sg[n / 3]);
+        });
+    if (name == "up to the root")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int k = 1; k * k <= n; ++k) options.add(sg[n - k]);
+        });
+    if (name == "guarded squares")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            if (n % 7 == 0) return;
+            for (int root = 1; root * root <= n; ++root) options.add(sg[n - root * root]);
+        });
+    if (name == "guarded half")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            if (n > 0) options.add(sg[n - 1]);
+            if (n % 3 == 0) return;
+            for (int left = n - n / 2; left < n; ++left) options.add(sg[left]);
+        });
+    if (name == "guarded rays")
+        return two_heaps(0, size, [](int a, int b, Options options) {
+            if (a + b <= 2) return;
+            for (int x = 0; x < a; ++x) options.add(board[x][b]);
+            for (int y = 0; y < b; ++y) options.add(board[a][y]);
+            for (int k = std::min(a, b); k > 0; --k) options.add(board[a - k][b - k]);
+        });
+    if (name == "Euclid")
+        return two_heaps(0, size, [](int a, int b, Options options) {
+            if (a == 0 || b == 0) return;
+            for (int x = a - b; x >= 0; x -= b) options.add(board[x][b]);
+            for (int y = b - a; y >= 0; y -= a) options.add(board[a][y]);
+        });
     if (name == "Wythoff")
         return two_heaps(0, size, [](int a, int b, Options options) {
             for (int x = 0; x < a; ++x) options.add(board[x][b]);

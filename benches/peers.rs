@@ -65,6 +65,18 @@ const SHEET: &str = "game sheet(a in 2.., b in 2..) {
     move to (a, y) and (a, b - y) for y in 2..b / 2
 }";
 
+const EVEN_SPLIT: &str =
+    "move to (n % m) copies of (n / m + 1) and (m - n % m) copies of (n / m) for m in 2..n";
+
+const GUARDED_RAYS: &str = "game g(a, b) {
+    move to (a - i * k, b - j * k) if a + b > 2 for i, j in [[1, 0], [0, 1], [1, 1]] for k in 1..max(a, b)
+}";
+
+const EUCLID: &str = "game g(a, b) {
+    move to (a - k * b, b) if b > 0 for k in 1..a / b
+    move to (a, b - k * a) if a > 0 for k in 1..b / a
+}";
+
 const WORKLOADS: &[Workload] = &[
     octal("0.6", 500_000, "rc2s"),
     octal("0.376", 300_000, "rcs"),
@@ -83,6 +95,15 @@ const WORKLOADS: &[Workload] = &[
     heap("coprime", "move to n - k for k in 1..n if gcd(n, k) == 1", 6000),
     heap("disjoint bits", "move to n - k for k in 1..n if k & n == 0", 40_000),
     heap("residues", "move to n - k for k in 1..n if (k * k + n) % 7 < 3", 25_000),
+    heap("uneven parts", "move to n - 3 * k and n - 2 * k for k in 1..n / 3", 50_000),
+    heap("even split", EVEN_SPLIT, 20_000),
+    heap("any digit", "take-from-set digits(n) except {0}", 10_000_000),
+    heap("three steps", "move to n - 1; move to n / k if n > 0 for k in 2..3", 10_000_000),
+    heap("up to the root", "take-from-set 1..isqrt(n)", 1_000_000),
+    heap("guarded squares", "take-from-set squares if n % 7 != 0", 1_000_000),
+    heap("guarded half", "take-from-set 1..n / 2 if n % 3 != 0; move to n - 1", 100_000),
+    grid("guarded rays", GUARDED_RAYS, 0, 700),
+    grid("Euclid", EUCLID, 0, 2000),
     grid("Wythoff", "wythoff", 0, 999),
     grid("cutting a sheet", SHEET, 2, 1000),
     Workload { question: Question::Square, ..heap("Chomp", "chomp", 10) },

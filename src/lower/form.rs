@@ -187,6 +187,15 @@ impl Expr {
     }
 }
 
+impl Step {
+    /// The variables that some steps use and do not bind.
+    pub fn free_variables(steps: &[Self]) -> Vec<Var> {
+        let mut uses = Uses::default();
+        uses.steps(steps);
+        uses.free
+    }
+}
+
 #[derive(Default)]
 struct Uses {
     bound: Vec<Var>,
@@ -230,7 +239,8 @@ impl Uses {
                 Step::Branch(all) => all.iter().for_each(|one| with_stack(|| self.steps(one))),
                 Step::Offer(parts) => self.steps(parts),
                 Step::Part(part) => {
-                    let values = part.fields.iter().map(|field| &field.value);
+                    let values =
+                        part.fields.iter().flat_map(|it| [&it.value, &it.lowest, &it.highest]);
                     values.chain([&part.copies]).for_each(|expr| self.expr(expr));
                 }
             }

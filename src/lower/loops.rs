@@ -131,6 +131,11 @@ impl Lowerer<'_> {
                 kept.extend(Step::guarding(is_excepted.negated()));
                 kept
             }
+            (Node::Apply(Choice, mut all), _) => {
+                let guards = self.alternatives(all.remove(0), steps);
+                let arms = all.into_iter().zip(guards);
+                branch(arms.map(|(arm, guard)| inside(self, arm, cut, guard)).collect())
+            }
             (node @ Node::Constant(Value::List(_) | Value::Endless(_), _), Some(cut)) => {
                 let operands = vec![Expr { node, ..list }, cut.most.clone()];
                 vec![self.each(item, self.apply(Function(cut.function), operands, span))]
@@ -162,21 +167,11 @@ impl Lowerer<'_> {
                 }
                 inside(self, self.apply(Function(Builtin::Amounts), both, span), None, Vec::new())
             }
-            (Node::Apply(Function(Builtin::PrimeFactors), of), _) if is_set => {
-                let is_prime = self.apply(Function(Builtin::IsPrime), vec![member], span);
-                let divisors = self.apply(Function(Builtin::Divisors), of, span);
-                vec![self.each(item, divisors), Step::If(is_prime)]
-            }
             (Node::Apply(List, all), _) => {
                 branch(all.into_iter().map(|one| vec![self.binding(item, one)]).collect())
             }
             (Node::Apply(Join, all), _) => {
                 branch(all.into_iter().map(|one| inside(self, one, None, Vec::new())).collect())
-            }
-            (Node::Apply(Choice, mut all), _) => {
-                let guards = self.alternatives(all.remove(0), steps);
-                let arms = all.into_iter().zip(guards);
-                branch(arms.map(|(arm, guard)| inside(self, arm, None, guard)).collect())
             }
             (Node::Cases(mut cases, body), _) => {
                 cases.push(self.binding(item, *body));
@@ -201,7 +196,15 @@ impl Lowerer<'_> {
     fn each(&mut self, item: Var, list: Expr) -> Step {
         let least = match (list.as_constant(), list.applied()) {
             (Some(Value::List(all)), _) => all.as_ints().and_then(|all| all.iter().min().copied()),
-            (_, Some((Operation::Builtin(Builtin::Amounts | Builtin::Divisors), _))) => Some(1),
+            (
+                _,
+                Some((
+                    Operation::Builtin(
+                        Builtin::Amounts | Builtin::Divisors | Builtin::PrimeFactors,
+                    ),
+                    _,
+                )),
+            ) => Some(1),
             (_, Some((Operation::Builtin(Builtin::Digits), _))) => Some(0),
             _ => None,
         };

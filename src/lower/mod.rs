@@ -12,6 +12,8 @@ mod expressions;
 mod form;
 mod interpreter;
 mod loops;
+mod pieces;
+mod quotients;
 mod rules;
 mod types;
 

@@ -55,6 +55,12 @@ const RULES: &[&str] = &[
     "move to i and j and n - i - j for i in #..n for j in i..n if n - i - j >= j + #",
     "move to i and j for i in 1..n for j in 1..n if i + j <= n - #",
     "move to n - k for j in 1..3 for k in [j, j + #]",
+    "move to max(n - k, #) for k in upto(SET, 12) if n > #",
+    "move to min(n - #, 1#, 2 * n - 9)",
+    "move to (n - k if k < n - # else #) for k in 1..#",
+    "move to abs(n - # - 2 * k) for k in 1..2 if n > 4",
+    "move to min(i, n - i) and max(i, n - i) for i in #..<n",
+    "move to n - # for k in #..n / 2 if 3 * k > n - #",
 ];
 const SPLITS: &[&str] = &[
     "split-into-two",

@@ -169,6 +169,15 @@ impl Budget {
         }
     }
 
+    /// Runs `work` to its end, even if an allowance of steps runs out on the way.
+    pub fn finishing<T>(&self, work: impl FnOnce() -> T) -> T {
+        let outer = self.cutoff.replace(Cutoff { step: u64::MAX, ..self.cutoff.get() });
+        let result = work();
+        self.cutoff.set(outer);
+        self.next_poll.set(self.next_poll.get().min(outer.step));
+        result
+    }
+
     /// How long a search for a proof, a period or a formula may run. Under a timeout it ends a
     /// little early, so that there is time to say what was found.
     pub fn search_time(&self) -> Duration {

@@ -11,6 +11,7 @@
 
 mod board;
 mod compile;
+mod kernels;
 mod layout;
 mod machine;
 mod plan;

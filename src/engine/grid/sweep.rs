@@ -7,11 +7,15 @@ use super::Imports;
 use super::board::Board;
 use super::machine::{Batch, Context, LANES, Machine, Mask, Routine, SMALLEST_BATCH, Seen, Sink};
 use super::plan::{InOrder, Plan};
+use super::rays::Beside;
 use super::region::{Cell, FAILED, ON_PATH, PENDING, as_cell};
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
 use crate::language::eval::{BREAK, CONTINUE, Evaluator, World};
 use crate::language::program::{Bounds, Rule};
+
+/// A batch keeps the options of each state as a list if it has no more than this many.
+const FEW_MOVES: u64 = 32;
 
 pub(super) struct Sweep {
     pub board: Board,
@@ -39,7 +43,7 @@ struct Lanes {
 #[derive(Clone, Copy, PartialEq)]
 enum Rules {
     All,
-    /// Those that neither the batch nor the rays have dealt with.
+    /// Those that the batch, the rays and the kernels have not dealt with.
     Remaining,
 }
 
@@ -72,7 +76,15 @@ impl Sweep {
                 (self.cursor - first) as u64,
                 Some((last + 1 - first) as u64),
             );
-            dispatch!(level, simd => self.next_batch(simd, last, world, imports))?;
+            // A kernel that is stopped has to start again.
+            let has_kernels = self.plans.iter().flatten().any(|plan| plan.kernels.is_some());
+            let mut next = || dispatch!(level, simd => self.next_batch(simd, last, world, imports));
+            if has_kernels {
+                world.budget().tick(1)?;
+                world.budget().finishing(next)?;
+            } else {
+                next()?;
+            }
         }
         Ok(())
     }
@@ -111,33 +123,37 @@ impl Sweep {
             self.cursor += len;
             return Ok(());
         }
-        if plan.rules.iter().all(|rule| matches!(rule.in_order, InOrder::ByRays))
-            && let Some(rays) = &mut plan.rays
-        {
-            budget.tick(2 * len as u64)?;
-            rays.fill(simd, &mut self.board, own, start..start + len, is_fresh, budget)?;
-            self.cursor += len;
-            return Ok(());
-        }
 
-        let mut failed = Mask::default();
-        let is_batched =
-            plan.rules.iter().any(|rule| matches!(rule.in_order, InOrder::InBatches(_)));
-        self.batch.reset(
-            if is_batched { self.board.ceiling().min(plan.most_moves) as usize } else { 0 },
-            budget,
-        )?;
-        for rule in &mut plan.rules {
-            let InOrder::InBatches(routine) = &mut rule.in_order else { continue };
-            if pending.count() < SMALLEST_BATCH {
-                self.batch.incomplete = pending;
-                break;
-            }
+        let (ceiling, moves) = (self.board.ceiling().min(plan.most_moves), plan.most_batched);
+        let has_few = moves <= FEW_MOVES.max(ceiling / 512).min(1 << 10);
+        let defers_all = has_few && (ceiling > 128 || plan.rays.is_some());
+        self.batch.reset(start, (!defers_all).then_some(ceiling as usize), budget)?;
+        let mut run = |routine: &mut Routine, lanes, batch: &mut Batch| {
             routine.scalars[..state.len()].copy_from_slice(&state);
             routine.scalars[state.len()] = place as i64;
             let (cells, escapes) = (&self.board.cells[..], &mut self.board.escapes[..]);
-            let mut context = Context { world, cells, escapes, sink: Sink::Batch(&mut self.batch) };
-            failed = failed | self.machine.run(simd, routine, pending & !failed, &mut context)?;
+            let mut context = Context { world, cells, escapes, sink: Sink::Batch(batch) };
+            self.machine.run(simd, routine, lanes, &mut context)
+        };
+        // The rule itself decides whether a guard's trouble is real, and what a small heap can do.
+        for (guard, passed) in plan.guards.iter_mut().zip(&mut plan.passed) {
+            self.batch.passed = Mask::default();
+            let trouble = run(guard, pending, &mut self.batch)?;
+            (*passed, self.batch.incomplete) = (self.batch.passed, self.batch.incomplete | trouble);
+        }
+        if let Some(kernels) = &plan.kernels {
+            self.batch.incomplete =
+                self.batch.incomplete | Mask::first(kernels.settled_from - state[0]);
+        }
+        plan.rays.iter_mut().for_each(|rays| rays.open(&plan.passed));
+        let mut failed = Mask::default();
+        for piece in &mut plan.pieces {
+            let InOrder::InBatches(routine) = &mut piece.in_order else { continue };
+            if pending.count() < SMALLEST_BATCH && plan.rays.is_none() && plan.kernels.is_none() {
+                self.batch.incomplete = pending;
+                break;
+            }
+            failed = failed | run(routine, pending & !failed, &mut self.batch)?;
         }
         let special = failed | self.batch.incomplete | !pending;
         self.value_in_order(simd, own, Lanes { len, failed, special }, world, imports)
@@ -155,33 +171,53 @@ impl Sweep {
     ) -> Result<()> {
         let (start, budget) = (self.cursor, world.budget());
         let plan = self.plans[own].as_ref().expect("the game has rules");
-        let (has_single_rules, most_moves) = (plan.has_single_rules(), plan.most_moves);
-        let mut is_plain = !has_single_rules
-            && plan.rays.is_none()
+        let (mut has_single_rules, most_moves) = (plan.has_single_rules(), plan.most_moves);
+        let mut is_quick = !has_single_rules
+            && plan.kernels.is_none()
+            && (plan.rays.is_none() || self.batch.defers_all)
             && self.board.regions[own].running_xors.is_none();
         let mut state = self.board.regions[own].state(start);
+        budget.tick(if plan.rays.is_some() { 2 * lanes.len as u64 } else { 0 })?;
         while self.cursor < start + lanes.len {
             let (cell, lane) = (self.cursor, self.cursor - start);
-            if is_plain && !lanes.special.has(lane) {
+            let plan = self.plans[own].as_mut().expect("the game has rules");
+            let (region, cells) = (&self.board.regions[own], &mut self.board.cells[..]);
+            if is_quick && !lanes.special.has(lane) {
                 let end =
                     (lanes.special & !Mask::first(lane as i64)).lanes().next().unwrap_or(LANES);
-                let (stop, value_bits) =
-                    self.batch.value_small(&mut self.board.cells, start, lane..end);
-                self.board.value_bits |= value_bits;
-                (is_plain, self.cursor) = (stop == end, start + stop);
-                state = self.board.regions[own].state(self.cursor);
-                continue;
+                let stop = match &mut plan.rays {
+                    Some(rays) => {
+                        let beside = Beside { batch: &self.batch, seen: &mut self.seen, budget };
+                        let beside = (plan.most_batched > 0).then_some(beside);
+                        rays.fill(simd, (region, &state), (cells, start), lane..end, beside)
+                    }
+                    None => self.batch.value_small(simd, cells, lane..end),
+                };
+                is_quick = stop == end || plan.rays.is_some();
+                if stop > lane {
+                    self.cursor = start + stop;
+                    self.board.value_bits |= cells[cell..self.cursor].iter().fold(0, |a, b| a | b);
+                    state = region.state(self.cursor);
+                    continue;
+                }
             }
             budget.tick(2)?;
-            let rays = self.plans[own].as_mut().and_then(|plan| plan.rays.as_mut());
-            let (region, escapes) = (&self.board.regions[own], &mut self.board.escapes[own]);
-            let has_rays = rays.is_none_or(|rays| rays.arrive(&state, region, escapes));
-            if self.board.cells[cell] == PENDING {
+            let escapes = &mut self.board.escapes[own];
+            let has_rays =
+                plan.rays.as_mut().is_none_or(|it| it.arrive(lane, &state, region, escapes));
+            if cells[cell] == PENDING {
                 let value = if self.batch.incomplete.has(lane) {
                     PENDING
                 } else if lanes.failed.has(lane) || !has_rays {
                     FAILED
                 } else {
+                    if let Some(kernels) = &mut plan.kernels
+                        && super::attempt(world, || kernels.arrive(state[0], region, cells, world))?
+                            != Some(true)
+                    {
+                        plan.drop_kernels();
+                        has_single_rules = true;
+                    }
                     self.seen.reset(self.board.ceiling().min(most_moves) as usize, budget)?;
                     match has_single_rules
                         && !self.run_rules(simd, own, &state, Rules::Remaining, world)?
@@ -204,22 +240,35 @@ impl Sweep {
         Ok(())
     }
 
-    /// Joins what the batch, the rays and the other rules have seen. Pending if an option is.
+    /// Joins what the batch, the rays, the kernels and the other rules have seen. Pending if an
+    /// option is.
     #[inline(always)]
     fn mex_in_order<S: Simd>(&mut self, simd: S, own: usize, lane: usize) -> Cell {
         let (batch, seen) = (&self.batch, &mut self.seen);
         if !seen.waiting.is_empty() || !batch.mark_deferred(lane, &self.board.cells, seen) {
             return PENDING;
         }
-        as_cell(match &self.plans[own] {
-            Some(Plan { rays: Some(rays), .. }) => seen.mex(
+        let Plan { rays, kernels, passed, .. } = self.plans[own].as_mut().expect("it has rules");
+        let rays = &*rays;
+        let mut mex = if let Some(rays) = rays { 64 * rays.first_open_word(lane) } else { 0 };
+        let mut is_checked = false;
+        loop {
+            let from =
+                if let Some(it) = kernels { it.skip_reached(mex, lane, passed) } else { mex };
+            if is_checked && from == mex {
+                return as_cell(mex as u64);
+            }
+            mex = seen.mex(
                 simd,
-                rays.first_open_word(),
+                from,
                 #[inline(always)]
-                |word| rays.word(word) | batch.word(lane, word),
-            ),
-            _ => seen.mex(simd, 0, |word| batch.word(lane, word)),
-        } as u64)
+                |word| {
+                    batch.word(lane, word)
+                        | if let Some(it) = rays { it.word(lane, word) } else { 0 }
+                },
+            );
+            is_checked = true;
+        }
     }
 
     /// Values a cell and whatever it needs, by the rules for single states.
@@ -286,11 +335,11 @@ impl Sweep {
         world: &World,
     ) -> Result<bool> {
         let plan = self.plans[own].as_mut().expect("the game has rules");
-        for (index, rule) in plan.rules.iter_mut().enumerate() {
-            if which == Rules::Remaining && !matches!(rule.in_order, InOrder::Singly) {
+        for piece in &mut plan.pieces {
+            if which == Rules::Remaining && !matches!(piece.in_order, InOrder::Singly) {
                 continue;
             }
-            let is_sound = match &mut rule.single {
+            let is_sound = match &mut piece.single {
                 Some(routine) => run_single(
                     simd,
                     &mut self.machine,
@@ -305,7 +354,7 @@ impl Sweep {
                         .program()
                         .rules(self.board.regions[own].game)
                         .expect("the game has rules");
-                    let (rule, bounds) = (&rules.rules[index], &rules.bounds);
+                    let (rule, bounds) = (&rules.rules[piece.rule], &rules.bounds);
                     let evaluate = || {
                         evaluate(world, &mut self.board, own, (rule, bounds), state, &mut self.seen)
                     };

@@ -49,50 +49,73 @@ fn simplified(shape: &HeapShape) -> HeapShape {
     }
 }
 
+/// The values that the moves of a shape reach, in a game that may have other moves too. Its
+/// lowest heap has the value 0.
+pub(crate) fn option_values(shape: &HeapShape) -> Option<Box<dyn OptionValues>> {
+    let Union(mut all) = Sources::of(&simplified(shape), Level::new())?.united();
+    if all.len() == 1 { all.pop() } else { Some(Box::new(Union(all))) }
+}
+
 pub(super) fn of_sources(shape: &HeapShape, level: Level) -> Option<Box<dyn Kernel>> {
-    let (mut windows, mut sets) = (Vec::new(), Vec::new());
-    let mut others: Vec<Box<dyn OptionValues>> = Vec::new();
-    for family in &shape.families {
-        match &family.kind {
-            Kind::Take { amounts: Amounts::Runs(runs), least } if are_long(runs) => {
-                let behind = |amount: i64| Line { slope: 1, offset: -amount, divisor: 1 };
-                windows.extend(
-                    runs.runs()
-                        .iter()
-                        .map(|run| Window::new(behind(*run.end()), behind(*run.start()), *least)),
-                );
-            }
-            Kind::Take { amounts, least } => {
-                sets.push(FixedSet::new(level, amounts.clone(), *least))
-            }
-            &Kind::Window { first, last, least } => windows.push(Window::new(first, last, least)),
-            &Kind::TwoSmaller { least, gap, unequal } => {
-                others.push(Box::new(TwoSmaller::new(least, gap, unequal)))
-            }
-            &Kind::Divisors { takes, least_divisor, least } => {
-                others.push(Box::new(Divisors::new(takes, least_divisor, least)))
-            }
-            &Kind::Split { ref amounts, ref parts, least_part, unequal } => {
-                let least_part = usize::try_from(least_part).ok()?;
-                others.push(if parts.runs() == [2..=2] {
-                    splits::option_values(level, amounts, least_part, unequal)
-                } else {
-                    many_parts::option_values(amounts, parts, least_part, unequal)
-                })
-            }
-        }
-    }
+    let mut sources = Sources::of(shape, level)?;
     // The two commonest sources run without dynamic dispatch when they are alone.
-    Some(match (windows.len(), sets.len(), others.len()) {
-        (1.., 0, 0) => Box::new(Alone(Sliding::new(windows))),
-        (0, 1, 0) => Box::new(Alone(sets.pop()?)),
-        _ => {
-            let sliding = (!windows.is_empty())
-                .then(|| Box::new(Sliding::new(windows)) as Box<dyn OptionValues>);
-            let sets = sets.into_iter().map(|set| Box::new(set) as Box<dyn OptionValues>);
-            Box::new(Alone(Union(sliding.into_iter().chain(sets).chain(others).collect())))
-        }
+    Some(match (sources.windows.len(), sources.sets.len(), sources.others.len()) {
+        (1.., 0, 0) => Box::new(Alone(Sliding::new(sources.windows))),
+        (0, 1, 0) => Box::new(Alone(sources.sets.pop()?)),
+        _ => Box::new(Alone(sources.united())),
     })
+}
+
+struct Sources {
+    windows: Vec<Window>,
+    sets: Vec<FixedSet>,
+    others: Vec<Box<dyn OptionValues>>,
+}
+
+impl Sources {
+    fn of(shape: &HeapShape, level: Level) -> Option<Self> {
+        let (mut windows, mut sets) = (Vec::new(), Vec::new());
+        let mut others: Vec<Box<dyn OptionValues>> = Vec::new();
+        for family in &shape.families {
+            match &family.kind {
+                Kind::Take { amounts: Amounts::Runs(runs), least } if are_long(runs) => {
+                    let behind = |amount: i64| Line { slope: 1, offset: -amount, divisor: 1 };
+                    windows.extend(
+                        runs.runs().iter().map(|run| {
+                            Window::new(behind(*run.end()), behind(*run.start()), *least)
+                        }),
+                    );
+                }
+                Kind::Take { amounts, least } => {
+                    sets.push(FixedSet::new(level, amounts.clone(), *least))
+                }
+                &Kind::Window { first, last, least } => {
+                    windows.push(Window::new(first, last, least))
+                }
+                &Kind::TwoSmaller { least, gap, unequal } => {
+                    others.push(Box::new(TwoSmaller::new(least, gap, unequal)))
+                }
+                &Kind::Divisors { takes, least_divisor, least } => {
+                    others.push(Box::new(Divisors::new(takes, least_divisor, least)))
+                }
+                &Kind::Split { ref amounts, ref parts, least_part, unequal } => {
+                    let least_part = usize::try_from(least_part).ok()?;
+                    others.push(if parts.runs() == [2..=2] {
+                        splits::option_values(level, amounts, least_part, unequal)
+                    } else {
+                        many_parts::option_values(amounts, parts, least_part, unequal)
+                    })
+                }
+            }
+        }
+        Some(Self { windows, sets, others })
+    }
+
+    fn united(self) -> Union {
+        let sliding = (!self.windows.is_empty()).then(|| Box::new(Sliding::new(self.windows)) as _);
+        let sets = self.sets.into_iter().map(|set| Box::new(set) as _);
+        Union(sliding.into_iter().chain(sets).chain(self.others).collect())
+    }
 }
 
 /// Whether sliding a window per run beats looking at each amount.

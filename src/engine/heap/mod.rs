@@ -14,6 +14,7 @@ mod table;
 mod tests;
 mod two_smaller;
 
+pub(crate) use choose::option_values;
 pub(crate) use table::HeapTable;
 
 use crate::base::error::Result;

@@ -117,8 +117,9 @@ impl<'w> Reader<'w> {
         {
             return self.among(divisor, Members::Divisors, rest);
         }
-        let (Some(a), Some(b)) = (self.term(a)?, self.term(b)?) else { return Ok(false) };
-        self.relate(&a, relation, &b, rest)
+        self.split(a, &mut |reader, a| {
+            reader.split(b, &mut |it, b| it.relate(&a, relation, &b, rest))
+        })
     }
 
     /// Whether `heap` is the first coordinate, and `divisor` is known to be from 1 to that.
@@ -183,7 +184,7 @@ impl<'w> Reader<'w> {
     }
 }
 
-fn arithmetic(operator: Arith, left: &Term, right: &Term) -> Option<Term> {
+pub(super) fn arithmetic(operator: Arith, left: &Term, right: &Term) -> Option<Term> {
     match (operator, left.as_int(), right.as_int()) {
         (_, Some(a), Some(b)) => operator.apply(a, b).ok().map(Term::from),
         (Arith::Add, ..) => left.plus(right),

@@ -10,7 +10,7 @@ use crate::base::limits::with_stack;
 use crate::base::operator::Relation;
 use crate::language::eval::{Value, World};
 use crate::language::program::Builtin;
-use crate::lower::{Expr, Interpreter, Node, Operation, Rule, Step, Type, Var};
+use crate::lower::{Expr, Field, Interpreter, Node, Operation, Rule, Step, Type, Var};
 
 /// The most cases that a rule is unrolled into.
 const MOST_CASES: usize = 1 << 17;
@@ -162,7 +162,9 @@ impl<'w> Reader<'w> {
             Step::If(test) => self.assume(test, true, rest),
             Step::Require(test) => Ok(self.assume(test, false, &mut |_| Ok(false))? && rest(self)?),
             Step::Let(variable, value) => self.bind(*variable, value, rest),
-            Step::For(variable, first, last) => self.count(*variable, first, last, rest),
+            Step::For(variable, first, last) => self.split(first, &mut |reader, first| {
+                reader.split(last, &mut |reader, last| reader.count(*variable, &first, &last, rest))
+            }),
             Step::Each { index: None, lists } if lists.len() == 1 => {
                 self.members(lists[0].0, &lists[0].1, rest)
             }
@@ -182,16 +184,28 @@ impl<'w> Reader<'w> {
                 Ok(parts.iter().all(is_plain) && self.steps(parts, rest)?)
             }
             Step::Part(part) if part.game == self.rule.game && part.copies.as_int() == Some(1) => {
-                let fields = part.fields.iter().map(|field| self.affine(&field.value));
-                let Some(fields) = fields.collect::<Result<_>>()? else { return Ok(false) };
                 self.branch(|reader| {
-                    reader.case.components.push(fields);
                     reader.case.refuses_strays |= !part.may_stray;
-                    rest(reader)
+                    reader.component(&part.fields, &[], rest)
                 })
             }
             Step::Part(_) => Ok(false),
         }
+    }
+
+    /// Adds a component, of which some coordinates are `done`.
+    fn component(&mut self, fields: &[Field], done: &[Affine], rest: Rest<'_, 'w>) -> Linear {
+        let Some(field) = fields.get(done.len()) else {
+            return self.branch(|reader| {
+                reader.case.components.push(done.into());
+                rest(reader)
+            });
+        };
+        self.split(&field.value, &mut |reader, term| {
+            reader.resolve(&term, &mut |it, next| {
+                it.component(fields, &[done, &[next]].concat(), rest)
+            })
+        })
     }
 
     fn set_known(&mut self, variable: Var, value: Value) {
@@ -207,17 +221,20 @@ impl<'w> Reader<'w> {
     fn bind(&mut self, variable: Var, value: &Expr, rest: Rest<'_, 'w>) -> Linear {
         if let Some(known) = self.interpreter.value(value)? {
             self.set_known(variable, known);
-        } else if let Some(term) = self.term(value)? {
-            self.set_unknown(variable, term);
-        } else {
-            return self.each_of([true, false], |reader, truth| {
+            rest(self)
+        } else if value.value_type == Type::Bool {
+            self.each_of([true, false], |reader, truth| {
                 reader.assume(value, truth, &mut |reader| {
                     reader.set_known(variable, Value::Bool(truth));
                     rest(reader)
                 })
-            });
+            })
+        } else {
+            self.split(value, &mut |reader, term| {
+                reader.set_unknown(variable, term);
+                rest(reader)
+            })
         }
-        rest(self)
     }
 
     /// Goes on with `variable` as a new unknown, which `rest` is given.
@@ -234,13 +251,10 @@ impl<'w> Reader<'w> {
         })
     }
 
-    fn count(&mut self, variable: Var, first: &Expr, last: &Expr, rest: Rest<'_, 'w>) -> Linear {
-        let (Some(first), Some(last)) = (self.term(first)?, self.term(last)?) else {
-            return Ok(false);
-        };
+    fn count(&mut self, variable: Var, first: &Term, last: &Term, rest: Rest<'_, 'w>) -> Linear {
         let whole = self.with_unknown(variable, |reader, member| {
-            reader.relate(&member.into(), Relation::AtLeast, &first, &mut |reader| {
-                reader.relate(&member.into(), Relation::AtMost, &last, rest)
+            reader.relate(&member.into(), Relation::AtLeast, first, &mut |reader| {
+                reader.relate(&member.into(), Relation::AtMost, last, rest)
             })
         })?;
         match (whole, first.as_int(), last.as_int()) {

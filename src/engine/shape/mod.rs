@@ -13,6 +13,7 @@ mod recognise;
 mod region;
 mod runs;
 mod several_parts;
+mod splitting;
 #[cfg(test)]
 mod tests;
 

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::ranges::index;
 use crate::language::eval::{Evaluator, World};
 use crate::language::program::GameId;
-use crate::lower::{Lowerer, Order};
+use crate::lower::{Expr, Lowerer, Order, Rule};
 
 /// Heaps below `settled_from` are valued one move at a time. Past this many moves, the engines for
 /// general rules do better.
@@ -32,20 +32,34 @@ impl HeapShape {
         for on_one_line in rules.rules.chunk_by(|a, b| a.line == b.line) {
             let mut gathered = Gathered::default();
             for rule in on_one_line {
-                let rule = Lowerer::new(world, Order::Free).rule(game, rule);
-                let Some(pieces) = linear_cases(world, &rule, |case| Ok(classify(case, lowest)))?
-                else {
+                if !gathered.read(
+                    world,
+                    &Lowerer::new(world, Order::Free).rule(game, rule),
+                    lowest,
+                )? {
                     return Ok(None);
-                };
-                pieces.into_iter().for_each(|piece| gathered.add(piece));
+                }
             }
-            let (kinds, settled_from) = gathered.finish();
-            shape.settled_from = shape.settled_from.max(settled_from);
-            shape
-                .families
-                .extend(kinds.into_iter().map(|kind| Family { kind, line: on_one_line[0].line }));
+            shape.add(gathered, on_one_line[0].line);
         }
         Ok(shape.suits_a_table().then_some(shape))
+    }
+
+    /// The shape that a game on one heap would have with this rule alone.
+    pub fn of_rule(world: &World, rule: &Rule) -> Result<Option<Self>> {
+        let ends = [&rule.state[0].lowest, &rule.state[0].highest].map(Expr::as_int);
+        let [Some(lowest @ 0..), Some(highest)] = ends else { return Ok(None) };
+        let mut shape = Self { lowest, highest, settled_from: lowest, families: Vec::new() };
+        let mut gathered = Gathered::default();
+        let is_read = gathered.read(world, rule, lowest)?;
+        shape.add(gathered, 0);
+        Ok((is_read && shape.suits_a_table()).then_some(shape))
+    }
+
+    fn add(&mut self, gathered: Gathered, line: usize) {
+        let (kinds, settled_from) = gathered.finish();
+        self.settled_from = self.settled_from.max(settled_from);
+        self.families.extend(kinds.into_iter().map(|kind| Family { kind, line }));
     }
 
     fn suits_a_table(&self) -> bool {
@@ -103,6 +117,12 @@ struct Gathered {
 }
 
 impl Gathered {
+    /// Tells whether every case of the rule has a family.
+    fn read(&mut self, world: &World, rule: &Rule, lowest: i64) -> Result<bool> {
+        let pieces = linear_cases(world, rule, |case| Ok(classify(case, lowest)))?;
+        Ok(pieces.map(|all| all.into_iter().for_each(|piece| self.add(piece))).is_some())
+    }
+
     fn add(&mut self, piece: Piece) {
         let (kinds, from) = match piece {
             Piece::Ending { amounts, left } => {

@@ -40,7 +40,7 @@ pub(super) fn narrow(value: i128) -> i64 {
 }
 
 impl Region {
-    /// `None` unless the heap and `left` determine every loop variable.
+    /// `None` unless every loop variable follows from the heap and `left`, or only has bounds.
     pub fn new(case: &LinearCase, left: &[Affine], lowest: i64) -> Option<Self> {
         if case.variables + left.len() > MAX_VARIABLES {
             return None;
@@ -51,9 +51,14 @@ impl Region {
         let (mut constraints, mut memberships) =
             (case.constraints.clone(), case.memberships.clone());
         for variable in 1..case.variables {
-            let equation = equations.swap_remove(
-                equations.iter().position(|one| one.coefficients[variable].abs() == 1)?,
-            );
+            let Some(at) = equations.iter().position(|one| one.coefficients[variable].abs() == 1)
+            else {
+                let forms = equations.iter().chain(memberships.iter().map(|(form, _)| form));
+                forms.into_iter().all(|form| form.coefficients[variable] == 0).then_some(())?;
+                constraints = without(variable, &constraints)?;
+                continue;
+            };
+            let equation = equations.swap_remove(at);
             let value = Affine::variable(variable) - equation * equation.coefficients[variable];
             let forms = equations
                 .iter_mut()
@@ -138,6 +143,22 @@ impl Region {
             last => Piece::none_from(last.map_or(0, |last| last.end() + 1)),
         }
     }
+}
+
+/// The conditions under which some integer value of `variable` meets these. Each lower bound must
+/// be at most each upper one, which is enough if either has the variable just once.
+fn without(variable: usize, constraints: &[Affine]) -> Option<Vec<Affine>> {
+    const MOST_CONSTRAINTS: usize = 64;
+    let signed =
+        |sign| constraints.iter().filter(move |it| it.coefficients[variable].signum() == sign);
+    let joined = |(lower, upper): (&Affine, &Affine)| {
+        let (up, down) = (lower.coefficients[variable], -upper.coefficients[variable]);
+        Some(*lower * down + *upper * up).filter(|it| up.min(down) == 1 && it.is_modest())
+    };
+    let pairs = signed(1).flat_map(|lower| signed(-1).map(move |upper| (lower, upper)));
+    let all: Vec<Affine> =
+        signed(0).copied().map(Some).chain(pairs.map(joined)).collect::<Option<_>>()?;
+    (all.len() <= MOST_CONSTRAINTS).then_some(all)
 }
 
 /// The amounts that `take_amounts` found as one set, if they can be.

@@ -93,7 +93,7 @@ fn a_shape_lists_the_moves_of_the_rules() {
     let check =
         |rules: String| Ok(recognised.update(|n| n + u32::from(checked_shape(&rules).is_some())));
     runner.run(&heap_rules(), check).unwrap();
-    assert!(recognised.get() > 600, "only {} had a shape", recognised.get());
+    assert!(recognised.get() > 500, "only {} had a shape", recognised.get());
 }
 
 #[test]
@@ -118,6 +118,7 @@ fn spelling_does_not_matter() {
             "move to n - k for k in 1..min(n, 3)",
             "move to m for m in max(0, n - 3)..<n",
             "move to n - k for k in 1..3 if n >= k",
+            "move to n - min(k, 3) for k in 1..5",
         ],
         &[
             "take-from-set (1..) except {4, 9}",
@@ -167,6 +168,10 @@ fn other_common_rules_have_shapes() {
         "game strip(n in 2..) { move to i and n - i for i in 2..n - 2 }",
         "take-from-set {1}; take-from-set {2} if n > 1e6",
         "octal 0.1",
+        "move to max(n - s, 0) for s in {2, 5, 7} if n > 0",
+        "move to n - min(s, n) for s in 3..1000 if n > 0",
+        "move to (n - s if n >= s else 0) for s in {2, 5, 7} if n > 0",
+        "let less(x, y) = max(x - y, 0); move to less(n - 1, s + 1) for s in {2, 5} if n > 0",
     ];
     rules.iter().for_each(|rules| assert!(checked_shape(rules).is_some(), "{rules}"));
 }

@@ -5,7 +5,8 @@ use std::hint::select_unpredictable;
 use serde_json::json;
 
 use crate::base::answer::Basis;
-use crate::base::table::Entry;
+use crate::base::table::{Cells, Entry, Measure};
+use crate::base::values::{Width, with_row};
 use crate::exact::table::Table;
 use crate::language::state::State;
 use crate::report::words;
@@ -26,6 +27,9 @@ pub struct Summary {
     basis: Basis,
 }
 
+/// So few values that narrow sums hold them.
+const BLOCK: usize = 1 << 12;
+
 #[derive(Default)]
 struct Totals {
     /// That of the next entry.
@@ -40,6 +44,24 @@ struct Totals {
 }
 
 impl Totals {
+    /// Each figure has a pass of its own, which can use vectors.
+    fn of<T: Width + Ord>(row: &[T]) -> Self {
+        let (mut all, zero) = (Self { count: row.len() as u64, ..Self::default() }, T::default());
+        for (block, values) in row.chunks(BLOCK).enumerate() {
+            all.sum += match size_of::<T>() {
+                ..=2 => values.iter().map(|value| value.wide() as u32).sum::<u32>().into(),
+                _ => values.iter().map(|value| u128::from(value.wide())).sum::<u128>(),
+            };
+            all.zeros += u64::from(values.iter().map(|&it| u16::from(it == zero)).sum::<u16>());
+            let max = values.iter().copied().fold(zero, T::max);
+            if Some(max.wide()) > all.max {
+                let at = values.iter().position(|&value| value == max);
+                (all.max, all.max_at) = (Some(max.wide()), at.map(|at| block * BLOCK + at));
+            }
+        }
+        Self { last_zero: row.iter().rposition(|&value| value == zero).unwrap_or(0), ..all }
+    }
+
     #[inline(always)]
     fn with(mut self, entry: Entry) -> Self {
         match entry {
@@ -64,9 +86,13 @@ impl Totals {
 
 impl Summary {
     pub fn of(table: &Table) -> Self {
-        // `fold` lets the table run a plain loop over its values.
-        let Totals { count, sum, zeros, infinite, max, max_at, last_zero, .. } =
-            table.entries().fold(Totals::default(), Totals::with);
+        let Totals { count, sum, zeros, infinite, max, max_at, last_zero, .. } = match &table.cells
+        {
+            Cells::Values(values) if table.measure == Measure::Value => {
+                with_row!(values, row => Totals::of(row))
+            }
+            _ => table.entries().fold(Totals::default(), Totals::with),
+        };
         let state = |index| words::state_at(table, index);
         Self {
             count,

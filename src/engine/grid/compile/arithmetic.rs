@@ -5,6 +5,7 @@ use super::{Compiler, Form, Int, Interval};
 use crate::base::operator::Arith::{self, *};
 use crate::base::operator::Relation;
 use crate::engine::grid::machine::{Function, Kernel, Op, Width};
+use crate::language::builtin::integers;
 use crate::language::program::Builtin::{BitLength, Gcd, Isqrt, NimMul, Popcount};
 
 /// Ramps stay this small, so that lanes far from the active ones do not overflow.
@@ -23,7 +24,9 @@ impl Compiler<'_> {
         {
             return self.constant(result);
         }
-        if let Some(simpler) = self.simplified(function, a, b) {
+        if let Some(simpler) =
+            self.divided_ramp(function, a, b).or_else(|| self.simplified(function, a, b))
+        {
             return simpler;
         }
         let (a, b) = self.inside_domain(function, a, b);
@@ -41,6 +44,32 @@ impl Compiler<'_> {
             let op = |to| Op::ApplyEach { function, to, a, b, active };
             self.computed_vector(Width::Wide, range.unwrap_or(Interval::ALL), op)
         })
+    }
+
+    /// A ramp stays one when it is divided by a divisor of its step, and leaves one remainder.
+    fn divided_ramp(&mut self, function: Function, a: Int, b: Int) -> Option<Int> {
+        let (Form::Ramp { first, step }, Function::Arith(operator)) = (a.form, function) else {
+            return None;
+        };
+        let (divisor, is_quotient) = match (operator, b.range.only().filter(|_| step != 0)?) {
+            (Divide | Remainder, by @ 2..) => (by, operator == Divide),
+            (ShiftRight, bits @ 1..32) => (1 << bits, true),
+            (BitAnd, ones @ 1..=0xffff_ffff) if ones & (ones + 1) == 0 => (ones + 1, false),
+            _ => return None,
+        };
+        if step % divisor != 0 {
+            let lacking = divisor / integers::gcd(divisor, step)?;
+            self.period = integers::lcm(self.period, lacking).unwrap_or(i64::MAX);
+            return None;
+        }
+        let (range, b, active) =
+            (Interval::of(function, a.range, b.range)?, b.scalar()?, self.active);
+        let first =
+            self.computed(Kind::Scalar, |to| Op::Apply { function, to, a: first, b, active });
+        Some(self.int_at(
+            Form::Ramp { first, step: if is_quotient { step / divisor } else { 0 } },
+            range,
+        ))
     }
 
     fn simplified(&mut self, function: Function, a: Int, b: Int) -> Option<Int> {

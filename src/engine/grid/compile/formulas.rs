@@ -1,6 +1,7 @@
 //! What cannot be compiled, but depends on one small integer, is left to the evaluator and
 //! remembered in a table: a recursive function, say, or membership of an endless set.
 
+use super::lists::Column;
 use super::{Compiler, Condition, Int, Interval, Term};
 use crate::base::operator::{Arith, Relation};
 use crate::engine::grid::machine::{Formula, Function, Table};
@@ -55,20 +56,32 @@ impl Compiler<'_> {
         Some(range.most.abs_diff(range.least)).filter(|&gap| gap < most).map(|gap| gap as usize + 1)
     }
 
+    /// For each integer from 2 to `most`, one of its prime factors.
+    fn sieve(&mut self, most: i64) -> Option<Table> {
+        let len = self.table_len(Interval::new(0, most.max(0)))?;
+        let mut table = Table::new(len, None, self.world.budget()).ok()?;
+        let sieve = table.entries();
+        sieve.iter_mut().zip(0..).for_each(|(entry, x)| *entry = if x % 2 == 0 { 2 } else { x });
+        for factor in (3..=len.isqrt()).step_by(2) {
+            if sieve[factor] == factor as i32 {
+                self.world.budget().tick((len / factor / 8) as u64).ok()?;
+                let multiples = sieve.iter_mut().skip(factor * factor).step_by(2 * factor);
+                multiples.for_each(|entry| *entry = factor as i32);
+            }
+        }
+        Some(table)
+    }
+
+    pub(super) fn factor_table(&mut self, most: i64) -> Option<Column> {
+        self.sieve(most).map(|table| self.add_table(table, Interval::new(2, most.max(2))))
+    }
+
     pub(super) fn is_prime(&mut self, x: Int) -> Option<Condition> {
-        let Some(len) = self.table_len(Interval::new(0, x.range.most.max(0))) else {
+        let Some(mut table) = self.sieve(x.range.most) else {
             let bit = self.apply(Function::Builtin(Builtin::IsPrime), x, x);
             return Some(self.compare_to(bit, Relation::Unequal, 0));
         };
-        let mut table = Table::new(len, None, self.world.budget()).ok()?;
-        let sieve = table.entries();
-        sieve[len.min(2)..].fill(1);
-        for factor in 2..=len.isqrt() {
-            if sieve[factor] == 1 {
-                self.world.budget().tick((len / factor / 4) as u64).ok()?;
-                sieve.iter_mut().skip(factor * factor).step_by(factor).for_each(|bit| *bit = 0);
-            }
-        }
+        table.entries().iter_mut().zip(0..).for_each(|(it, x)| *it = (*it == x && x > 1).into());
         let column = self.add_table(table, Interval::TRUTH);
         let is_natural = self.compare_to(x, Relation::AtLeast, 0);
         self.lazily(true, is_natural, |this| Some(this.look_up_truth(column, x)))

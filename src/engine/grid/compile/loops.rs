@@ -94,16 +94,17 @@ impl<'a> Compiler<'a> {
             self.loops[step].most_turns = turns.max(self.loops[step].most_turns);
         }
         let outer_turns = self.most_turns;
-        self.most_turns = outer_turns.saturating_mul(turns);
+        (self.most_turns, self.depth) = (outer_turns.saturating_mul(turns), self.depth + 1);
         let result = self.statement(|this| {
             if first.scalar().is_some() && last.scalar().is_some() {
-                let is_chosen = this.step.is_some() && this.lanes == Lanes::Cases(this.step);
-                return this.uniform_loop(
-                    first,
-                    last,
-                    is_chosen && !this.is_spread && turns >= LONG_LOOP,
-                    body,
-                );
+                return match this.lanes {
+                    Lanes::Cases { step: step @ Some(_), period }
+                        if step == this.step && !this.is_spread && turns >= LONG_LOOP =>
+                    {
+                        this.spread_loop(first, last, period, body)
+                    }
+                    _ => this.uniform_loop(first, last, false, body),
+                };
             }
             // The lanes take their turns together, each from its own start.
             let gap = this.arith(Arith::Subtract, last, first);
@@ -131,8 +132,34 @@ impl<'a> Compiler<'a> {
                 Some(())
             })
         });
-        self.most_turns = outer_turns;
+        (self.most_turns, self.depth) = (outer_turns, self.depth - 1);
         result
+    }
+
+    /// Gives each turn a lane, with one pass for each remainder by `period`.
+    fn spread_loop(
+        &mut self,
+        first: Int,
+        last: Int,
+        period: i64,
+        body: Turn<'_, 'a>,
+    ) -> Option<()> {
+        if period == 1 {
+            return self.uniform_loop(first, last, true, body);
+        }
+        (first.range.fits(32) && last.range.fits(32)).then_some(())?;
+        let (zero, last_offset) = (self.constant(0), self.constant(period - 1));
+        self.uniform_loop(zero, last_offset, false, &mut |this, offset| {
+            let start = this.arith(Arith::Add, first, offset);
+            let gap = this.arith(Arith::Subtract, last, start);
+            let last_turn = this.apply_to(Arith::Divide, gap, period);
+            this.uniform_loop(zero, last_turn, true, &mut |this, turn| {
+                let distance = this.apply_to(Arith::Multiply, turn, period);
+                let number = this.arith(Arith::Add, start, distance);
+                let number = this.assume(number, first.range.least, last.range.most);
+                body(this, number)
+            })
+        })
     }
 
     /// If it `spreads`, each turn has a lane.
@@ -147,6 +174,8 @@ impl<'a> Compiler<'a> {
         let (counter, first, last) = (self.register(Kind::Scalar), first.scalar()?, last.scalar()?);
         let start = self.emit(Op::Loop { counter, first, last, active: self.active, end: 0 });
         let was_spread = self.is_spread;
+        // It is filled in below, once the body is known.
+        let lines = spreads.then(|| self.emit(Op::Regroup));
         let result = self.scoped(|this| {
             if spreads {
                 (this.active, this.is_spread) = (this.register(Kind::Mask), true);
@@ -161,10 +190,13 @@ impl<'a> Compiler<'a> {
             counter,
             last,
             by: if spreads { LANES as i64 } else { 1 },
-            body: start + 1,
+            body: lines.unwrap_or(start) + 1,
         });
-        if spreads {
-            self.emit(Op::Regroup);
+        if let Some(lines) = lines {
+            let end = self.emit(Op::Regroup);
+            if self.routine.ops[lines..].iter().all(Op::is_linear) {
+                self.routine.ops[lines] = Op::Lines { counter, last, end };
+            }
         }
         self.land(start);
         Some(())

@@ -25,7 +25,7 @@ use foldhash::HashMap;
 use interval::Interval;
 use lists::Items;
 
-use super::machine::{ALL_ACTIVE, Function, Needs, Op, Reg, Routine, Width};
+use super::machine::{ALL_ACTIVE, Function, Lines, Needs, Op, Reg, Routine, Width};
 use super::region::Region;
 use crate::base::error::Result;
 use crate::base::operator::Arith;
@@ -45,14 +45,17 @@ const LONG_LOOP: u64 = 16;
 pub(super) enum Lanes {
     /// Consecutive states of a row. The inputs are the first one's coordinates and place in the row.
     States,
-    /// The cases of this step, if any, for one state. The inputs are its coordinates.
-    Cases(Option<usize>),
+    /// The cases of this step, if any, for one state. The inputs are its coordinates. Neighbouring
+    /// lanes are `period` turns apart.
+    Cases { step: Option<usize>, period: i64 },
 }
 
 pub(super) struct Compiled {
     pub routine: Routine,
     /// No state has more moves by this rule.
     pub most_moves: u64,
+    /// With lanes this many times further apart, its quotients and remainders would be linear.
+    pub period: i64,
     /// By step.
     loops: Vec<LoopSize>,
 }
@@ -69,6 +72,22 @@ impl Compiled {
     pub fn widest_step(&self) -> Option<usize> {
         let longest = self.loops.iter().map(|size| size.most_turns).max()?;
         self.loops.iter().rposition(|size| size.most_turns >= LONG_LOOP.max(longest / 8).min(256))
+    }
+
+    pub fn is_linear(&self) -> bool {
+        self.routine.ops.iter().all(Op::is_linear)
+    }
+
+    /// Whether the cells of some part are scattered, and are read one by one.
+    pub fn gathers(&self) -> bool {
+        self.routine.ops.iter().any(Op::gathers)
+    }
+
+    /// Whether its moves are to single states, in intervals along lines of the table.
+    pub fn has_intervals(&self) -> bool {
+        let ops = || self.routine.ops.iter();
+        ops().any(|op| matches!(op, Op::Lines { .. }))
+            && !ops().any(|op| matches!(op, Op::Begin { .. }))
     }
 
     /// Whether that step counts through a range.
@@ -138,10 +157,13 @@ struct Compiler<'a> {
     /// How often the code here can run.
     most_turns: u64,
     most_moves: u64,
+    period: i64,
+    /// How many loops are around the code here.
+    depth: usize,
     visits: usize,
 }
 
-/// Compiles a rule of the game in `regions[own]`.
+/// Compiles a rule of the game in `regions[own]`. One that offers no move is a guard.
 pub(super) fn compile(
     world: &World,
     regions: &[Region],
@@ -167,14 +189,17 @@ pub(super) fn compile(
         loops: vec![LoopSize::default(); rule.steps.len()],
         most_turns: 1,
         most_moves: 0,
+        period: 1,
+        depth: 0,
         visits: 0,
     };
     let state = compiler.coordinates(&regions[own]);
     let is_compiled = compiler.rule(&state, rule).is_some();
     // A limit that was reached while computing a constant is reached again here.
     world.budget().tick(compiler.visits as u64)?;
-    let Compiler { routine, most_moves, loops, .. } = compiler;
-    Ok(is_compiled.then_some(Compiled { routine, most_moves, loops }))
+    let Compiler { mut routine, most_moves, period, loops, .. } = compiler;
+    routine.lines = Lines::new(routine.needs.masks);
+    Ok(is_compiled.then_some(Compiled { routine, most_moves, period, loops }))
 }
 
 impl Compiler<'_> {

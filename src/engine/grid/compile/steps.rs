@@ -1,6 +1,7 @@
 //! Steps. A list that is only looped over is never built: what follows is compiled into the code
 //! that would make its items.
 
+use super::lists::Column;
 use super::loops::Body;
 use super::{Compiler, Int, Term};
 use crate::base::limits::with_stack;
@@ -78,7 +79,7 @@ impl<'a> Compiler<'a> {
 
     /// Loops over a list, in any order.
     pub(super) fn items(&mut self, list: &Expr, body: Body<'_, 'a>) -> Option<()> {
-        use Builtin::{Amounts, Digits, Divisors, Upto};
+        use Builtin::{Amounts, Digits, Divisors, PrimeFactors, Upto};
         self.statement(|this| match (&list.node, list.applied()) {
             (Node::Cases(steps, item), _) => {
                 this.steps(steps, &mut |this| this.term(item).and_then(|item| body(this, item)))
@@ -90,6 +91,14 @@ impl<'a> Compiler<'a> {
                 this.items_of(&members, Some(most), body)
             }
             (_, Some((Operation::Builtin(Divisors), [of]))) => this.divisors(of, body),
+            // Inside another loop, what is made of the factors is better remembered.
+            (_, Some((Operation::Builtin(PrimeFactors), [of])))
+                if this.step.is_some() || this.depth == 0 =>
+            {
+                let of = this.int(of).map(|of| this.at_least(of, 0))?;
+                let factors = this.factor_table(of.range.most)?;
+                this.prime_factors(of, factors, body)
+            }
             (_, Some((Operation::Builtin(Digits), operands))) => this.digits(operands, body),
             _ => this.term(list).and_then(|list| this.items_of(&list, None, body)),
         })
@@ -110,6 +119,17 @@ impl<'a> Compiler<'a> {
                 );
                 this.when(differs, |this| body(this, Term::Int(large)))
             })
+        })
+    }
+
+    fn prime_factors(&mut self, of: Int, factors: Column, body: Body<'_, 'a>) -> Option<()> {
+        let has_factor = self.compare_to(of, Relation::Greater, 1);
+        self.when(has_factor, |this| {
+            let of = this.assume(of, 2, i64::MAX);
+            let factor = this.look_up(factors, of);
+            this.statement(|this| body(this, Term::Int(factor)))?;
+            let rest = this.arith(Arith::Divide, of, factor);
+            this.prime_factors(rest, factors, body)
         })
     }
 

@@ -16,7 +16,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn steps_from(&mut self, index: usize, rule: &Rule) -> Option<()> {
-        let Some(step) = rule.steps.get(index) else { return Some(()) };
+        let Some(step) = rule.steps.get(index) else {
+            // A rule ends in its offers, so only a guard gets here.
+            self.emit(Op::Pass { active: self.active });
+            return Some(());
+        };
         self.within(Some(index), |this| {
             this.step(step, &mut |this| this.steps_from(index + 1, rule))
         })

@@ -4,17 +4,21 @@
 //! It raises no error of a rule. Where the language would, or might, it puts the lane in trouble.
 
 mod batch;
+mod lines;
 mod mask;
 mod moves;
 mod numbers;
 mod op;
+mod recent;
 mod seen;
 mod tables;
 mod vector;
+mod windows;
 
 use fearless_simd::{i32x16, i64x8, prelude::*};
 
 pub(super) use batch::Batch;
+pub(super) use lines::Lines;
 pub(super) use mask::Mask;
 use moves::Draft;
 pub(super) use op::{Function, Index, Kernel, Label, Logic, Op, Reg, Width};
@@ -36,7 +40,9 @@ pub(super) const SMALLEST_BATCH: usize = 8;
 /// With this many turns of a loop to go, it pays to start again on a few states, one by one.
 const LONG_TAIL: i64 = 24;
 /// The mask of the lanes that a routine starts with.
-pub(super) const ALL_ACTIVE: Reg = 0;
+pub(super) const ALL_ACTIVE: Reg = 1;
+/// The mask of the lanes that have met trouble. In a variable, it would be copied at every step.
+const TROUBLE: Reg = 0;
 
 /// A compiled rule.
 #[derive(Default)]
@@ -46,6 +52,7 @@ pub(super) struct Routine {
     pub scalars: Vec<i64>,
     pub tables: Vec<Table>,
     pub needs: Needs,
+    pub lines: Lines,
 }
 
 /// How many registers there are of each kind but scalars.
@@ -117,8 +124,8 @@ impl Machine {
         let (narrow, wide, masks) = (&mut self.narrow[..], &mut self.wide[..], &mut self.masks[..]);
         let (draft, world) = (&mut *self.draft, context.world);
         let mut words = lanes.0.iter().rposition(|&word| word != 0).map_or(1, |last| last + 1);
-        let (mut next, mut trouble) = (0, Mask::default());
-        masks[ALL_ACTIVE] = lanes;
+        let mut next = 0;
+        (masks[ALL_ACTIVE], masks[TROUBLE]) = (lanes, Mask::default());
 
         macro_rules! file {
             (narrow) => {
@@ -161,7 +168,7 @@ impl Machine {
                 if let Some(&Op::Enter { to, active, mask, wanted, end }) = ops.get(next)
                     && mask == $made
                 {
-                    let kept = masks[active] & !trouble & if wanted { made } else { !made };
+                    let kept = masks[active] & !masks[TROUBLE] & if wanted { made } else { !made };
                     (masks[to], next) = (kept, next + 1);
                     jump_if!(kept.is_empty(), end);
                 }
@@ -177,7 +184,7 @@ impl Machine {
                 Op::Apply { function, to, a, b, active } => {
                     match function.apply(scalars[a], scalars[b]) {
                         Some(result) => scalars[to] = result,
-                        None => trouble = trouble | masks[active],
+                        None => masks[TROUBLE] = masks[TROUBLE] | masks[active],
                     }
                 }
                 Op::Pick { to, condition, then, otherwise } => {
@@ -186,11 +193,12 @@ impl Machine {
                 Op::LookUp { to, table, index, active } => {
                     match tables[table].get(scalars[index] as usize, world)? {
                         Some(entry) => scalars[to] = entry.into(),
-                        None => trouble = trouble | masks[active],
+                        None => masks[TROUBLE] = masks[TROUBLE] | masks[active],
                     }
                 }
                 Op::Greatest { to, of, active } => {
-                    scalars[to] = file!(narrow).greatest(of, &(masks[active] & !trouble)).into();
+                    scalars[to] =
+                        file!(narrow).greatest(of, &(masks[active] & !masks[TROUBLE])).into();
                 }
 
                 Op::Splat { width: Width::Narrow, to, scalar } => {
@@ -225,13 +233,14 @@ impl Machine {
                 Op::Gcd { to, a, b, active } => file!(narrow).gcd(&masks[active], [to, a, b]),
                 Op::ApplyEach { function, to, a, b, active } => {
                     world.budget().tick(masks[active].count() as u64)?;
-                    trouble = trouble | apply_each(function, wide, [to, a, b], masks[active]);
+                    let undefined = apply_each(function, wide, [to, a, b], masks[active]);
+                    masks[TROUBLE] = masks[TROUBLE] | undefined;
                 }
                 Op::Select { width, to, mask, then, otherwise } => {
                     by_width!(width, select(&masks[mask], [to, then, otherwise]))
                 }
                 Op::Gather { to, table, index, active } => {
-                    let (places, active) = (places!(index), masks[active] & !trouble);
+                    let (places, active) = (places!(index), masks[active] & !masks[TROUBLE]);
                     let (table, entries) = (&mut tables[table], &mut *self.gathered);
                     places.read(simd, &table.cells, active, words, entries);
                     if table.formula.is_some() {
@@ -241,7 +250,7 @@ impl Machine {
                         for lane in (lacking & active).lanes() {
                             match table.get(places.at(lane), world)? {
                                 Some(entry) => entries.lanes[lane] = entry,
-                                None => trouble.insert(lane),
+                                None => masks[TROUBLE].insert(lane),
                             }
                         }
                     }
@@ -263,8 +272,9 @@ impl Machine {
                 Op::Logic { logic: Logic::AndNot, to, a, b } => masks[to] = masks[a] & !masks[b],
 
                 Op::Enter { to, active, mask, wanted, end } => {
-                    let kept =
-                        masks[active] & !trouble & if wanted { masks[mask] } else { !masks[mask] };
+                    let kept = masks[active]
+                        & !masks[TROUBLE]
+                        & if wanted { masks[mask] } else { !masks[mask] };
                     masks[to] = kept;
                     jump_if!(kept.is_empty(), end);
                 }
@@ -274,13 +284,14 @@ impl Machine {
                 Op::Loop { counter, first, last, active, end } => {
                     scalars[counter] = scalars[first];
                     jump_if!(
-                        scalars[first] > scalars[last] || (masks[active] & !trouble).is_empty(),
+                        scalars[first] > scalars[last]
+                            || (masks[active] & !masks[TROUBLE]).is_empty(),
                         end
                     );
                 }
                 Op::Repeat { counter, last, by, body } => {
                     world.budget().tick(((next - body) * (1 + words) / 4 + 1) as u64)?;
-                    if !trouble.is_empty() && matches!(context.sink, Sink::State(_)) {
+                    if !masks[TROUBLE].is_empty() && matches!(context.sink, Sink::State(_)) {
                         break;
                     }
                     scalars[counter] += by;
@@ -288,6 +299,24 @@ impl Machine {
                         next = body;
                     } else {
                         keep_the_branch();
+                    }
+                }
+                Op::Lines { counter, last, end } => {
+                    if let Sink::State(seen) = &mut context.sink {
+                        routine.lines.run(
+                            simd,
+                            (ops, next),
+                            scalars,
+                            context.cells,
+                            seen,
+                            world.budget(),
+                        )?;
+                        jump_if!(scalars[counter] > scalars[last], end);
+                    }
+                }
+                Op::Pass { active } => {
+                    if let Sink::Batch(batch) = &mut context.sink {
+                        batch.passed = batch.passed | masks[active];
                     }
                 }
                 Op::Deal { to, counter, last } => {
@@ -301,23 +330,23 @@ impl Machine {
                         && masks[active].count() < SMALLEST_BATCH
                     {
                         batch.incomplete = batch.incomplete | masks[active];
-                        trouble = trouble | masks[active];
+                        masks[TROUBLE] = masks[TROUBLE] | masks[active];
                     }
                 }
-                Op::Fail { active } => trouble = trouble | masks[active],
+                Op::Fail { active } => masks[TROUBLE] = masks[TROUBLE] | masks[active],
                 Op::Escape { region, axis, coordinate, active } => {
-                    if !(masks[active] & !trouble).is_empty() {
+                    if !(masks[active] & !masks[TROUBLE]).is_empty() {
                         let greatest = &mut context.escapes[region][axis];
                         *greatest = scalars[coordinate].max(*greatest);
                     }
-                    trouble = trouble | masks[active];
+                    masks[TROUBLE] = masks[TROUBLE] | masks[active];
                 }
 
                 Op::Begin { active } => draft.begin(masks[active]),
                 Op::Withdraw { active } => draft.lanes = draft.lanes & !masks[active],
                 Op::Move { index, active: counts @ active }
                 | Op::Part { index, active, counts } => {
-                    let (places, active) = (places!(index), masks[active] & !trouble);
+                    let (places, mut active) = (places!(index), masks[active] & !masks[TROUBLE]);
                     if matches!(op, Op::Move { .. }) {
                         if let Sink::State(seen) = &mut context.sink
                             && active.count() <= 4 * words
@@ -333,17 +362,26 @@ impl Machine {
                             // The offer that follows has been made.
                             next += 1;
                             continue;
+                        } else if let Sink::Batch(batch) = &mut context.sink {
+                            active = batch.take_near(simd, places, active, words);
+                            if active.is_empty() {
+                                next += 1;
+                                continue;
+                            }
                         }
                         draft.begin(active);
                     }
-                    trouble = trouble
-                        | draft.add(simd, places, [active, masks[counts]], words, context)?;
+                    let failed =
+                        draft.add(simd, places, [active, masks[counts]], words, context)?;
+                    if !failed.is_empty() {
+                        masks[TROUBLE] = masks[TROUBLE] | failed;
+                    }
                 }
-                Op::Offer => draft.offer(simd, trouble, words, context)?,
+                Op::Offer => draft.offer(simd, masks[TROUBLE], words, context)?,
             }
         }
         world.budget().tick((ops.len() * (1 + words) / 4) as u64)?;
-        Ok(trouble)
+        Ok(masks[TROUBLE])
     }
 }
 

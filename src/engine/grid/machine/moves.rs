@@ -3,7 +3,7 @@
 use fearless_simd::{i32x16, prelude::*};
 
 use super::tables::Places;
-use super::vector::{Vector, for_blocks, mask_where, masked};
+use super::vector::{Vector, for_blocks, for_masked, mask_where, masked};
 use super::{Context, Mask, Sink};
 use crate::base::error::Result;
 use crate::engine::grid::region::{Cell, FAILED};
@@ -35,18 +35,19 @@ impl Draft {
         active: &Mask,
         words: usize,
     ) -> bool {
-        let mut marks = i32x16::splat(simd, 0);
-        for_blocks!(at in words, by 16 => {
+        let (mut marks, has_parts) = (i32x16::splat(simd, 0), self.has_parts);
+        let (blocks, so_far, sum) = (slice.as_chunks::<16>().0, &*self.values, &mut *self.part);
+        for_masked!(at, keep in words, active => {
             let cells = match BACKWARD {
-                true => i32x16::from_slice(simd, &slice[words * 64 - 16 - at..][..16]).reverse(),
-                false => i32x16::from_slice(simd, &slice[at..][..16]),
+                true => i32x16::from_slice(simd, &blocks[blocks.len() - 1 - at / 16]).reverse(),
+                false => i32x16::from_slice(simd, &blocks[at / 16]),
             };
-            let mut values = masked(active, at, cells, 0);
+            let mut values = keep(cells, 0);
             marks |= values;
-            if self.has_parts {
-                values ^= self.values.load::<S, i32x16<S>>(simd, at);
+            if has_parts {
+                values ^= so_far.load::<S, i32x16<S>>(simd, at);
             }
-            self.part.store(at, values)
+            sum.store(at, values)
         });
         let are_known = !marks.simd_lt(0).any_true();
         if are_known {
@@ -134,7 +135,12 @@ impl Draft {
         let lanes = self.lanes & !trouble;
         let known = lanes & !self.unknown;
         match &mut context.sink {
-            Sink::State(seen) => seen.mark_lanes(simd, &mut self.values, known, words),
+            Sink::State(seen) => {
+                seen.mark_lanes(simd, &self.values, known, words, context.world.budget())?
+            }
+            Sink::Batch(batch) if batch.defers_all => {
+                batch.defer(simd, &self.values, lanes, words, context.world.budget())?
+            }
             Sink::Batch(batch) => {
                 if !self.unknown.is_empty() {
                     let deferred = lanes & self.unknown;

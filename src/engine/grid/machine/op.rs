@@ -184,6 +184,13 @@ pub(in crate::engine::grid) enum Op {
         last: Reg,
         active: Reg,
     },
+    /// Takes as many turns of the loop that follows as it can, a stretch at a time, and skips to
+    /// `end` if that is all of them.
+    Lines {
+        counter: Reg,
+        last: Reg,
+        end: Label,
+    },
     /// Gives a lane to each number from `counter` to `last`, as far as there are lanes.
     Deal {
         to: Reg,
@@ -224,6 +231,24 @@ pub(in crate::engine::grid) enum Op {
         active: Reg,
     },
     Offer,
+    /// These lanes get through a guard.
+    Pass {
+        active: Reg,
+    },
+}
+
+impl Op {
+    /// Whether it leaves the tests and cells of a loop linear in its counter.
+    pub fn is_linear(&self) -> bool {
+        !matches!(self, Self::Compare { .. }) && !self.gathers()
+    }
+
+    pub fn gathers(&self) -> bool {
+        matches!(
+            self,
+            Self::Move { index: Index::Narrow(_), .. } | Self::Part { index: Index::Narrow(_), .. }
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

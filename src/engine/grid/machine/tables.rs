@@ -2,7 +2,7 @@
 
 use fearless_simd::{i32x16, prelude::*};
 
-use super::vector::{Vector, for_blocks, masked};
+use super::vector::{Vector, for_blocks, for_masked, masked};
 use super::{LANES, Mask};
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
@@ -69,12 +69,12 @@ impl Places<'_> {
                 for_blocks!(at in words, by 16 => to.store(at, lanes));
             }
             (Self::Each(indices), _) if indices.wrap != 0 && active.count() > 24 * words => {
-                for_blocks!(at in words, by 16 => {
-                    let indices = masked(&active, at, indices.load(simd, at), 0).to_array();
-                    for (lane, index) in to.lanes[at % LANES..][..16].iter_mut().zip(indices) {
-                        *lane = table[last.min(index as u32 as usize)];
+                for_masked!(at, keep in words, &active => to.store(at, keep(indices.load(simd, at), 0)));
+                for eight in to.lanes[..64 * words].as_chunks_mut::<8>().0 {
+                    for lane in eight {
+                        *lane = table.get(*lane as u32 as usize).copied().unwrap_or(table[last]);
                     }
-                });
+                }
             }
             _ => {
                 for lane in active.lanes() {

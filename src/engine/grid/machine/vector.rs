@@ -60,6 +60,32 @@ macro_rules! for_blocks {
 }
 pub(super) use for_blocks;
 
+/// [`for_blocks`] by 16, where `$keep(lanes, otherwise)` is [`masked`]. In a word whose lanes are
+/// all in `$mask`, that takes no work.
+macro_rules! for_masked {
+    ($at:ident, $keep:ident in $words:expr, $mask:expr => $body:expr) => {
+        for word in 0..$words {
+            if $mask.bits_from(word * 64) == u64::MAX {
+                for block in 0..4 {
+                    let $at = word * 64 + block * 16;
+                    let $keep = |lanes: i32x16<S>, _: i32| lanes;
+                    $body;
+                }
+            } else {
+                for block in 0..4 {
+                    let $at = word * 64 + block * 16;
+                    let $keep = std::convert::identity(
+                        #[inline(always)]
+                        |lanes: i32x16<S>, otherwise| masked($mask, $at, lanes, otherwise),
+                    );
+                    $body;
+                }
+            }
+        }
+    };
+}
+pub(super) use for_masked;
+
 /// The mask of the lanes where `$test`, a vector mask of `$len` lanes from `$at`, holds.
 ///
 /// The words are kept apart until the end: reading a mask whole after writing it in pieces stalls.

@@ -11,7 +11,9 @@ use std::ops::Range;
 
 pub(super) use directions::directions;
 use directions::distance;
+pub(super) use runs::Beside;
 
+use super::machine::Mask;
 use super::region::{Cell, Point, Region};
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
@@ -41,6 +43,10 @@ pub(super) struct Rays {
 /// The lines in one direction.
 struct Ring {
     step: Point,
+    /// The guards of the rules that move along it. One is `None` if its rule has no guard.
+    guards: Vec<Option<usize>>,
+    /// The lanes of the current batch that may move along it.
+    open: Mask,
     /// For each axis along which it moves, the coordinates from which a step stays in the box.
     inner: Vec<(usize, Range<i64>)>,
     lines: MeteredVec<Line>,
@@ -66,10 +72,17 @@ impl Line {
 }
 
 impl Rays {
-    pub fn new(world: &World, region: &Region, steps: Vec<Point>) -> Result<Self> {
+    /// Each step comes with the guard of its rule.
+    pub fn new(
+        world: &World,
+        region: &Region,
+        mut steps: Vec<(Point, Option<usize>)>,
+    ) -> Result<Self> {
+        steps.sort_unstable();
         let bounds = &world.program().rules(region.game).expect("rays come from rules").bounds;
         let highest = bounds.iter().map(|bounds| Ok(Evaluator::new(world).ends(bounds)?.1));
-        let ring = |step: Point| {
+        let ring = |alike: &[(Point, Option<usize>)]| {
+            let (step, guards) = (alike[0].0.clone(), alike.iter().map(|it| it.1).collect());
             let len = distance(&step, region) as usize;
             let lines = MeteredVec::filled(len, Line::default(), world.budget())?;
             let moving =
@@ -79,13 +92,15 @@ impl Rays {
                 .collect();
             Ok(Ring {
                 step,
+                guards,
+                open: Mask::default(),
                 inner,
                 lines,
                 sets: MeteredVec::filled(len, Chunk::default(), world.budget())?,
                 current: 0,
             })
         };
-        let rings = steps.into_iter().map(ring).collect::<Result<_>>()?;
+        let rings = steps.chunk_by(|a, b| a.0 == b.0).map(ring).collect::<Result<_>>()?;
         Ok(Self { rings, width: 1, highest: highest.collect::<Result<_>>()? })
     }
 
@@ -93,9 +108,29 @@ impl Rays {
         self.rings.len()
     }
 
+    /// Starts on a batch, whose lanes have `passed` each guard.
+    pub fn open(&mut self, passed: &[Mask]) {
+        for ring in &mut self.rings {
+            let lanes = ring.guards.iter().map(|it| it.map_or(!Mask::default(), |it| passed[it]));
+            ring.open = lanes.fold(Mask::default(), |all, lanes| all | lanes);
+        }
+    }
+
+    /// The rings that the state in this lane moves along.
+    #[inline(always)]
+    fn open_rings(&self, lane: usize) -> impl Iterator<Item = &Ring> {
+        self.rings.iter().filter(move |ring| ring.open.has(lane))
+    }
+
     /// Starts the lines that begin at the current cell, and tells whether all its rays have values.
     #[inline(always)]
-    pub fn arrive(&mut self, state: &[i64], region: &Region, escapes: &mut [i64]) -> bool {
+    pub fn arrive(
+        &mut self,
+        lane: usize,
+        state: &[i64],
+        region: &Region,
+        escapes: &mut [i64],
+    ) -> bool {
         let mut has_failed = false;
         for ring in &mut self.rings {
             let next = || state.iter().zip(&ring.step[..]).map(|(x, step)| x + step);
@@ -114,21 +149,21 @@ impl Rays {
                 ring.lines[ring.current] = Line { full: 0, has_failed: is_in_range };
                 ring.sets[ring.current * self.width..][..self.width].fill(Chunk::default());
             }
-            has_failed |= ring.lines[ring.current].has_failed;
+            has_failed |= ring.lines[ring.current].has_failed & ring.open.has(lane);
         }
         !has_failed
     }
 
     /// The first word in which the current cell's rays miss a value.
     #[inline(always)]
-    pub fn first_open_word(&self) -> usize {
+    pub fn first_open_word(&self, lane: usize) -> usize {
         let mut full = 0;
-        for ring in &self.rings {
+        for ring in self.open_rings(lane) {
             full = full.max(ring.lines[ring.current].full as usize);
         }
         for index in full..self.width {
             let mut union = [0; CHUNK_WORDS];
-            for ring in &self.rings {
+            for ring in self.open_rings(lane) {
                 let Chunk(words) = &ring.sets[ring.current * self.width + index];
                 (0..CHUNK_WORDS).for_each(|word| union[word] |= words[word]);
             }
@@ -143,21 +178,13 @@ impl Rays {
 
     /// The bits for the 64 values from `64 * word` on that the current cell's rays reach.
     #[inline(always)]
-    pub fn word(&self, word: usize) -> u64 {
-        let rings = if word < self.width * CHUNK_WORDS { &self.rings[..] } else { &[] };
+    pub fn word(&self, lane: usize, word: usize) -> u64 {
         let mut union = 0;
-        for ring in rings {
+        for ring in self.open_rings(lane).filter(|_| word < self.width * CHUNK_WORDS) {
             union |=
                 ring.sets[ring.current * self.width + word / CHUNK_WORDS].0[word % CHUNK_WORDS];
         }
         union
-    }
-
-    /// The least value that the current cell's rays do not reach.
-    #[inline(always)]
-    pub fn mex(&self) -> u64 {
-        let word = self.first_open_word();
-        word as u64 * 64 + u64::from(self.word(word).trailing_ones())
     }
 
     /// Adds the current cell to its lines, and moves on to the next.

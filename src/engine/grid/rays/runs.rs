@@ -1,78 +1,60 @@
-//! Fills the table of a game that has only rays, mostly in runs of cells at which no line begins.
+//! Values runs of cells at which no line begins, in a game that has few moves besides its rays.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask64x8, u64x8};
+use smallvec::SmallVec;
 
 use super::{CHUNK_VALUES, Chunk, Line, Rays, Ring};
-use crate::base::error::Result;
 use crate::base::limits::Budget;
-use crate::engine::grid::board::Board;
-use crate::engine::grid::region::{Cell, FAILED, PENDING, Region, as_cell};
+use crate::engine::grid::machine::{Batch, Mask, Seen};
+use crate::engine::grid::region::{Cell, Region};
 
 /// A ring, as plain slices that can stay in registers.
 struct Cursor<'a> {
     lines: &'a mut [Line],
     sets: &'a mut [Chunk],
     current: usize,
+    open: Mask,
+}
+
+/// The other moves of the states, all of which the batch has deferred.
+pub(in crate::engine::grid) struct Beside<'a> {
+    pub batch: &'a Batch,
+    pub seen: &'a mut Seen,
+    pub budget: &'a Budget,
 }
 
 impl Rays {
-    /// For a game that has only self. `is_fresh` says that none of `cells` has a value yet.
-    #[inline(always)]
+    /// Values the states of some `lanes` of the batch at `start`. The first is the current one, and
+    /// has this `state`. Gives the lane where it stopped, as a cell needed more care.
+    #[inline(never)]
     pub fn fill<S: Simd>(
         &mut self,
         simd: S,
-        board: &mut Board,
-        own: usize,
-        mut cells: Range<usize>,
-        is_fresh: bool,
-        budget: &Budget,
-    ) -> Result<()> {
-        let mut state = board.regions[own].state(cells.start);
-        while !cells.is_empty() {
-            let (region, cell) = (&board.regions[own], cells.start);
-            if is_fresh && region.running_xors.is_none() {
-                cells.start += self.fill_run(simd, &state, region, &mut board.cells[cells.clone()]);
-                if cells.start > cell {
-                    board.value_bits |=
-                        board.cells[cell..cells.start].iter().fold(0, |bits, value| bits | value);
-                    state = region.state(cells.start);
-                    continue;
-                }
-            }
-            let is_sound = self.arrive(&state, region, &mut board.escapes[own]);
-            region.advance(&mut state);
-            if board.cells[cell] == PENDING {
-                board.set(own, cell, if is_sound { as_cell(self.mex()) } else { FAILED });
-            }
-            self.leave(board.cells[cell], budget)?;
-            cells.start += 1;
-        }
-        Ok(())
-    }
-
-    /// Values some of `cells`, the first of which is the current one and has this `state`. Gives
-    /// how many, which is none where a cell needs more care.
-    #[inline(always)]
-    fn fill_run<S: Simd>(
-        &mut self,
-        simd: S,
-        state: &[i64],
-        region: &Region,
-        cells: &mut [Cell],
+        (region, state): (&Region, &[i64]),
+        (cells, start): (&mut [Cell], usize),
+        lanes: Range<usize>,
+        beside: Option<Beside>,
     ) -> usize {
         let inner = self.rings.iter().map(|ring| ring.inner_cells(state, region));
-        let len = inner.fold(cells.len(), usize::min);
-        let (rings, width, cells) = (&mut self.rings[..], self.width, &mut cells[..len]);
-        match rings.len() {
-            1 => fill_with::<S, 1>(simd, rings, width, cells),
-            2 => fill_with::<S, 2>(simd, rings, width, cells),
-            3 => fill_with::<S, 3>(simd, rings, width, cells),
-            4 => fill_with::<S, 4>(simd, rings, width, cells),
-            _ => 0,
+        let lanes = lanes.start..lanes.start + inner.fold(lanes.len(), usize::min);
+        if lanes.is_empty() {
+            return lanes.end;
         }
+        let run = Mask::first(lanes.end as i64) & !Mask::first(lanes.start as i64);
+        let is_plain = beside.is_none() && self.rings.iter().all(|it| (run & !it.open).is_empty());
+        let (rings, width) = (&mut self.rings[..], self.width);
+        simd.vectorize(
+            #[inline(always)]
+            || match rings.len() {
+                2 if is_plain => fill_plain::<S, 2>(simd, rings, width, &mut cells[start..], lanes),
+                3 if is_plain => fill_plain::<S, 3>(simd, rings, width, &mut cells[start..], lanes),
+                4 if is_plain => fill_plain::<S, 4>(simd, rings, width, &mut cells[start..], lanes),
+                _ => fill_any(simd, rings, width, (cells, start), lanes, beside),
+            },
+        )
     }
 }
 
@@ -92,61 +74,108 @@ impl Ring {
         }
         state[along].abs_diff(if axis.stride > 0 { last } else { first }) as usize + 1
     }
+
+    #[inline(always)]
+    fn cursor(&mut self) -> Cursor<'_> {
+        Cursor {
+            lines: &mut self.lines,
+            sets: &mut self.sets,
+            current: self.current,
+            open: self.open,
+        }
+    }
 }
 
+/// For a few rings that every lane moves along, and no other moves.
 #[inline(always)]
-fn fill_with<S: Simd, const N: usize>(
+fn fill_plain<S: Simd, const N: usize>(
     simd: S,
     rings: &mut [Ring],
     width: usize,
     cells: &mut [Cell],
+    mut lanes: Range<usize>,
 ) -> usize {
     let rings: &mut [Ring; N] = rings.try_into().expect("the count has been matched");
-    let mut cursors = rings.each_mut().map(|Ring { lines, sets, current, .. }| Cursor {
-        lines,
-        sets,
-        current: *current,
-    });
-    let mut filled = 0;
-    while filled < cells.len()
-        && let Some(value) = next_value(simd, &mut cursors, width)
+    let mut cursors = rings.each_mut().map(Ring::cursor);
+    while !lanes.is_empty()
+        && let Some(value) = next_value(simd, &mut cursors, width, |_| true, |_| false)
     {
-        cells[filled] = value as Cell;
-        filled += 1;
+        cells[lanes.start] = value as Cell;
+        lanes.start += 1;
     }
     let currents = cursors.map(|cursor| cursor.current);
     rings.iter_mut().zip(currents).for_each(|(ring, current)| ring.current = current);
-    filled
+    lanes.start
+}
+
+#[inline(always)]
+fn fill_any<S: Simd>(
+    simd: S,
+    rings: &mut [Ring],
+    width: usize,
+    (cells, start): (&mut [Cell], usize),
+    mut lanes: Range<usize>,
+    mut beside: Option<Beside>,
+) -> usize {
+    let mut all: SmallVec<[Cursor; 8]> = rings.iter_mut().map(Ring::cursor).collect();
+    let cursors = &mut all[..];
+    while let lane = lanes.start
+        && lane < lanes.end
+    {
+        if let Some(Beside { batch, seen, budget }) = &mut beside
+            && !(seen.reset(width * CHUNK_VALUES, budget).is_ok()
+                && batch.mark_deferred(lane, cells, seen))
+        {
+            break;
+        }
+        let is_taken = |value| beside.as_ref().is_some_and(|beside| beside.seen.has(value));
+        let Some(value) = next_value(simd, cursors, width, |it| it.open.has(lane), is_taken) else {
+            break;
+        };
+        cells[start + lane] = value as Cell;
+        lanes.start += 1;
+    }
+    let currents: SmallVec<[usize; 8]> = all.into_iter().map(|cursor| cursor.current).collect();
+    rings.iter_mut().zip(currents).for_each(|(ring, current)| ring.current = current);
+    lanes.start
 }
 
 /// Adds the current cell's value to its lines and moves on, unless a line has failed or is too short.
 #[inline(always)]
-fn next_value<S: Simd, const N: usize>(
+fn next_value<S: Simd>(
     simd: S,
-    cursors: &mut [Cursor; N],
+    cursors: &mut [Cursor],
     width: usize,
+    is_open: impl Fn(&Cursor) -> bool,
+    is_taken: impl Fn(usize) -> bool,
 ) -> Option<usize> {
     let (mut index, mut has_failed) = (0, false);
-    for cursor in cursors.iter() {
+    for cursor in cursors.iter().filter(|cursor| is_open(cursor)) {
         let line = cursor.lines[cursor.current];
         (index, has_failed) = (index.max(line.full as usize), has_failed | line.has_failed);
     }
-    let (union, open) = loop {
+    let (value, bit) = 'chunks: loop {
         if has_failed || index >= width {
             return None;
         }
         let mut union = u64x8::splat(simd, 0);
-        for cursor in cursors.iter() {
+        for cursor in cursors.iter().filter(|cursor| is_open(cursor)) {
             union |= u64x8::from_slice(simd, &cursor.sets[cursor.current * width + index].0);
         }
-        match union.simd_ne(u64::MAX).to_bitmask() {
-            0 => index += 1,
-            open => break (union, open),
+        while let gaps @ 1.. = union.simd_ne(u64::MAX).to_bitmask() {
+            let is_first_gap = mask64x8::from_bitmask(simd, gaps & gaps.wrapping_neg());
+            let bit = is_first_gap.select(!union & (union + 1), u64x8::splat(simd, 0));
+            let word = gaps.trailing_zeros() as usize % 8;
+            let value =
+                index * CHUNK_VALUES + word * 64 + union.to_array()[word].trailing_ones() as usize;
+            if !is_taken(value) {
+                break 'chunks (value, bit);
+            }
+            union |= bit;
         }
+        index += 1;
     };
     // The sets are changed a whole vector at a time: a narrower write would stall the next read.
-    let is_first_open = mask64x8::from_bitmask(simd, open & open.wrapping_neg());
-    let bit = is_first_open.select(!union & (union + 1), u64x8::splat(simd, 0));
     for cursor in cursors {
         let first = cursor.current * width;
         let Chunk(words) = &mut cursor.sets[first + index];
@@ -158,6 +187,5 @@ fn next_value<S: Simd, const N: usize>(
         cursor.current =
             if cursor.current + 1 == cursor.lines.len() { 0 } else { cursor.current + 1 };
     }
-    let word = open.trailing_zeros() as usize;
-    Some(index * CHUNK_VALUES + word * 64 + union.to_array()[word].trailing_ones() as usize)
+    Some(value)
 }

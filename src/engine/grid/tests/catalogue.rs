@@ -3,7 +3,7 @@
 use super::check;
 
 #[track_caller]
-fn compiled(rules: &str, last: &[i64]) -> String {
+pub(super) fn compiled(rules: &str, last: &[i64]) -> String {
     let coverage = check(rules, last);
     assert!(
         coverage.left == 0 && !coverage.method.contains("one case at a time"),

@@ -1,9 +1,11 @@
 //! Holds grids to the reference engine, with each set of vector instructions that the machine has.
 
 mod catalogue;
+mod composed;
 mod policy;
 mod random;
 
+use super::machine::Op;
 use super::{Grid, Imports, LEAST_CREDIT, Turn};
 use crate::base::error::Result;
 use crate::base::ranges::for_each_point;
@@ -25,11 +27,12 @@ impl Imports for NoImports {
 }
 
 /// How a grid fared on a box.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Coverage {
     /// States that it left to the explorer.
     left: usize,
     method: String,
+    has_lines: bool,
 }
 
 /// Checks each value that a grid finds from the lowest coordinates up to `last`.
@@ -38,7 +41,7 @@ fn check(rules: &str, last: &[i64]) -> Coverage {
     let (solver, game) = (solver(rules), Symbols::MAIN);
     let (world, mut reference) = (&solver.analysis.world, Reference::default());
     let ranges = super::layout::box_up_to(world, game, last).unwrap().unwrap();
-    let mut coverage = Coverage { left: 0, method: String::new() };
+    let mut coverage = Coverage::default();
     for level in crate::testing::levels() {
         let mut grid =
             Grid { level, too_many_cells: 1 << 18, ..Grid::new(world.program(), game).unwrap() };
@@ -73,6 +76,10 @@ fn check(rules: &str, last: &[i64]) -> Coverage {
         })
         .unwrap();
         coverage.method = grid.method(game).unwrap_or_default();
+        for plan in grid.sweep.iter().flat_map(|sweep| sweep.plans.iter().flatten()) {
+            let mut ops = plan.pieces.iter().flat_map(|piece| &piece.single).flat_map(|it| &it.ops);
+            coverage.has_lines = ops.any(|op| matches!(op, Op::Lines { .. }));
+        }
     }
     coverage
 }

@@ -74,11 +74,19 @@ impl Pairs {
 
     fn mark<T: Width>(&mut self, row: &[T], total: usize) {
         let (parts, seen) = (self.smaller_parts(total), &mut self.seen[..]);
-        if !parts.is_empty() {
-            let larger = row[..=total - parts.start].iter().rev();
-            for (a, b) in row[parts].iter().zip(larger) {
-                seen[(a.wide() ^ b.wide()) as usize] = 1;
-            }
+        if parts.is_empty() {
+            return;
+        }
+        // The xors are found in vectors, which leaves only the stores to be done one by one.
+        let (blocks, rest) = row[parts.clone()].as_chunks::<16>();
+        let (_, larger) = row[..=total - parts.start].as_rchunks::<16>();
+        for (a, b) in blocks.iter().zip(larger.iter().rev()) {
+            let xors: [u32; 16] =
+                std::array::from_fn(|at| (a[at].wide() ^ b[15 - at].wide()) as u32);
+            std::hint::black_box(&xors).iter().for_each(|&value| seen[value as usize] = 1);
+        }
+        for part in parts.end - rest.len()..parts.end {
+            seen[(row[part].wide() ^ row[total - part].wide()) as usize] = 1;
         }
     }
 }
