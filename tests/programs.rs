@@ -142,3 +142,50 @@ fn equal_components_give_the_answers_of_different_ones() {
         }";
     assert_eq!(run(rules).unwrap(), "true true true true true\n");
 }
+
+#[test]
+fn plain_arithmetic_is_that_of_any_expression() {
+    for value in [
+        "(a * 7 - b) / 3 % -4",
+        "-xs[1] + rows[1][a - 4] + len(rows[0]) + N",
+        "min(a, b) + abs(b) + gcd(a, 10) + min(a, b, -9)",
+        "1 if b < 0 <= a != 5 else 2 if flags[0] and not (a == 1 or false) else 3",
+        "is_prime(a)",
+        "a << 62",
+        "a / (b + 2)",
+        "isqrt(b)",
+        "xs[3]",
+        "xs[b]",
+        "rows[0]",
+        "flags[0] + 1",
+        "1 if xs[0] else 2",
+        "with(xs, 1, 9)",
+        "with(xs, 3, 9)",
+        "xs + [b]",
+    ] {
+        let is_a_list = value.starts_with("with") || value.starts_with("xs +");
+        let more = if is_a_list { ", sorted(xs)" } else { "" };
+        let program = |function: &str| {
+            run(&format!(
+                "param N = 8; take-any; let same(x) = x
+                 judge {{ let a = 5; let b = -2; let rows = [[1], [2, a]]; let flags = [a > 0]
+                    let xs = [1, 2, a]; print N; let xs = {function}({value}); print xs{more} }}"
+            ))
+        };
+        assert_eq!(program(""), program("same"), "{value}");
+    }
+}
+
+/// Walking all the edges from each vertex would take minutes.
+#[test]
+fn rules_look_up_the_edges_of_a_long_path() {
+    for rules in [
+        "move to b for a, b in E if a == n",
+        "let next(v) = [e[1] for e in E if e[0] == v]; move to w for w in next(n)",
+        "game g(n, from in -1..) { move to (a + b - n, n) for a, b in E if n in [a, b] if a + b - n != from }",
+    ] {
+        let start = if rules.starts_with("game") { "(6e4, -1)" } else { "6e4" };
+        let judge = format!("judge {{ let E = [[v, v - 1] for v in 2..6e4]; print sg({start}) }}");
+        assert_eq!(run(&format!("param E = []; {rules}; {judge}")).unwrap(), "1\n", "{rules}");
+    }
+}

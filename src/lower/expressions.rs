@@ -122,7 +122,8 @@ impl Lowerer<'_> {
 
     fn cases(&mut self, cases: &program::Comprehension, repeats: Repeats, span: &Span) -> Expr {
         let mut steps = Vec::new();
-        cases.clauses.iter().for_each(|clause| self.clause(clause, repeats, &mut steps));
+        (0..cases.clauses.len())
+            .for_each(|at| self.clause(&cases.clauses, at, repeats, &mut steps));
         let item = self.expr(&cases.body);
         let value_type = item.value_type.clone().list();
         Expr::new(Node::Cases(steps, Box::new(item)), value_type, span)

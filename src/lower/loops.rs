@@ -20,8 +20,33 @@ pub(super) struct Cut {
     most: Expr,
 }
 
+/// A long table whose rows are picked by a field stays a name. No machine takes that, so the rule is
+/// left to the evaluator, which has an index.
+fn unless_looked_up(list: Expr, clause: &Clause, later: &[Clause]) -> Expr {
+    const FEWEST_ROWS: usize = 256;
+    let mut tests =
+        later.iter().map_while(|it| if let Clause::If(test) = it { Some(test) } else { None });
+    match &list.node {
+        Node::Constant(Value::List(rows), Some(name))
+            if rows.as_mixed().is_some_and(|rows| rows.len() >= FEWEST_ROWS)
+                && tests.any(|test| clause.is_keyed_by(test)) =>
+        {
+            Expr { node: Node::Global(*name), ..list }
+        }
+        _ => list,
+    }
+}
+
 impl Lowerer<'_> {
-    pub(super) fn clause(&mut self, clause: &Clause, repeats: Repeats, steps: &mut Vec<Step>) {
+    /// Lowers the clause at `index`.
+    pub(super) fn clause(
+        &mut self,
+        all: &[Clause],
+        index: usize,
+        repeats: Repeats,
+        steps: &mut Vec<Step>,
+    ) {
+        let (clause, later) = (&all[index], &all[index + 1..]);
         match clause {
             Clause::If(test) => steps.extend(Step::guarding(self.expr(test))),
             Clause::Where { variable, value } => {
@@ -30,12 +55,12 @@ impl Lowerer<'_> {
                 self.assign(variable, atom);
             }
             Clause::For { variable, source } => {
-                let list = self.expr(source);
+                let list = unless_looked_up(self.expr(source), clause, later);
                 let item = self.unbound(variable, list.value_type.item(), &list.span);
                 self.members(item, list, repeats, None, steps);
             }
             Clause::Unpack { variables, source } => {
-                let rows = self.expr(source);
+                let rows = unless_looked_up(self.expr(source), clause, later);
                 self.unpack(variables, rows, repeats, steps);
             }
             Clause::Partition { variable, total, parts, unequal } => {

@@ -31,8 +31,8 @@ impl Lowerer<'_> {
             let variable = field.value.as_variable().expect("a coordinate is a variable");
             self.variables[variable.0].least = self.least(&field.lowest);
         }
-        for clause in &rule.clauses {
-            self.clause(clause, Repeats::Harmless, &mut steps);
+        for at in 0..rule.clauses.len() {
+            self.clause(&rule.clauses, at, Repeats::Harmless, &mut steps);
             // What is switched off may need constants that take long to compute.
             if matches!(steps.last(), Some(Step::If(test)) if test.as_truth() == Some(false)) {
                 return Rule { game, state, steps };
@@ -119,7 +119,7 @@ impl Lowerer<'_> {
                 self.parts(of, &count, among_others, steps);
             }
             Target::Each { clauses, of } => {
-                clauses.iter().for_each(|clause| self.clause(clause, Repeats::Matter, steps));
+                (0..clauses.len()).for_each(|at| self.clause(clauses, at, Repeats::Matter, steps));
                 self.parts(of, copies, among_others, steps);
             }
             Target::Choice { condition, then, otherwise } => {

@@ -177,6 +177,12 @@ impl List {
         }
     }
 
+    /// The items, if not all are integers and they are stored one by one.
+    #[inline]
+    pub fn as_mixed(&self) -> Option<&[Value]> {
+        if let Items::Mixed(mixed) = &self.0.items { Some(mixed) } else { None }
+    }
+
     /// The items, if they are stored as a range and there are any.
     pub fn as_run(&self) -> Option<RangeInclusive<i64>> {
         match self.0.items {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Builtin, FunctionId, GameId, GlobalId, Query, Sequence, Symbol};
 use crate::base::limits::with_stack;
-use crate::base::operator::{Arith, Comparison, SetOp};
+use crate::base::operator::{Arith, Comparison, Relation, SetOp};
 use crate::base::text::Span;
 
 /// A variable's index in its frame. Inner variables have higher slots than those around them.
@@ -208,6 +208,29 @@ impl Expr {
 }
 
 impl Clause {
+    /// Whether `test` asks for the rows of this loop that have some field, as `a == v` does.
+    pub fn is_keyed_by(&self, test: &Expr) -> bool {
+        let is_own = |slot: &Slot| self.variables().iter().any(|variable| variable.slot == *slot);
+        let is_field = |side: &Expr| match &side.node {
+            Node::Local(slot) => is_own(slot),
+            Node::Index(row, _) => matches!(&row.node, Node::Local(slot) if is_own(slot)),
+            _ => false,
+        };
+        match &test.node {
+            Node::And(a, b) => self.is_keyed_by(a) || self.is_keyed_by(b),
+            Node::Or(a, b) => self.is_keyed_by(a) && self.is_keyed_by(b),
+            Node::Compare(left, rest) => match &rest[..] {
+                [(Comparison::Order(Relation::Equal), right)] => is_field(left) != is_field(right),
+                [(Comparison::In, Expr { node: Node::List(items) | Node::Set(items), .. })] => {
+                    items.iter().all(|item| matches!(item, Item::One(one) if is_field(one)))
+                }
+                [(Comparison::In, right)] => is_field(right),
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
     pub fn variables(&self) -> &[Binder] {
         match self {
             Self::For { variable, .. }

@@ -1,6 +1,7 @@
 //! Runs a `judge` or `generate` block. Output is held until the block ends, so bad input never
 //! yields a winner.
 
+mod quick;
 mod reader;
 
 use std::fmt::Write;
@@ -8,6 +9,7 @@ use std::io::Read;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
+use quick::{Put, Quick};
 use reader::Reader;
 use smallvec::SmallVec;
 
@@ -98,6 +100,15 @@ impl<'a> Run<'a> {
         Ok(Continue(()))
     }
 
+    /// Only a block that holds others can lead deep.
+    fn inner_block(&mut self, statements: &[Statement]) -> Step {
+        match statements.iter().any(|statement| matches!(statement, Statement::If { .. })) {
+            true => with_stack(|| self.block(statements)),
+            false => self.block(statements),
+        }
+    }
+
+    #[inline]
     fn statement(&mut self, statement: &Statement) -> Step {
         match statement {
             Statement::Read(reading) => self.read(reading)?,
@@ -114,10 +125,10 @@ impl<'a> Run<'a> {
             Statement::If { arms, otherwise } => {
                 for (condition, arm) in arms {
                     if self.truth(condition)? {
-                        return with_stack(|| self.block(arm));
+                        return self.inner_block(arm);
                     }
                 }
-                return with_stack(|| self.block(otherwise));
+                return self.inner_block(otherwise);
             }
             Statement::Break(condition) if self.truth(condition)? => return Ok(Break(Leave::Loop)),
             Statement::Stop(condition) if self.truth(condition)? => return Ok(Break(Leave::Block)),
@@ -180,6 +191,7 @@ impl<'a> Run<'a> {
         Ok(Continue(()))
     }
 
+    #[inline(never)]
     fn read(&mut self, reading: &Reading) -> Result<()> {
         let mut lengths = SmallVec::<[_; 2]>::new();
         for length in &reading.lengths {
@@ -198,11 +210,17 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn print(&mut self, values: &[Expr], ends_line: bool) -> Result<()> {
         let mut separator = "";
         for expr in values {
             let value = self.value(expr)?.finite(&expr.span)?;
             let budget = self.analysis.world.budget();
+            if let Value::Text(text) = &value {
+                self.lease.cover(self.output.len() + text.len(), budget)?;
+                self.output.extend([std::mem::replace(&mut separator, " "), text]);
+                continue;
+            }
             value.for_each_word(&mut |word| {
                 _ = write!(self.output, "{}{word}", std::mem::replace(&mut separator, " "));
                 self.lease.cover(self.output.capacity(), budget)?;
@@ -213,8 +231,29 @@ impl<'a> Run<'a> {
         self.lease.cover(self.output.capacity(), self.analysis.world.budget())
     }
 
-    /// A list that is made from the one it replaces is changed in place.
+    fn quick(&self) -> Quick<'_> {
+        Quick { world: &self.analysis.world, frame: &self.frame }
+    }
+
+    #[inline]
     fn assign(&mut self, place: &Place, expr: &Expr) -> Result<()> {
+        if let Some(int) = self.quick().int(expr) {
+            self.set(place, Value::Int(int));
+            return Ok(());
+        }
+        if let Place::Variable(variable) = place
+            && let Some(Put { index, int }) = self.quick().put(expr, variable.slot)
+            && let Some(Some(Value::List(list))) = self.frame.get_mut(variable.slot)
+            && list.put_in_place(index, int)
+        {
+            return Ok(());
+        }
+        self.replace(place, expr)
+    }
+
+    /// A list that is made from the one it replaces is changed in place.
+    #[inline(never)]
+    fn replace(&mut self, place: &Place, expr: &Expr) -> Result<()> {
         let old = match place {
             Place::Param(param) => self.analysis.world.computed(*param),
             Place::Variable(variable) => self.frame.get(variable.slot).and_then(Option::as_ref),
@@ -237,6 +276,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    #[inline]
     fn set(&mut self, place: &Place, value: Value) {
         match place {
             Place::Param(param) => self.analysis.assign(*param, value),
@@ -250,7 +290,8 @@ impl<'a> Run<'a> {
     }
 
     fn truth(&mut self, condition: &Expr) -> Result<bool> {
-        self.evaluate(|evaluator| evaluator.truth(condition))
+        let quick = self.quick().truth(condition);
+        quick.map_or_else(|| self.evaluate(|evaluator| evaluator.truth(condition)), Ok)
     }
 
     fn value(&mut self, expr: &Expr) -> Result<Value> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Items, List, OVERHEAD, Value, depth_and_weight};
+use super::{Items, List, OVERHEAD, Shared, Value, depth_and_weight};
 use crate::base::error::Result;
 use crate::base::limits::Budget;
 
@@ -22,6 +22,30 @@ impl List {
     /// Whether the two are one in memory.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Replaces the item at `index` or, with none, adds one. It does nothing, and gives `false`,
+    /// unless this is a list of integers that is not shared and has the room.
+    #[inline]
+    pub fn put_in_place(&mut self, index: Option<usize>, int: i64) -> bool {
+        let Some(Shared { items: Items::Ints(ints), is_set, weight, .. }) =
+            Arc::get_mut(&mut self.0)
+        else {
+            return false;
+        };
+        let at = index.unwrap_or(ints.len());
+        match index {
+            Some(_) if at < ints.len() => ints[at] = int,
+            None if at < ints.capacity() => {
+                ints.push(int);
+                *weight = OVERHEAD + size_of_val(&ints[..]);
+            }
+            _ => return false,
+        }
+        *is_set = *is_set
+            && (at == 0 || ints[at - 1] < int)
+            && ints.get(at + 1).is_none_or(|&next| int < next);
+        true
     }
 
     pub fn edit(&mut self, edit: &Edit, budget: &Budget) -> Result<()> {
