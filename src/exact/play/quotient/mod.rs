@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use ladder::{Need, Reading};
-use race::{Question, Runner, of_room};
+use race::{Attempt, Question, Runner, of_room};
 
 use super::classes::Class;
 use super::misere::MiserePlay;
@@ -222,7 +222,11 @@ impl WayOfPlay for QuotientPlay {
         let (world, mix) = (cx.world, mix_of(position));
         let shape = if *mix == [main] { cx.classes.shape(world, main)? } else { None };
         let runner = self.runners.entry(mix).or_default();
-        runner.attempt(cx, position, Need::Outcome, Allowance::Steps(BRIEF))?;
+        // Only the first rung is the misère quotient itself, and work always starts with that.
+        let allowance = Allowance::Steps(BRIEF + position.len() as u64);
+        let Attempt::Done(_) = runner.attempt(cx, position, Need::Outcome, allowance)? else {
+            return Ok(None);
+        };
         let first_heap = shape.map(|shape| shape.lowest);
         let engine = runner.ladder.covering(position, world.budget())?;
         engine.map(|it| it.summary(world, main, first_heap, Some(position))).transpose()
