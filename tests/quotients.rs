@@ -97,6 +97,20 @@ fn claims_and_judges_use_the_quotient() {
 }
 
 #[test]
+fn any_position_has_a_genus() {
+    let solve =
+        |more: &[&str]| grundy(&[&["solve", "kayles", "5 and 4", "--of", "genus"], more].concat());
+    let [normal, misere] =
+        [&["--json"][..], &["--json", "--misere"]].map(|more| solve(more).json());
+    assert_eq!([&normal["sg"], &misere["sg"]], [5, 0]);
+    assert_eq!([&normal["genus"]["sg"], &normal["genus"]["exponents"][0]], [5, 0]);
+    assert!(solve(&[]).ok().contains("Genus: 5^057\n"));
+    let lines =
+        grundy_in(std::path::Path::new("."), &["solve", "kayles", "-", "--of", "genus"], b"5\n");
+    assert!(lines.ok().ends_with("Genus: 4^146\n"));
+}
+
+#[test]
 fn a_name_of_the_user_s_may_be_genus() {
     assert_eq!(values("let genus(k) = k + 1\ntake-from-set {genus(0)}"), values("0.3"));
 }

@@ -9,7 +9,7 @@
 //!
 //! let mut solver = Solver::new(&Game::parse("nim", "take-any")?, Limits::default());
 //! let position = solver.position("3 and 5")?;
-//! let solution = Solution::of(&mut solver, position, None)?;
+//! let solution = Solution::of(&mut solver, position, None, None)?;
 //!
 //! let text = solution.to_text(Look::default());
 //! assert_eq!(text.pieces()[1], (Style::Strong, "the first player wins (value 6)".to_owned()));

@@ -4,9 +4,11 @@ use std::io;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::base::answer::{Basis, Outcome, Verdict};
+use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::diagnostic::counted;
 use crate::base::error::{ErrorKind, Result};
+use crate::base::genus::Genus;
+use crate::base::table::{Entry, Measure};
 use crate::language::position::{Move, Position};
 use crate::report::styled::{Look, Page, Report, Style, Text};
 use crate::report::{explain, words};
@@ -17,6 +19,7 @@ use crate::solver::Solver;
 pub struct Solution {
     position: Position,
     verdict: Verdict,
+    genus: Option<Genus>,
     moves: Vec<Move>,
     /// How many winning moves there are, if `moves` was cut short.
     total: Option<u128>,
@@ -31,9 +34,15 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// With the best move, or else with all the winning moves, up to `most_listed`.
-    pub fn of(solver: &mut Solver, position: Position, most_listed: Option<usize>) -> Result<Self> {
-        let verdict = solver.solve(&position)?;
+    /// With the best move, or else with all the winning moves, up to `most_listed`. It is `of`
+    /// the outcome alone, the value or the genus, or by default of the value if that is in reach.
+    pub fn of(
+        solver: &mut Solver,
+        position: Position,
+        of: Option<Measure>,
+        most_listed: Option<usize>,
+    ) -> Result<Self> {
+        let (verdict, genus) = find(solver, &position, of)?;
         let is_conjectured = verdict.basis == Basis::Conjectured;
         let moves = match most_listed {
             Some(most) => solver.winning_moves(&position, most.saturating_add(1)),
@@ -58,6 +67,7 @@ impl Solution {
         Ok(Self {
             position,
             verdict,
+            genus,
             moves,
             total,
             shortfall,
@@ -86,6 +96,27 @@ impl Solution {
     }
 }
 
+fn find(
+    solver: &mut Solver,
+    position: &Position,
+    of: Option<Measure>,
+) -> Result<(Verdict, Option<Genus>)> {
+    let Some(measure) = of else { return Ok((solver.solve(position)?, None)) };
+    let (entry, basis) = solver.measure(position, measure)?;
+    let outcome = entry.outcome().expect("a position is in range");
+    let mut verdict = Verdict { outcome, value: None, infinite: None, basis };
+    match entry {
+        Entry::Value(value) => verdict.value = Some(value),
+        Entry::Infinite(infinite) => verdict.infinite = Some(infinite),
+        Entry::Genus(genus) => {
+            let value = if solver.is_misere() { genus.exponent(0) } else { genus.value() };
+            return Ok((Valued { value: value.into(), basis }.into(), Some(genus)));
+        }
+        _ => {}
+    }
+    Ok((verdict, None))
+}
+
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
@@ -103,6 +134,9 @@ impl Serialize for Solution {
         if let Some(infinite) = &self.verdict.infinite {
             object.serialize_entry("infinite", infinite)?;
         }
+        if let Some(genus) = &self.genus {
+            object.serialize_entry("genus", &Entry::Genus(genus.clone()))?;
+        }
         if let Some(drawing) = &self.drawing {
             object.serialize_entry("drawing_move", drawing)?;
         }
@@ -117,6 +151,9 @@ impl Report for Solution {
     fn write(&self, page: &mut dyn Page, look: Look) -> io::Result<()> {
         write!(page, "{}: ", words::position(&self.position))?;
         page.lead(Style::Strong, words::verdict(&self.verdict), ".\n")?;
+        if let Some(genus) = &self.genus {
+            writeln!(page, "Genus: {genus}")?;
+        }
         if let Some(drawing) = &self.drawing {
             writeln!(page, "A drawing move: {}", words::move_in(&self.position, drawing))?;
         }
@@ -146,15 +183,28 @@ impl Report for Solution {
 /// One line on the position in a line of input.
 #[derive(Debug)]
 pub struct VerdictLine<'a> {
-    /// The position, as it was typed.
-    pub line: &'a str,
-    /// Who wins it.
-    pub verdict: Verdict,
+    line: &'a str,
+    verdict: Verdict,
+    genus: Option<Genus>,
+}
+
+impl<'a> VerdictLine<'a> {
+    /// For a position that was typed as `line`. It is `of` the same things as a [`Solution`].
+    pub fn of(
+        solver: &mut Solver,
+        line: &'a str,
+        position: &Position,
+        of: Option<Measure>,
+    ) -> Result<Self> {
+        find(solver, position, of).map(|(verdict, genus)| Self { line, verdict, genus })
+    }
 }
 
 impl Report for VerdictLine<'_> {
     fn write(&self, page: &mut dyn Page, _: Look) -> io::Result<()> {
         write!(page, "{}: ", self.line)?;
-        page.lead(Style::Strong, words::verdict(&self.verdict), ".\n")
+        page.lead(Style::Strong, words::verdict(&self.verdict), ".")?;
+        self.genus.iter().try_for_each(|genus| write!(page, " Genus: {genus}"))?;
+        writeln!(page)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use grundy::report::{Look, Solution, VerdictLine};
-use grundy::{Position, Solver};
+use grundy::{Measure, Position, Solver};
 
 use crate::args::{FormatArgs, GameArgs, PositionArgs, TrustArgs};
 use crate::failure::{Exit, Result};
@@ -20,6 +20,9 @@ pub struct Solve {
     game: GameArgs,
     #[command(flatten)]
     position: PositionArgs,
+    /// What to find [default: who wins, and the value if it is in reach]
+    #[arg(long)]
+    of: Option<Of>,
     /// List every winning move
     #[arg(long)]
     all: bool,
@@ -35,7 +38,25 @@ pub struct Solve {
     format: FormatArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Of {
+    /// The Sprague-Grundy value, however long it takes
+    Sg,
+    /// Only who wins, which can be far quicker
+    Outcome,
+    /// The value, and the misère values beside Nim heaps of size 2, as in Winning Ways
+    Genus,
+}
+
 impl Solve {
+    fn measure(&self) -> Option<Measure> {
+        self.of.map(|of| match of {
+            Of::Sg => Measure::Value,
+            Of::Outcome => Measure::Outcome,
+            Of::Genus => Measure::Genus,
+        })
+    }
+
     pub fn run(&self, session: &mut Session) -> Result {
         let (_, mut solver) = session.open(&self.game)?;
         self.trust.apply(&mut solver);
@@ -46,7 +67,8 @@ impl Solve {
             return self.solve_lines(&mut solver, session);
         }
         let position = self.position.read(&solver)?;
-        let mut solution = Solution::of(&mut solver, position, self.all.then_some(self.max_moves))?;
+        let most = self.all.then_some(self.max_moves);
+        let mut solution = Solution::of(&mut solver, position, self.measure(), most)?;
         session.conclude(&mut solver);
         if self.explain {
             solution.explain(&mut solver, session.look)?;
@@ -84,14 +106,15 @@ impl Solve {
     ) -> Result {
         if self.all || self.explain || self.format.is_json(&session.shared) {
             let most = self.all.then_some(self.max_moves);
-            let mut solution = Solution::of(solver, position.clone(), most)?.typed_as(line);
+            let mut solution =
+                Solution::of(solver, position.clone(), self.measure(), most)?.typed_as(line);
             if self.explain {
                 solution.explain(solver, session.look)?;
             }
             session.bar.clear();
             session.show(&solution, &self.format)?;
         } else {
-            let verdict = VerdictLine { line, verdict: solver.solve(position)? };
+            let verdict = VerdictLine::of(solver, line, position, self.measure())?;
             session.bar.clear();
             session.print(&verdict)?;
         }
