@@ -141,7 +141,7 @@ macro_rules! translated {
     )*};
 }
 
-translated!(arithmetic lists endless statements names winning_moves heaps misere loopy tables figures);
+translated!(arithmetic lists endless statements names winning_moves heaps misere loopy tables figures counting);
 
 #[test]
 fn a_conjecture_is_used_only_if_allowed_and_is_then_declared() {
@@ -159,11 +159,11 @@ fn a_conjecture_is_used_only_if_allowed_and_is_then_declared() {
 
 #[test]
 fn a_formula_in_the_params_leaves_their_other_values_to_the_rules() {
-    let rules = "param K = 2; move to n - K; move to n - 2 * K if K > 0; move to n - 1 if K < 0
-        judge { until eof { read K, n; print sg(n) } }"
-        .replace("n - K;", "n - K if K > 0;");
+    let rules =
+        "param K = 2; move to n - K if K > 0; move to n - 2 * K if K > 0; move to n - 1 if K < 0
+        judge { until eof { read K, n; print sg(n) } }";
     for language in [Language::Cpp, Language::Python].into_iter().filter(|it| it.is_installed()) {
-        let program = Emitted::new(language, &[&rules, "--trust-pattern"]);
+        let program = Emitted::new(language, &[rules, "--trust-pattern"]);
         assert_eq!(
             program.run("1000 5000000000002000  0 7  -1 7"),
             "1\n0\n1\n",

@@ -42,9 +42,13 @@ impl Lowerer<'_> {
                 let first = self.expr(first);
                 return self.chain(first, links, span);
             }
-            Written::Query(query, position, _) => {
+            Written::Query(query, position, arguments) => {
                 let parts = self.position(position, span);
-                return Expr::new(Node::Query(*query, parts), query.result().into(), span);
+                return Expr::new(
+                    Node::Query(*query, parts, self.all(arguments)),
+                    query.result().into(),
+                    span,
+                );
             }
             Written::Choice { condition, then, otherwise } => {
                 let condition = self.expr(condition);

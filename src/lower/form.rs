@@ -89,8 +89,8 @@ pub(crate) enum Node {
     Given(Vec<Step>, Box<Expr>),
     /// The list with an item for each case of the steps.
     Cases(Vec<Step>, Box<Expr>),
-    /// About the sum of the parts that the steps reach.
-    Query(Query, Vec<Step>),
+    /// About the sum of the parts that the steps reach, with any further arguments.
+    Query(Query, Vec<Step>, Vec<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -213,7 +213,10 @@ impl Uses {
                 self.steps(steps);
                 self.expr(body);
             }
-            Node::Query(_, steps) => self.steps(steps),
+            Node::Query(_, steps, arguments) => {
+                self.steps(steps);
+                arguments.iter().for_each(|one| self.expr(one));
+            }
             Node::Variable(_) | Node::Constant(..) | Node::Global(_) | Node::Words(_) => {}
         })
     }

@@ -623,3 +623,40 @@ struct Loopy {
         return results[asked];
     }
 };
+
+void tally(List& counts, long long value, long long times) {
+    if (value >= len(counts)) counts.resize(value + 1);
+    counts[value] += times;
+}
+
+// How many ordered sums of k states are lost, or won, given how many states have each value. The lost
+// ones are the mean of the k-th powers of the Walsh-Hadamard transform, so those are taken modulo the
+// modulus times its length. With no modulus, 128 bits hold them exactly.
+long long count_sums(List counts, bool are_lost, long long k, long long modulus = 0) {
+    using Wide = unsigned __int128;
+    long long size = 1;
+    while (size < len(counts)) size *= 2;
+    counts.resize(size);
+    for (long long half = 1; half < size; half *= 2)
+        for (long long i = 0; i < size; i++)
+            if (i & half) std::tie(counts[i - half], counts[i]) =
+                std::make_tuple(counts[i - half] + counts[i], counts[i - half] - counts[i]);
+    Wide m = (Wide)modulus * size, total = 0;
+    auto reduced = [&](Wide x) { return m == 0 ? x : x % m; };
+    auto times = [&](Wide a, Wide b) {
+        if (m >> 64 == 0) return reduced(a * b);
+        Wide product = 0;
+        for (; b > 0; b /= 2, a = 2 * a % m) product = (product + b % 2 * a) % m;
+        return product;
+    };
+    auto raised = [&](long long x) {
+        Wide base = reduced(x < 0 ? m - reduced(-x) : x), result = reduced(1);
+        for (long long e = k; e > 0; e /= 2, base = times(base, base))
+            if (e % 2) result = times(result, base);
+        return result;
+    };
+    std::map<long long, long long> repeats;
+    for (long long x : counts) repeats[x]++;
+    for (auto [x, count] : repeats) total = reduced(total + times(raised(x), count));
+    return (are_lost ? total : reduced(times(raised(counts[0]), size) + m - total)) / size;
+}

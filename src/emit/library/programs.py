@@ -399,3 +399,22 @@ class Loopy:
                 results[key] = -after
                 news += [(parent, -after) for parent in parents[key]]
         return results[asked]
+
+
+def tally(counts, value, times):
+    counts += [0] * (value + 1 - len(counts))
+    counts[value] += times
+
+
+# How many ordered sums of k states are lost, or won, given how many states have each value. The lost
+# ones are the mean of the k-th powers of the Walsh-Hadamard transform, so those are taken modulo the
+# modulus times its length.
+def count_sums(counts, are_lost, k, modulus=2**63):
+    size = 1 << max(len(counts) - 1, 0).bit_length()
+    counts = counts + [0] * (size - len(counts))
+    for _ in range(size.bit_length() - 1):
+        pairs = list(zip(counts[::2], counts[1::2]))
+        counts = [a + b for a, b in pairs] + [a - b for a, b in pairs]
+    powers = {x: pow(x, k, modulus * size) for x in set(counts)}
+    lost = sum(powers[x] for x in counts) // size
+    return (lost if are_lost else powers[counts[0]] - lost) % modulus

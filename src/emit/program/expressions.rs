@@ -28,7 +28,7 @@ impl Translator<'_> {
             Node::Words(words) => Ok(self.quoted(words)),
             Node::Given(steps, body) => self.given(steps, |this| this.expr(body)),
             Node::Cases(..) => self.fold_over(Fold::Collect, expr),
-            Node::Query(query, position) => self.question(*query, position, place),
+            Node::Query(query, position, more) => self.question(*query, position, more, place),
             Node::Apply(operation, operands) => self.apply(*operation, operands, expr),
         })?;
         self.charge(phrase.text.len().min(64))?;

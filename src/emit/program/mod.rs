@@ -5,6 +5,7 @@
 
 mod builtins;
 mod code;
+mod counting;
 mod expressions;
 mod figures;
 mod folds;

@@ -11,13 +11,14 @@ use crate::base::error::Result;
 use crate::base::operator::Arith::{Add, Multiply, Remainder, Subtract, Xor};
 use crate::base::text::Span;
 use crate::language::program::{GameId, Query, Symbols};
-use crate::lower::Step;
+use crate::lower::{Expr, Step};
 
 impl Translator<'_> {
     pub(super) fn question(
         &mut self,
         query: Query,
         steps: &[Step],
+        arguments: &[Expr],
         place: &Span,
     ) -> Result<Phrase> {
         let mut answer = None;
@@ -36,9 +37,6 @@ impl Translator<'_> {
                 Query::Wins | Query::Loses => {
                     this.outcome(position, query == Query::Wins, place)?
                 }
-                Query::ValueCounts | Query::CountLosing | Query::CountWinning => {
-                    return Err(refusal("a program cannot count states", place));
-                }
                 Query::Genus => return Err(refusal("a program cannot tell a genus", place)),
                 Query::Sg => this.value(position, place)?,
                 _ if this.is_misere => {
@@ -46,6 +44,9 @@ impl Translator<'_> {
                         "under misère play, a program can tell only the value and who wins",
                         place,
                     ));
+                }
+                Query::ValueCounts | Query::CountLosing | Query::CountWinning => {
+                    this.count_states(query, position, arguments, place)?
                 }
                 Query::CountWinningMoves => this.count_winning_moves(position, place)?,
                 Query::WinningMoves => this.winning_moves(position, place)?,
@@ -55,7 +56,7 @@ impl Translator<'_> {
         Ok(answer.expect("a position that is asked about cannot stray"))
     }
 
-    fn value_of(&mut self, component: &Component) -> Result<Phrase> {
+    pub(super) fn value_of(&mut self, component: &Component) -> Result<Phrase> {
         let function = self.solver(component.game, false)?;
         Ok(Phrase::call(&function.text, &component.fields, Kind::Int).at_least(0))
     }
@@ -65,7 +66,7 @@ impl Translator<'_> {
             return self.misere_value(position, false, place);
         }
         self.fold(Fold::Xor, "", place, &mut |this| {
-            this.components(position, &mut |this, component| {
+            this.representatives(position, place, &mut |this, component| {
                 let value = this.value_of(component)?;
                 let odd = component
                     .copies
