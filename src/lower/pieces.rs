@@ -1,6 +1,7 @@
 //! Takes a rule apart, so that each piece can get the method that suits it.
 
 use super::{Expr, Node, Operation, Rule, Step, Var};
+use crate::base::operator::Relation;
 use crate::language::eval::Value;
 
 /// A longer loop over constants is not written out.
@@ -48,6 +49,38 @@ impl Rule {
             }
         }
         (self.with(guard), self.with(rest))
+    }
+
+    /// Whether it picks rows by a key from a constant table with more than `rows` of them, as in
+    /// `for a, b in EDGES if a == v`. The evaluator has an index for that.
+    pub fn looks_up(&self, rows: usize) -> bool {
+        self.steps.windows(2).any(|pair| {
+            let [Step::Each { index: None, lists }, Step::If(test)] = pair else { return false };
+            let is_table = lists.len() > 1 || lists[0].1.value_type.item().is_list();
+            matches!(lists[0].1.as_constant(), Some(Value::List(list)) if list.len() > rows)
+                && is_table
+                && tests_a_key(test, &lists.iter().map(|(it, _)| *it).collect::<Vec<_>>())
+        })
+    }
+}
+
+/// Whether `test` holds only where a column of `row` equals something that is known beforehand.
+fn tests_a_key(test: &Expr, row: &[Var]) -> bool {
+    let is_column = |side: &Expr| {
+        match side.applied() {
+            Some((Operation::Index, [list, at])) if at.as_int().is_some() => list.as_variable(),
+            _ => side.as_variable(),
+        }
+        .is_some_and(|it| row.contains(&it))
+    };
+    let is_key = |side: &Expr| side.free_variables().iter().all(|it| !row.contains(it));
+    match test.applied() {
+        Some((Operation::And, [first, ..])) => tests_a_key(first, row),
+        Some((Operation::Or, all)) => all.iter().all(|one| tests_a_key(one, row)),
+        Some((Operation::Compare(Relation::Equal), [a, b])) => {
+            is_column(a) && is_key(b) || is_column(b) && is_key(a)
+        }
+        _ => false,
     }
 }
 

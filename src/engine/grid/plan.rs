@@ -18,6 +18,8 @@ use crate::lower::{Expr, Lowerer, Operation, Order, Rule};
 const MOST_PIECES: usize = 64;
 /// A loop is split by its counter's remainder for divisors up to this, if that makes it linear.
 const LONGEST_PERIOD: i64 = 12;
+/// A batch scans this many rows of a table in the time that an index takes for its states.
+const LONGEST_SCAN: usize = 1 << 10;
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -169,6 +171,9 @@ impl Plan {
 
 impl Planner<'_> {
     fn compile(&self, rule: &Rule, lanes: Lanes) -> Result<Option<Compiled>> {
+        if rule.looks_up(LONGEST_SCAN) {
+            return Ok(None);
+        }
         compile(self.world, self.regions, self.own, rule, lanes)
     }
 

@@ -193,7 +193,7 @@ impl Sweep {
                     }
                     None => self.batch.value_small(simd, cells, lane..end),
                 };
-                is_quick = stop == end || plan.rays.is_some();
+                is_quick = stop > lane || plan.rays.is_some();
                 if stop > lane {
                     self.cursor = start + stop;
                     self.board.value_bits |= cells[cell..self.cursor].iter().fold(0, |a, b| a | b);

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::{i32x16, prelude::*};
 
-use super::recent::{NEAR, Recent};
+use super::recent::{HAS_MORE, NEAR, Recent};
 use super::seen::bit_in_plane;
 use super::tables::Places;
 use super::vector::{Vector, counting, for_blocks, for_masked, mask_where, masked};
@@ -46,7 +46,7 @@ pub(in crate::engine::grid) struct Batch {
     pub defers_all: bool,
     /// The cell of lane 0.
     start: usize,
-    /// For each lane, the set of recent cells that are options.
+    /// For each lane, the set of recent cells that are options, and whether it has deferred ones.
     near: Vector<i32>,
     /// The union of those sets.
     all_near: u32,
@@ -114,7 +114,7 @@ impl Batch {
             Places::Each(cells) => mask_where!(at in words, by 16 => {
                 let before = counting(simd) + (self.start + at - 1) as i32;
                 let gaps = before - cells.load::<S, i32x16<S>>(simd, at & cells.wrap);
-                let bits = masked(&active, at, bit_in_plane(gaps, 0), 0);
+                let bits = masked(&active, at, bit_in_plane(gaps, 0) & !HAS_MORE as i32, 0);
                 self.near.store(at, bits | self.near.load::<S, i32x16<S>>(simd, at));
                 all |= bits;
                 bits.simd_ne(0)
@@ -161,6 +161,11 @@ impl Batch {
             for_blocks!(at in words, by 16 => {
                 column.store(at, masked(&deferred, at, values.load(simd, at), NO_MOVE))
             });
+            for_blocks!(at in words, by 16 => {
+                let flags = masked(&deferred, at, i32x16::splat(simd, HAS_MORE as i32), 0);
+                self.near.store(at, flags | self.near.load::<S, i32x16<S>>(simd, at))
+            });
+            self.all_near |= HAS_MORE;
             self.part_counts.push(self.columns_used - 1 - self.end);
             self.has_single_parts &= self.columns_used == self.end + 2;
             self.end = self.columns_used;
@@ -231,10 +236,19 @@ impl Batch {
         }
     }
 
-    /// Visits the values of a lane's deferred options. The result is negative if one has none yet.
+    /// Visits the values of a set of a lane's recent cells, and those of its deferred options if the
+    /// set says so. The result is negative if one has no value yet.
     #[inline(always)]
-    fn visit_deferred(&self, lane: usize, cells: &[Cell], mut visit: impl FnMut(Cell)) -> Cell {
-        let (mut columns, mut marks) = (&self.columns[..], 0);
+    fn visit(&self, lane: usize, set: u32, cells: &[Cell], mut visit: impl FnMut(Cell)) -> Cell {
+        let (mut columns, mut marks, mut near) = (&self.columns[..], 0, set & !HAS_MORE);
+        while near != 0 {
+            let cell = cells[self.start + lane - 1 - near.trailing_zeros() as usize];
+            visit(cell);
+            (marks, near) = (marks | cell, near & (near - 1));
+        }
+        if set & HAS_MORE == 0 {
+            return marks;
+        }
         if self.has_single_parts {
             for [part, known] in self.columns[..self.end].as_chunks().0 {
                 let cell = cells[part.lanes[lane % LANES] as u32 as usize];
@@ -260,12 +274,10 @@ impl Batch {
     #[inline(always)]
     pub fn mark_deferred(&self, lane: usize, cells: &[Cell], seen: &mut Seen) -> bool {
         let near = self.near.lanes[lane % LANES] as u32;
-        if near == 0 && self.end == 0 {
-            return true;
+        near == 0 || {
+            let mut marker = seen.marker();
+            self.visit(lane, near, cells, |it| marker.mark(it)) >= 0
         }
-        let mut marker = seen.marker();
-        let marks = visit_near(near, &cells[..self.start + lane], |it| marker.mark(it));
-        marks | self.visit_deferred(lane, cells, |it| marker.mark(it)) >= 0
     }
 
     /// Values the states of `lanes` in turn, for as long as that takes only one word of bits. Gives
@@ -275,10 +287,9 @@ impl Batch {
         let lanes = lanes.start..lanes.end.min(LANES);
         simd.vectorize(
             #[inline(always)]
-            || match self.end {
-                0 if self.value_shallow(cells, lanes.clone()) => lanes.end,
-                0 => self.value_deep::<S, false>(simd, cells, lanes),
-                _ => self.value_deep::<S, true>(simd, cells, lanes),
+            || match self.value_shallow(cells, lanes.clone()) {
+                true => lanes.end,
+                false => self.value_deep(simd, cells, lanes),
             },
         )
     }
@@ -317,25 +328,19 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn value_deep<S: Simd, const DEFERS: bool>(
-        &self,
-        simd: S,
-        cells: &mut [Cell],
-        lanes: Range<usize>,
-    ) -> usize {
+    fn value_deep<S: Simd>(&self, simd: S, cells: &mut [Cell], lanes: Range<usize>) -> usize {
         let (low, high) = (&self.planes[..LANES], &self.planes[PLANE_LEN..][..LANES]);
         let (start, near) = (self.start, &self.near.lanes);
         let mut recent = Recent::new(simd, &cells[..start + lanes.start]);
-        for lane in lanes.clone() {
+        for lane in lanes.start..lanes.end.min(LANES) {
             let (mut bits, left_out) = recent.values_of(near[lane] as u32);
-            let mut add = |value: Cell| bits |= 1 << (value as u32).min(63);
-            let mut marks = if DEFERS { self.visit_deferred(lane, cells, &mut add) } else { 0 };
-            if left_out != 0 {
-                marks |= visit_near(left_out, &cells[..start + lane], add);
+            let add = |value: Cell| bits |= 1 << (value as u32).min(63);
+            if left_out != 0 && self.visit(lane, left_out, cells, add) < 0 {
+                return lane;
             }
             bits |= u64::from(low[lane] as u32) | u64::from(high[lane] as u32) << 32;
             let bit = !bits & bits.wrapping_add(1);
-            if marks < 0 || bit << 1 == 0 {
+            if bit << 1 == 0 {
                 return lane;
             }
             cells[start + lane] = bit.trailing_zeros() as Cell;
@@ -343,16 +348,4 @@ impl Batch {
         }
         lanes.end
     }
-}
-
-/// Visits a set of the cells that `earlier` ends with, and gives their union.
-#[inline(always)]
-fn visit_near(mut near: u32, earlier: &[Cell], mut visit: impl FnMut(Cell)) -> Cell {
-    let mut marks = 0;
-    while near != 0 {
-        let cell = earlier[earlier.len() - 1 - near.trailing_zeros() as usize];
-        visit(cell);
-        (marks, near) = (marks | cell, near & (near - 1));
-    }
-    marks
 }

@@ -7,13 +7,12 @@ use fearless_simd::Simd;
 
 use super::op::{Index, Logic, Op, Reg};
 use super::seen::{MOST_LISTED, Seen};
+use super::strides::Strides;
 use super::windows::Windows;
 use crate::base::error::Result;
 use crate::base::limits::Budget;
 use crate::engine::grid::region::Cell;
 
-/// Few enough turns for their values to stay in the nearest cache.
-const BLOCK: usize = 1 << 10;
 /// A shorter interval is not worth a window.
 const SHORTEST_WINDOW: usize = 32;
 const MOST_WINDOWS: usize = 32;
@@ -27,6 +26,7 @@ pub(in crate::engine::grid) struct Lines {
     ends: Vec<usize>,
     /// By the start of the loop, how many such moves it has made before, and their stride.
     windows: Vec<([usize; 3], Windows)>,
+    strides: Strides,
 }
 
 #[derive(Clone, Copy)]
@@ -83,12 +83,27 @@ impl Lines {
                 for skipped in (0..len).step_by(MOST_LISTED) {
                     let values = seen.room(MOST_LISTED.min(len - skipped), budget)?;
                     let count = values.len();
-                    if simd.vectorize(
-                        #[inline(always)]
-                        || xor_along(parts, skipped, cells, values),
-                    ) < 0
-                    {
-                        return Ok(());
+                    if parts.is_empty() {
+                        values.fill(0);
+                    }
+                    for (index, &Line { first, step, counts }) in parts.iter().enumerate() {
+                        let stride = step.unsigned_abs() as usize;
+                        let lowest = (first
+                            + step * (skipped + if step < 0 { count - 1 } else { 0 }) as i64)
+                            as usize;
+                        let (line, stride) =
+                            match self.strides.line(lowest, stride, count, cells, budget) {
+                                Some(line) => (line, 1),
+                                None => (&cells[lowest..=lowest + (count - 1) * stride], stride),
+                            };
+                        let kept = [index > 0, counts].map(|is_kept| -Cell::from(is_kept));
+                        if simd.vectorize(
+                            #[inline(always)]
+                            || xor_into(values, line, stride, step < 0, kept),
+                        ) < 0
+                        {
+                            return Ok(());
+                        }
                     }
                     seen.keep(count);
                     budget.tick((count * parts.len() / 16) as u64)?;
@@ -170,46 +185,28 @@ fn windows_for<'a>(
     Ok(all.get_mut(at).map(|(_, windows)| windows))
 }
 
-/// Fills `values` with the xors of the parts, after `skipped` turns. The result is negative if some
-/// cell has no value.
+/// Xors every `stride`-th cell of `line` into `values`, after masking the value and the cell with
+/// `kept`. The result is negative if some cell has no value.
 #[inline(always)]
-fn xor_along(parts: &[Line], skipped: usize, cells: &[Cell], values: &mut [Cell]) -> Cell {
+fn xor_into(
+    values: &mut [Cell],
+    line: &[Cell],
+    stride: usize,
+    is_backward: bool,
+    kept: [Cell; 2],
+) -> Cell {
     let mut marks = 0;
-    for (block, values) in values.chunks_mut(BLOCK).enumerate() {
-        if parts.is_empty() {
-            values.fill(0);
-        }
-        for (index, &Line { first, step, counts }) in parts.iter().enumerate() {
-            let first = first + step * (skipped + block * BLOCK) as i64;
-            let last = first + step * (values.len() as i64 - 1);
-            let Some(line) = cells.get(first.min(last) as usize..=first.max(last) as usize) else {
-                return -1;
-            };
-            let (kept, counts) = (-Cell::from(index > 0), -Cell::from(counts));
-            let mut add = |value: &mut Cell, cell: Cell| {
-                *value = *value & kept ^ cell & counts;
-                marks |= cell;
-            };
-            // With a step that is known here, the compiler uses vectors.
-            macro_rules! by {
-                ($step:expr) => {{
-                    let (end, line) = line.split_last().expect("a block is not empty");
-                    let cells = line.chunks_exact($step);
-                    if step > 0 {
-                        values.iter_mut().zip(cells).for_each(|(value, few)| add(value, few[0]));
-                    } else {
-                        values.iter_mut().rev().zip(cells).for_each(|(it, few)| add(it, few[0]));
-                    }
-                    add(&mut values[if step > 0 { values.len() - 1 } else { 0 }], *end);
-                }};
-            }
-            match step.unsigned_abs() as usize {
-                0 => values.iter_mut().for_each(|value| add(value, line[0])),
-                1 => by!(1),
-                2 => by!(2),
-                3 => by!(3),
-                4 => by!(4),
-                other => by!(other),
+    let mut add = |value: &mut Cell, cell: Cell| {
+        *value = *value & kept[0] ^ cell & kept[1];
+        marks |= cell;
+    };
+    let last = values.len() - 1;
+    match (stride, is_backward) {
+        (1, false) => values.iter_mut().zip(line).for_each(|(it, &cell)| add(it, cell)),
+        (1, true) => values.iter_mut().zip(line.iter().rev()).for_each(|(it, &cell)| add(it, cell)),
+        _ => {
+            for (at, value) in values.iter_mut().enumerate() {
+                add(value, line[stride * if is_backward { last - at } else { at }]);
             }
         }
     }

@@ -11,6 +11,7 @@ mod numbers;
 mod op;
 mod recent;
 mod seen;
+mod strides;
 mod tables;
 mod vector;
 mod windows;
@@ -327,7 +328,7 @@ impl Machine {
                 Op::Thin { counter, last, active } => {
                     if let Sink::Batch(batch) = &mut context.sink
                         && scalars[last] - scalars[counter] >= LONG_TAIL
-                        && masks[active].count() < SMALLEST_BATCH
+                        && masks[active].count() < SMALLEST_BATCH * words
                     {
                         batch.incomplete = batch.incomplete | masks[active];
                         masks[TROUBLE] = masks[TROUBLE] | masks[active];

@@ -5,7 +5,9 @@ use fearless_simd::{i32x8, prelude::*};
 use crate::engine::grid::region::Cell;
 
 /// How many cells back it reaches. A set of them has bit `d - 1` for the cell `d` back.
-pub(super) const NEAR: usize = 32;
+pub(super) const NEAR: usize = 31;
+/// The bit that is left in such a set. It says that the state has other options to look at.
+pub(super) const HAS_MORE: u32 = 1 << NEAR;
 /// So many are kept out of the vector, which is too slow to set the pace.
 const LATEST: usize = 2;
 /// It leaves out the values from this on.
@@ -44,10 +46,11 @@ impl<S: Simd> Recent<S> {
     /// A bit for each value that `cells` have, and those of them that this may have left out.
     #[inline(always)]
     pub fn values_of(&self, cells: u32) -> (u64, u32) {
-        let mut bits = (self.holders & (cells >> LATEST) as i32).simd_gt(0).to_bitmask();
+        let mut bits =
+            (self.holders & ((cells & !HAS_MORE) >> LATEST) as i32).simd_gt(0).to_bitmask();
         for (back, bit) in self.latest.iter().enumerate().rev() {
             bits |= bit & u64::from(cells >> back & 1).wrapping_neg();
         }
-        (bits, cells & self.others)
+        (bits, cells & (self.others | HAS_MORE))
     }
 }

@@ -82,6 +82,15 @@ fn intervals_are_followed_across_rows() {
     );
 }
 
+#[test]
+fn a_long_table_is_looked_up_and_not_scanned() {
+    let edges = "let E = [[v % 50 + 1, v % 47 % (v % 50 + 1)] for v in 0..1100]";
+    for rule in ["b for a, b in E if a == n", "e[1] for e in E if n == e[0] and n != 9"] {
+        let coverage = check(&format!("{edges}; move to {rule}"), &[50]);
+        assert!(coverage.left == 0 && coverage.method.contains("one case"), "{coverage:?}");
+    }
+}
+
 /// One of `templates`, with a small number for each `#`.
 fn filled(templates: &'static [&'static str]) -> impl Strategy<Value = String> {
     (select(templates), prop::collection::vec(1..6u8, 8)).prop_map(|(template, numbers)| {
