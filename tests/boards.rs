@@ -180,6 +180,7 @@ fn a_faulty_position_is_refused_with_its_cause() {
         ("cram", "2x3x4", 2, "expected a board"),
         ("cram", "0-1", 2, "expected a board"),
         ("cram", "2x2 and", 2, "on each side"),
+        ("geography", "(3x4, 0)", 2, "`rectangle(3, 4)` for a board"),
         ("cram", "2049x2048", 3, "4194304 cells"),
         ("cram", "0x99999999999999999999", 3, "4194304 cells"),
         ("cram", "rectangle(1e18, 1e18)", 3, "4194304 cells"),

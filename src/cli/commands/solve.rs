@@ -77,13 +77,15 @@ impl Solve {
     }
 
     fn solve_lines(&self, solver: &mut Solver, session: &mut Session) -> Result {
+        let mut is_first = true;
         solver.for_each_position(
             "standard input",
             io::stdin().lock(),
             |solver, line, position| {
+                let may_be_crowded = !std::mem::take(&mut is_first);
                 match self.answer(solver, line, &position, session) {
                     // What earlier lines left in memory must not stop this one.
-                    Err(failure) if failure.exit() == Exit::Limit => {
+                    Err(failure) if may_be_crowded && failure.exit() == Exit::Limit => {
                         session.conclude(solver);
                         *solver = solver.fork();
                         self.trust.apply(solver);

@@ -29,9 +29,16 @@ pub fn parse_integer(written: &str) -> Result<i64> {
 
 fn not_an_integer(written: &str) -> Error {
     let error = Error::invalid(format!("`{}` is not an integer", abridged(written)));
+    let is_decimal = |text: &str| !text.is_empty() && text.bytes().all(|c| c.is_ascii_digit());
     match written.find(|c: char| !c.is_ascii_digit()).map(|end| written.split_at(end)) {
         Some((_, rest)) if rest.starts_with('.') => {
             error.help("there are no fractions: write `n * 3 / 2`, or `15e5` for 1.5 million")
+        }
+        Some((height, rest)) if rest.strip_prefix(['x', 'X']).is_some_and(is_decimal) => {
+            let (height, width) = (abridged(height), abridged(&rest[1..]));
+            error.help(format!(
+                "write `{height} * {width}` to multiply, or `rectangle({height}, {width})` for a board"
+            ))
         }
         Some((factor, name)) if !matches!(factor, "" | "0") && super::is_name(name) => {
             error.help(format!("to multiply, write `{}`", abridged(&format!("{factor} * {name}"))))
