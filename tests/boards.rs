@@ -227,3 +227,10 @@ fn geography_agrees_with_matchings() {
         assert_eq!(wins, matching(&edges, 1 << at) < matching(&edges, 0), "{position}");
     }
 }
+
+#[test]
+fn a_position_too_large_to_show_is_named_by_its_size() {
+    let rules = "game g(b: board) { move to b except [p] for p in b }";
+    let message = grundy(&["solve", rules, "200x200", "--max-memory", "4M"]).refused(3);
+    assert!(message.contains("of 40000 free cells") && !message.contains("pattern"), "{message}");
+}

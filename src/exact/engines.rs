@@ -82,7 +82,11 @@ impl Engines {
     /// A formula needs rules and numbers to go by, and answers for a sum only if values add by xor.
     fn offering_a_formula(&self, world: &World, position: &Sum, error: Error) -> Error {
         let program = world.program();
-        let could_answer = position.parts().all(|part| program.rules(part.game).is_some())
+        let has_numbers = |game| {
+            let mut kinds = program.signature(game).coordinates().iter().map(|(_, kind)| kind);
+            program.rules(game).is_some() && !kinds.any(|kind| kind.has_items())
+        };
+        let could_answer = position.parts().all(|part| has_numbers(part.game))
             && (position.lone().is_some() || !self.misere && !program.loopy);
         if error.is_of_size() && could_answer { error.remedy(Remedy::Conjecture) } else { error }
     }

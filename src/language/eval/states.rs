@@ -137,7 +137,7 @@ impl World {
     pub fn describe(&self, game: GameId, state: &[i64]) -> String {
         const LONGEST_SHOWN: usize = 10_000;
         if state.len() > LONGEST_SHOWN {
-            return format!("of {} numbers", state.len());
+            return format!("of {}", self.program().signature(game).size_in_words(state));
         }
         let component =
             Component::new(self, Part { game, state, copies: 1 }, self.program().games.len() > 1);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CoordinateType, State};
+use super::{CoordinateType, State, figure};
 use crate::language::program::Type;
 use crate::language::syntax::ast::Vertex;
 
@@ -62,6 +62,18 @@ impl GameSignature {
             (field, words) = kind.split(words);
             (kind, field)
         })
+    }
+
+    /// For a state that is too long to show: "20000 free cells".
+    pub fn size_in_words(&self, words: &[i64]) -> String {
+        let figure = self
+            .fields(words)
+            .find(|(kind, _)| matches!(kind, CoordinateType::Board | CoordinateType::Graph));
+        match figure.map(|(kind, field)| (kind, figure::vertex_count(field))) {
+            Some((CoordinateType::Board, count)) => format!("{count} free cells"),
+            Some((_, count)) => format!("{count} vertices"),
+            None => format!("{} numbers", words.len()),
+        }
     }
 
     /// A state in the form that users see.

@@ -63,6 +63,10 @@ impl<'a> Parts<'a> {
     }
 }
 
+pub(super) fn vertex_count(words: &[i64]) -> usize {
+    Parts::of(words).vertices.len()
+}
+
 #[derive(Debug)]
 pub(crate) struct Figure {
     words: MeteredVec<i64>,
