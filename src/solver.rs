@@ -20,7 +20,7 @@ use crate::engine::period::{Period, Search};
 use crate::engine::quotient::Quotient;
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
-use crate::exact::best_move::best_move;
+use crate::exact::best_move::{best_move, some_winning_move};
 use crate::exact::table::{Axis, Table};
 use crate::formula::Pattern;
 use crate::input::variation::{Assignment, Assignments};
@@ -176,6 +176,14 @@ impl Solver {
         self.ask(position, |answers, world, sum| answers.verdict(world, sum))
     }
 
+    /// Who wins, with no value. The search of a lone component stops at the first winning move, so
+    /// this can be far quicker than [`Solver::solve`], and needs no end to the states.
+    pub fn who_wins(&mut self, position: &Position) -> Result<Verdict> {
+        let (entry, basis) = self.measure(position, Measure::Outcome)?;
+        let outcome = entry.outcome().expect("a position is in range");
+        Ok(Verdict { outcome, value: None, infinite: None, basis })
+    }
+
     /// The first `most` legal moves, by component and then by what it turns into.
     pub fn moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
         let main = self.analysis.selected;
@@ -196,6 +204,13 @@ impl Solver {
     pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
         let main = self.analysis.selected;
         self.ask(position, |answers, world, sum| best_move(answers, world, sum, main))
+    }
+
+    /// Some winning move, or `None` if there is none. It may not be the first, and so can be far
+    /// quicker to find than [`Solver::best_move`].
+    pub fn some_winning_move(&mut self, position: &Position) -> Result<Option<Move>> {
+        let main = self.analysis.selected;
+        self.ask(position, |answers, world, sum| some_winning_move(answers, world, sum, main))
     }
 
     /// What a table would hold for a position, which may be any sum, and on what grounds.

@@ -2,6 +2,7 @@
 
 pub(crate) mod bytecode;
 pub(crate) mod checkpoint;
+pub(crate) mod columns;
 pub(crate) mod explore;
 pub(crate) mod grid;
 pub(crate) mod heap;

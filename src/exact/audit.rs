@@ -32,6 +32,7 @@ impl Audit {
         };
         for written in 0..rules.written.len() {
             let idle = self.idle.entry((game, written)).or_insert(true);
+            *idle &= !engines.has_stopped_early();
             if *idle {
                 let first = rules.rules.partition_point(|rule| rule.written < written);
                 let end = rules.rules.partition_point(|rule| rule.written <= written);

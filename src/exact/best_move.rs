@@ -4,13 +4,16 @@ use super::answers::Answers;
 use super::moves;
 use crate::base::answer::Outcome;
 use crate::base::error::Result;
-use crate::language::eval::{BREAK, CONTINUE, World};
+use crate::language::eval::{BREAK, CONTINUE, Origin, World};
 use crate::language::position::{Move, Position};
 use crate::language::program::GameId;
-use crate::language::sum::Sum;
+use crate::language::sum::{Part, Sum};
 
 /// The work allowed for finding how to hold out longest in a lost position.
 const HOLDING_OUT: u64 = 1 << 21;
+/// The work of the first try at some winning move, and how many tries there are.
+const FIRST_ROUND: u64 = 1 << 16;
+const ROUNDS: u32 = 5;
 
 pub(crate) fn best_move(
     answers: &mut dyn Answers,
@@ -40,6 +43,47 @@ pub(crate) fn best_move(
         Some(small) => Ok(Some(small)),
         None => Ok(exact.moves(world, position, main, 1)?.pop()),
     }
+}
+
+/// Any winning move. The first in order may take far longer to find than the outcome did, so the
+/// options of a lone component are each given a little work, and then more.
+pub(crate) fn some_winning_move(
+    answers: &mut dyn Answers,
+    world: &World,
+    position: &Sum,
+    main: GameId,
+) -> Result<Option<Move>> {
+    let budget = world.budget();
+    if answers.outcome(world, position)? != Outcome::Win {
+        return Ok(None);
+    }
+    let Some(part) = position.lone() else { return best_move(answers, world, position, main) };
+    for round in 0..ROUNDS {
+        let (steps, mut found) = (FIRST_ROUND << (3 * round), None);
+        match budget.briefly(steps, || best_move(answers, world, position, main)) {
+            Ok(Some(best)) => return Ok(best),
+            Err(error) if !error.is_invalid() => return Err(error),
+            _ => {}
+        }
+        let mut try_option = |option: &Sum, origin: Origin| {
+            match budget.briefly(steps >> 10, || answers.outcome(world, option)) {
+                Ok(Some(Outcome::Loss)) => {}
+                // Play need not go where the rules have a fault.
+                Err(error) if !error.is_invalid() => return Err(error),
+                _ => return CONTINUE,
+            }
+            let to = Position::new(world, option, main).sorted();
+            found = Some(moves::Choice { to, line: origin.line });
+            BREAK
+        };
+        budget
+            .briefly(16 * steps, || world.for_each_move(part.game, part.state, &mut try_option))?;
+        if found.is_some() {
+            let only = |_: Part, _| Ok(found.take().into_iter().collect());
+            return Ok(moves::by_component(world, position, main, 1, only)?.pop());
+        }
+    }
+    best_move(answers, world, position, main)
 }
 
 /// A move that changes little: in the largest component, the one of its first few that leaves most.

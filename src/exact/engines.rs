@@ -8,7 +8,7 @@ use super::normal::Normal;
 use super::normal::heaps::Heaps;
 use super::play::{self, Classes, Context, WayOfPlay};
 use crate::base::answer::{Basis, Outcome, Verdict};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MeteredVec;
 use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
@@ -19,6 +19,9 @@ use crate::language::eval::World;
 use crate::language::position::Move;
 use crate::language::program::GameId;
 use crate::language::sum::Sum;
+
+/// The work spent, where a value is refused, on whether the outcome could be had.
+const GLANCE: u64 = 1 << 20;
 
 pub(crate) struct Engines {
     /// Changed only by [`Answers::use_misere`].
@@ -138,6 +141,11 @@ impl Engines {
             .chain(self.whole.positions().states(world, game))
     }
 
+    /// Whether states have been left unvisited, as no answer depended on them.
+    pub(super) fn has_stopped_early(&self) -> bool {
+        self.normal.has_stopped_early() || self.ways.iter().any(|way| way.has_stopped_early())
+    }
+
     pub fn methods(&self, world: &World) -> Vec<String> {
         let mut lines = Vec::new();
         if self.is_reference {
@@ -179,7 +187,17 @@ impl Answers for Engines {
     }
 
     fn verdict(&mut self, world: &World, position: &Sum) -> Result<Verdict> {
-        (self.ask(world, position, |way, cx| way.verdict(cx, position)))
+        self.ask(world, position, |way, cx| way.verdict(cx, position))
+            .map_err(|error| {
+                let may_be_easier = error.kind() == ErrorKind::Limit && position.lone().is_some();
+                let outcome = || self.outcome(world, position);
+                match may_be_easier
+                    && matches!(world.budget().briefly(GLANCE, outcome), Ok(Some(_)))
+                {
+                    true => error.remedy(Remedy::OutcomeOnly),
+                    false => error,
+                }
+            })
             .map_err(|error| self.offering_a_formula(world, position, error))
     }
 

@@ -46,6 +46,9 @@ impl Solution {
         let is_conjectured = verdict.basis == Basis::Conjectured;
         let moves = match most_listed {
             Some(most) => solver.winning_moves(&position, most.saturating_add(1)),
+            None if of == Some(Measure::Outcome) => {
+                solver.some_winning_move(&position).map(Vec::from_iter)
+            }
             None if verdict.outcome == Outcome::Win => {
                 solver.best_move(&position).map(Vec::from_iter)
             }
@@ -101,7 +104,11 @@ fn find(
     position: &Position,
     of: Option<Measure>,
 ) -> Result<(Verdict, Option<Genus>)> {
-    let Some(measure) = of else { return Ok((solver.solve(position)?, None)) };
+    let measure = match of {
+        None => return Ok((solver.solve(position)?, None)),
+        Some(Measure::Outcome) => return Ok((solver.who_wins(position)?, None)),
+        Some(measure) => measure,
+    };
     let (entry, basis) = solver.measure(position, measure)?;
     let outcome = entry.outcome().expect("a position is in range");
     let mut verdict = Verdict { outcome, value: None, infinite: None, basis };

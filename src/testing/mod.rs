@@ -1,5 +1,6 @@
 //! What the unit and property tests share.
 
+pub(crate) mod expressions;
 mod heap_rules;
 
 pub(crate) use heap_rules::heap_rules;

@@ -2,7 +2,7 @@
 //! rule is left to the evaluator.
 
 use super::machine::Machine;
-use super::op::{Int, Label, List, Offering, Op};
+use super::op::{Int, Label, List, Op};
 use crate::base::limits::with_stack;
 use crate::base::operator::Relation;
 use crate::language::eval::World;
@@ -26,24 +26,21 @@ pub(super) type Rest<'a, 'w> = &'a mut dyn FnMut(&mut Compiler<'w>) -> Option<()
 pub(super) struct Compiler<'w> {
     pub world: &'w World,
     pub machine: Machine,
-    pub coordinates: Vec<Register>,
+    coordinates: Vec<Register>,
     pub variables: foldhash::HashMap<Var, Register>,
     code: Vec<Op>,
     /// By label: its place in the code.
     labels: Vec<usize>,
     /// Past the option being written.
     no_move: Label,
-    /// Queued edits would be overtaken by another offer of the same rule.
-    offers_once: bool,
 }
 
 impl<'w> Compiler<'w> {
     /// `None` unless every coordinate is an integer or a list of them.
     pub fn new(world: &'w World, game: GameId) -> Option<Self> {
-        let (machine, coordinates, variables, code, labels, offers_once) = Default::default();
+        let (machine, coordinates, variables, code, labels) = Default::default();
         let no_move = Label(0);
-        let mut this =
-            Self { world, machine, coordinates, variables, code, labels, no_move, offers_once };
+        let mut this = Self { world, machine, coordinates, variables, code, labels, no_move };
         for (_, kind) in world.program().signature(game).coordinates() {
             let register = match kind.as_list() {
                 Some(_) => Register::List(this.list_register(Vec::new())?),
@@ -59,7 +56,6 @@ impl<'w> Compiler<'w> {
         let (ints, lists) = (self.machine.ints.len, self.machine.lists.len());
         self.variables = (0..).map(Var).zip(self.coordinates.iter().copied()).collect();
         self.labels.clear();
-        self.offers_once = matches!(rule.steps.last(), Some(Step::Offer(_)));
         let compiled = self.steps(&rule.steps, &mut |_| Some(()));
         let mut code = std::mem::take(&mut self.code);
         if compiled.is_none() {
@@ -172,27 +168,8 @@ impl<'w> Compiler<'w> {
 
     fn offer(&mut self, parts: &[Step], no_move: Label) -> Option<()> {
         self.no_move = no_move;
-        if let [Step::Part(part)] = parts
-            && let [(_, kind)] = self.world.program().signature(part.game).coordinates()
-            && let Some(order) = kind.as_list().filter(|_| part.copies.as_int() == Some(1))
-        {
-            let (&Part { game, may_stray, .. }, value) = (&**part, &part.fields[0].value);
-            let is_bag = order == ListOrder::Sorted;
-            let offering = Offering { game, is_bag, refuses_strays: !may_stray, done: no_move };
-            let before = self.code.len();
-            match self.offers_once.then(|| self.edit(value)).flatten() {
-                Some(edit) => self.emit(Op::OfferEdit(Box::new(edit), offering))?,
-                None => self.code.truncate(before),
-            }
-            let (list, copies) = (self.list(value)?, self.number(1)?);
-            self.emit(Op::OfferSmall(list, offering))?;
-            self.emit(Op::Begin)?;
-            self.emit(Op::WriteList { list, is_bag, stray: may_stray.then_some(no_move) })?;
-            self.emit(Op::Close { game, copies })?;
-        } else {
-            self.emit(Op::Begin)?;
-            self.steps(parts, &mut |_| Some(()))?;
-        }
+        self.emit(Op::Begin)?;
+        self.steps(parts, &mut |_| Some(()))?;
         self.emit(Op::Offer)
     }
 

@@ -2,19 +2,15 @@
 
 use std::ops::{Index, IndexMut};
 
-use fearless_simd::Simd;
-
 use super::Options;
-use super::editor::Editor;
 use super::ints::Ints;
-use super::op::{Int, Label, List, Offering, Op};
-use super::small::{self, SmallState};
+use super::op::{Int, Label, List, Op};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
 use crate::base::number;
 use crate::base::optimiser::keep_the_branch;
 use crate::base::ranges::len_of;
-use crate::language::eval::{Value, World};
+use crate::language::eval::{Flow, Value, World};
 use crate::language::program::{Builtin, CoordinateType};
 use crate::language::sum::Sum;
 
@@ -48,8 +44,6 @@ pub(super) struct Machine {
     pub ints: Ints,
     pub lists: Vec<Vec<i64>>,
     option: Sum,
-    editor: Editor,
-    small: SmallState,
     is_state_too_long: bool,
 }
 
@@ -97,24 +91,13 @@ impl Machine {
                 self.is_state_too_long |= words.len() > LONGEST_LIST;
                 self.lists[lists].clear();
                 self.lists[lists].extend_from_slice(&words[..words.len().min(LONGEST_LIST)]);
-                if lists == 0 {
-                    self.editor.load(words);
-                }
                 lists += 1;
             }
         }
     }
 
-    #[inline(always)]
-    pub fn run<S: Simd>(
-        &mut self,
-        simd: S,
-        code: &[Op],
-        world: &World,
-        options: &mut impl Options,
-    ) -> Step {
+    pub fn run(&mut self, code: &[Op], world: &World, options: &mut impl Options) -> Step<Flow> {
         require(!self.is_state_too_long)?;
-        self.editor.clear();
         let (budget, mut next) = (world.budget(), 0);
         while let Some(op) = code.get(next) {
             next += 1;
@@ -149,34 +132,6 @@ impl Machine {
                     self[list][index] = item;
                 }
                 Op::Append(to, from) => self.append(to, from, 0..self[from].len())?,
-                Op::OfferSmall(list, Offering { game, is_bag, done, .. }) => {
-                    let list = &self.lists[usize::from(list.0)];
-                    if self.small.set(list) {
-                        if is_bag {
-                            small::sort(&mut self.small.chunks, list.len());
-                        }
-                        let state = std::slice::from_ref(&self.small.chunks);
-                        options.add_small(game, state, small::size(list.len()))?;
-                        next = done.0.into();
-                    }
-                }
-                Op::OfferEdit(ref edit, offering) => {
-                    let is_queued = self.editor.queue(simd, edit, &self.ints);
-                    if !is_queued || self.editor.is_full() {
-                        self.editor.flush(simd, edit, offering, options)?;
-                    }
-                    if is_queued {
-                        keep_the_branch();
-                        next = offering.done.0.into();
-                        // Nearly always the end of a loop, which is run without a turn of its own.
-                        if let Some(&Op::Next { counter, last, body }) = code.get(next) {
-                            match self.advance(counter, last, budget)? {
-                                true => next = body.0.into(),
-                                false => next += 1,
-                            }
-                        }
-                    }
-                }
                 Op::Begin => self.option.clear(),
                 Op::WriteInt { value, bounds: [lowest, highest], stray } => {
                     match (self[lowest]..=self[highest]).contains(&self[value]) {
@@ -196,17 +151,12 @@ impl Machine {
                 Op::Close { game, copies } => {
                     self.option.close(game, self[copies] as u64, budget)?
                 }
-                Op::Offer => options.add(&self.option)?,
+                Op::Offer if options.add(&self.option)?.is_break() => return Ok(Flow::Break(())),
+                Op::Offer => {}
                 _ => self.rarer(op, world)?,
             }
         }
-        // A rule has at most one edit.
-        for op in code {
-            if let Op::OfferEdit(edit, offering) = op {
-                return self.editor.flush(simd, edit, *offering, options);
-            }
-        }
-        Ok(())
+        Ok(Flow::Continue(()))
     }
 
     /// Raises a loop's counter, unless it has had its last value.

@@ -1,53 +1,38 @@
-//! Lists the moves from one state quickly, for the explorer: rules are compiled to a register
+//! Lists the moves from one state in order, where columns cannot: rules are compiled to a register
 //! machine whose integers and lists are typed in advance, so that a move allocates nothing.
 //!
 //! The machine never reports an error. It gives up on a rule that it cannot compile, and on a
 //! state where anything goes wrong, and [`World::for_each_move_by`] takes over.
 
 mod compiler;
-mod editor;
-mod edits;
 mod expressions;
 mod ints;
 mod machine;
 mod op;
-mod small;
 #[cfg(test)]
 mod tests;
 
 use compiler::Compiler;
-use fearless_simd::{Level, dispatch};
 use machine::Machine;
 use op::Op;
 
 use crate::base::error::Result;
 use crate::base::limits::Lease;
-use crate::language::eval::World;
+use crate::language::eval::{Flow, World};
 use crate::language::program::{GameId, RuleSet};
 use crate::language::sum::Sum;
 use crate::lower::{Lowerer, Order};
 
 /// The work allowed for a constant that play has not needed yet.
-const STEPS_PER_CONSTANT: u64 = 1 << 14;
+pub(super) const STEPS_PER_CONSTANT: u64 = 1 << 14;
 
 /// Where the options of a state go.
 pub(crate) trait Options {
-    fn add(&mut self, option: &Sum) -> Result<()>;
-
-    /// A faster form for options that are each one state of a game on one list or bag. The first
-    /// `size` chunks of each hold the count of its words and then those words, a byte each, lowest
-    /// first. All are below 128.
-    fn add_small<const N: usize>(
-        &mut self,
-        game: GameId,
-        states: &[[u64; N]],
-        size: usize,
-    ) -> Result<()>;
+    fn add(&mut self, option: &Sum) -> Result<Flow>;
 }
 
 /// One game's rules, compiled under the current params.
 pub(crate) struct CompiledRules {
-    level: Level,
     machine: Machine,
     /// By rule.
     code: Vec<Option<Vec<Op>>>,
@@ -67,7 +52,7 @@ impl CompiledRules {
         let code = code.collect();
         // The compiler treats a limit as a rule that it cannot compile, so the clock is read again.
         world.budget().tick(1)?;
-        Ok(Some(Box::new(Self { level: Level::new(), machine: compiler.machine, code, _lease })))
+        Ok(Some(Box::new(Self { machine: compiler.machine, code, _lease })))
     }
 
     pub fn is_complete(&self) -> bool {
@@ -80,15 +65,19 @@ impl CompiledRules {
         self.machine.load(world.fields(game, state));
     }
 
-    /// Adds the moves of the rule at this index, in its own order. If it gives `false`, those
-    /// added may not be all.
-    #[inline]
-    pub fn run(&mut self, rule: usize, world: &World, options: &mut impl Options) -> Result<bool> {
-        let Some(code) = &self.code[rule] else { return Ok(false) };
-        match dispatch!(self.level, simd => self.machine.run(simd, code, world, options)) {
-            Ok(()) => Ok(true),
+    /// Adds the moves of the rule at this index, in its own order, until there are enough. If it
+    /// gives `None`, those added may not be all.
+    pub fn run(
+        &mut self,
+        rule: usize,
+        world: &World,
+        options: &mut impl Options,
+    ) -> Result<Option<Flow>> {
+        let Some(code) = &self.code[rule] else { return Ok(None) };
+        match self.machine.run(code, world, options) {
+            Ok(flow) => Ok(Some(flow)),
             Err(machine::Stop::Failed(error)) if !error.is_invalid() => Err(error),
-            Err(_) => Ok(false),
+            Err(_) => Ok(None),
         }
     }
 }

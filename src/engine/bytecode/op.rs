@@ -1,6 +1,5 @@
 //! The machine's instructions. The register that an instruction writes comes first.
 
-use super::edits::Edit;
 use crate::base::operator::{Arith, Relation};
 use crate::language::eval::{self, Value};
 use crate::language::program::{Builtin, GameId};
@@ -16,17 +15,6 @@ pub(super) struct List(pub u16);
 /// A place in the code.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Label(pub u16);
-
-/// How a small list becomes an option.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Offering {
-    pub game: GameId,
-    pub is_bag: bool,
-    /// Whether a negative item is an error, where otherwise it is no move.
-    pub refuses_strays: bool,
-    /// Past the general way to offer it.
-    pub done: Label,
-}
 
 #[derive(Debug)]
 #[repr(u8)]
@@ -94,10 +82,6 @@ pub(super) enum Op {
     /// Keeps the amounts from 1 to the integer.
     KeepAmounts(List, Int),
 
-    /// If the list is small, offers it as the whole of an option, and jumps.
-    OfferSmall(List, Offering),
-    /// The same for the state's first list after an edit. The offer may be queued.
-    OfferEdit(Box<Edit>, Offering),
     /// Starts an option.
     Begin,
     /// Add a coordinate to the component being written. If it is outside `bounds`, they jump to
@@ -140,9 +124,6 @@ impl Op {
             | Self::JumpIfLess(.., label)
             | Self::JumpIfAtMost(.., label)
             | Self::Next { body: label, .. } => Some(label),
-            Self::OfferSmall(_, offering) | Self::OfferEdit(_, offering) => {
-                Some(&mut offering.done)
-            }
             Self::WriteInt { stray, .. } | Self::WriteList { stray, .. } => stray.as_mut(),
             _ => None,
         }

@@ -10,6 +10,7 @@ mod positions;
 mod reach;
 mod reference;
 mod remoteness;
+mod short_wins;
 mod store;
 mod whole;
 
@@ -22,6 +23,7 @@ pub(crate) use positions::{Node, Positions};
 pub(crate) use reach::{BYTES_PER_SEARCHED_STATE, check_reach};
 pub(crate) use reference::Reference;
 pub(crate) use remoteness::Remoteness;
+pub(crate) use short_wins::ShortWins;
 pub(crate) use store::Store;
 pub(crate) use whole::Whole;
 

@@ -45,6 +45,11 @@ enum Kind {
 }
 
 impl Positions {
+    /// For a search that need not visit them all.
+    pub fn without_end() -> Self {
+        Self { reach_checks: REACH_CHECKS.len(), ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.kinds.len()
     }

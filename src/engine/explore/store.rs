@@ -12,7 +12,7 @@ use crate::base::limits::{Budget, Lease, MeteredVec};
 pub(crate) type StateId = u32;
 
 /// Eight packed bytes. A state fills whole chunks, so it is hashed and compared a chunk at a time.
-pub(super) type Chunk = u64;
+type Chunk = u64;
 
 /// Set in every byte of a word but its last. The other seven bits are the word's, lowest first.
 const MORE: u8 = 0x80;
@@ -89,32 +89,15 @@ impl Store {
         id
     }
 
-    /// The first of three steps that look up a key: the id that it probably has.
+    /// No state begins another, so the one stored need not be measured.
     #[inline]
-    pub fn guess(&self, hash: u64) -> Option<StateId> {
-        self.ids.find(hash, |_| true).copied()
+    fn holds(&self, id: StateId, key: &[Chunk]) -> bool {
+        let stored = self.chunks[self.places.start(id)..].iter();
+        stored.zip(key).all(|(stored, wanted)| stored == wanted)
     }
 
-    /// The second step, which brings the guessed state into the cache.
     #[inline]
-    pub fn first_chunk(&self, id: StateId) -> Chunk {
-        self.chunks[self.places.start(id)]
-    }
-
-    /// The last step: whether there is a state with this id, and it has this key.
-    #[inline(always)]
-    pub fn holds(&self, id: StateId, key: &[Chunk]) -> bool {
-        let start =
-            if (id as usize) < self.len() { self.places.start(id) } else { self.chunks.len() };
-        let differences = |stored: &[Chunk]| {
-            stored.iter().zip(key).fold(0, |bits, (stored, wanted)| bits | stored ^ wanted)
-        };
-        self.chunks.get(start..start + key.len()).map(differences) == Some(0)
-    }
-
-    /// Like [`Store::intern`], for a state from [`pack`].
-    #[inline]
-    pub fn intern_packed(&mut self, key: &[Chunk], budget: &Budget) -> Result<StateId> {
+    fn intern_packed(&mut self, key: &[Chunk], budget: &Budget) -> Result<StateId> {
         let hash = hash_of(key);
         match self.ids.find(hash, |&id| self.holds(id, key)) {
             Some(&id) => Ok(id),
@@ -176,7 +159,7 @@ impl Store {
 
 /// Appends the packed form of a state.
 #[inline]
-pub(super) fn pack(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
+fn pack(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budget) -> Result<()> {
     let (start, mut all_bits) = (chunks.len(), state.len() as u64);
     let (mut chunk, mut filled) = (all_bits, u8::BITS);
     for &word in state {
@@ -216,7 +199,7 @@ fn pack_long_words(state: &[i64], chunks: &mut MeteredVec<Chunk>, budget: &Budge
 }
 
 #[inline]
-pub(super) fn hash_of(packed: &[Chunk]) -> u64 {
+fn hash_of(packed: &[Chunk]) -> u64 {
     let (pairs, odd) = packed.as_chunks::<2>();
     let mut hasher = FixedState::default().build_hasher();
     for &[low, high] in pairs {
@@ -229,13 +212,6 @@ pub(super) fn hash_of(packed: &[Chunk]) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn small_words_take_a_byte_each_as_compiled_rules_expect() {
-        let mut chunks = MeteredVec::default();
-        pack(&[7, 1, 2, 3, 4, 5, 6, 127], &mut chunks, &Budget::default()).unwrap();
-        assert_eq!(*chunks, [0x0605_0403_0201_0708, 127]);
-    }
 
     #[test]
     fn states_come_back_as_they_went_in() {

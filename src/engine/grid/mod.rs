@@ -54,8 +54,6 @@ pub(crate) struct Grid {
     wanted: Option<Ranges>,
     /// Whether one of them has been tried, and has failed.
     is_stuck: bool,
-    /// How many times a state has been asked for in vain.
-    misses: u64,
     /// Boxes with this many cells have been found not to fit in memory.
     too_many_cells: u64,
     /// Values from a checkpoint, for a game with one coordinate: the first heap, and its row.
@@ -82,7 +80,6 @@ impl Grid {
             sweep: None,
             wanted: None,
             is_stuck: false,
-            misses: 0,
             too_many_cells,
             preloaded: None,
             level,
@@ -108,7 +105,6 @@ impl Grid {
             return Some(value as u64);
         }
         self.is_stuck |= cell == Some(FAILED);
-        self.misses += 1;
         let wanted = self.wanted.get_or_insert_with(|| state.iter().map(|&x| x..=x).collect());
         for (range, &x) in wanted.iter_mut().zip(state) {
             *range = x.min(*range.start())..=x.max(*range.end());
@@ -126,9 +122,9 @@ impl Grid {
         self.wanted.is_some()
     }
 
-    /// Whether states have been asked for more often than the box around them has states.
-    pub fn is_in_demand(&self) -> bool {
-        self.wanted.as_ref().is_some_and(|wanted| self.misses >= count_cells(wanted).max(1 << 10))
+    /// How many cells the box around the wanted states has.
+    pub fn wanted_cells(&self) -> u64 {
+        self.wanted.as_ref().map_or(0, count_cells)
     }
 
     /// Works towards the wanted states, for at most `credit` steps.

@@ -1,6 +1,7 @@
 //! The value of each component under normal play, from the best engine for its game.
 
 pub(super) mod heaps;
+mod masks;
 mod shortcuts;
 pub(super) mod time_sharing;
 
@@ -40,7 +41,7 @@ impl Normal {
     pub fn new(world: &World) -> Self {
         Self {
             shortcuts: Shortcuts::new(world),
-            explorer: Explorer::default(),
+            explorer: Explorer::new(world, false),
             credit: 0,
             kept: None,
         }
@@ -53,25 +54,39 @@ impl Normal {
 
     #[inline]
     pub fn value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Valued> {
-        match self.shortcuts.value(world, game, state)? {
+        self.answer(world, game, state, Measure::Value)
+    }
+
+    /// For an outcome, all that the number tells is whether the value is zero.
+    #[inline]
+    fn answer(
+        &mut self,
+        world: &World,
+        game: GameId,
+        state: &[i64],
+        of: Measure,
+    ) -> Result<Valued> {
+        let by_sign =
+            if of == Measure::Outcome { self.shortcuts.sign(world, game, state)? } else { None };
+        match by_sign.map_or_else(|| self.shortcuts.value(world, game, state), |it| Ok(Some(it)))? {
             Some(valued) => Ok(valued),
             None => {
-                let value = self.search(world, game, state)?;
+                let value = self.search(world, game, state, of)?;
                 Ok(Valued { value, basis: self.shortcuts.weakest_basis })
             }
         }
     }
 
     #[inline(never)]
-    fn search(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<u64> {
+    fn search(&mut self, world: &World, game: GameId, state: &[i64], of: Measure) -> Result<u64> {
         self.shortcuts.want_only(world, game, state)?;
         if state.iter().any(|word| word.unsigned_abs() >= HUGE) {
             // No table reaches so far, so all rests on whether play ends soon. That is a search.
-            let (budget, before) = (world.budget(), self.explorer.finished());
-            let search = || self.sharing(world).value(game, state);
+            let (budget, before) = (world.budget(), self.explorer.effort.finished);
+            let search = || self.sharing(world, of).answer_alone(game, state);
             match budget.within(Allowance::Time(budget.search_time()), search)? {
                 Some(value) => return Ok(value),
-                None if self.explorer.finished() - before >= FEWEST_FINISHED => {}
+                None if self.explorer.effort.finished - before >= FEWEST_FINISHED => {}
                 None => {
                     let position = world.describe(game, state);
                     return Err(Error::too_large(format!("{position} is too large to compute"))
@@ -80,12 +95,12 @@ impl Normal {
                 }
             }
         }
-        self.sharing(world).value(game, state)
+        self.sharing(world, of).answer_alone(game, state)
     }
 
-    fn sharing<'a>(&'a mut self, world: &'a World) -> TimeSharing<'a> {
+    fn sharing<'a>(&'a mut self, world: &'a World, measure: Measure) -> TimeSharing<'a> {
         let Self { shortcuts, explorer, credit, .. } = self;
-        TimeSharing { world, shortcuts, explorer, credit }
+        TimeSharing { world, shortcuts, explorer, credit, measure }
     }
 
     pub fn value_of_sum(&mut self, world: &World, position: &Sum) -> Result<Valued> {
@@ -102,12 +117,10 @@ impl Normal {
     /// Like [`Normal::value_of_sum`]. For a lone component, all that the number tells is whether the
     /// value is zero, which can be far easier.
     pub fn sign_of_sum(&mut self, world: &World, position: &Sum) -> Result<Valued> {
-        if let Some(part) = position.lone()
-            && let Some(sign) = self.shortcuts.sign(world, part.game, part.state)?
-        {
-            return Ok(sign);
+        match position.lone() {
+            Some(part) => self.answer(world, part.game, part.state, Measure::Outcome),
+            None => self.value_of_sum(world, position),
         }
-        self.value_of_sum(world, position)
     }
 
     /// The values in a box whose every point is in range, or for outcomes, their signs.
@@ -122,9 +135,11 @@ impl Normal {
             return Ok(block);
         } else if self.shortcuts.grid(world, game)?.is_some() {
             let Self { shortcuts, explorer, credit, kept } = self;
-            let mut sharing = TimeSharing { world, shortcuts, explorer, credit };
+            let mut sharing = TimeSharing { world, shortcuts, explorer, credit, measure };
             let values = match kept {
-                Some(kept) if kept.game == game => kept.block(sharing, &ranges[0])?,
+                Some(kept) if kept.game == game => {
+                    kept.block(TimeSharing { measure: Measure::Value, ..sharing }, &ranges[0])?
+                }
                 _ => sharing.full_block(game, ranges)?,
             };
             return Ok((values, self.shortcuts.weakest_basis));
@@ -133,7 +148,7 @@ impl Normal {
         let total = count_points(ranges);
         values.reserve_total(total, budget)?;
         for_each_point(ranges, |state| {
-            let valued = self.value(world, game, state)?;
+            let valued = self.answer(world, game, state, measure)?;
             basis = basis.max(valued.basis);
             budget.report("states", values.len() as u64, Some(total as u64));
             budget.tick(1)?;
@@ -148,6 +163,7 @@ impl Normal {
         world: &World,
         game: GameId,
         ranges: &[RangeInclusive<i64>],
+        measure: Measure,
     ) -> Result<Option<(Cells, Basis)>> {
         let (Some(rules), Some(along)) = (world.program().rules(game), ranges.last()) else {
             return Ok(None);
@@ -156,7 +172,7 @@ impl Normal {
             return Ok(None);
         }
         let (mut in_range, mut evaluator) = (MeteredVec::default(), Evaluator::new(world));
-        let values = self.sharing(world).block(game, ranges, &mut |row| {
+        let values = self.sharing(world, measure).block(game, ranges, &mut |row| {
             let mut span = 0..0;
             for (slot, bounds) in rules.bounds.iter().enumerate() {
                 let (lowest, highest) = evaluator.ends(bounds)?;
@@ -182,6 +198,11 @@ impl Normal {
             Ok(span)
         })?;
         Ok(Some((Cells::Ragged { values, in_range }, self.shortcuts.weakest_basis)))
+    }
+
+    /// Whether some state was left at its first winning move, so that others were never visited.
+    pub fn has_stopped_early(&self) -> bool {
+        self.explorer.effort.won_early > 0
     }
 
     pub fn forget(&mut self, game: GameId) {

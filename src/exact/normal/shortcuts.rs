@@ -108,8 +108,9 @@ impl Shortcuts {
         }
     }
 
-    pub fn is_in_demand(&self) -> bool {
-        self.all_grids().any(Grid::is_in_demand)
+    /// How many cells the boxes around the wanted states have.
+    pub fn wanted_cells(&self) -> u64 {
+        self.all_grids().map(Grid::wanted_cells).fold(0, u64::saturating_add)
     }
 
     /// Shares `credit` among the grids whose states are wanted, and gives the best that came of it.
@@ -208,6 +209,10 @@ impl Imports for Shortcuts {
 }
 
 impl Known for Shortcuts {
+    fn has_table(&mut self, world: &World, game: GameId) -> Result<bool> {
+        self.has(world, game)
+    }
+
     #[inline]
     fn known_value(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<u64>> {
         let Some(valued) = self.value(world, game, state)? else { return Ok(None) };

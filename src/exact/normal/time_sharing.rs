@@ -4,10 +4,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::masks::is_played_as_a_mask;
 use super::shortcuts::Shortcuts;
 use crate::base::error::Result;
 use crate::base::limits::Allowance;
 use crate::base::ranges::{count_points, for_each_point, len_of};
+use crate::base::table::Measure;
 use crate::base::values::{Values, with_row};
 use crate::engine::explore::{BYTES_PER_SEARCHED_STATE, Explorer, check_reach};
 use crate::engine::grid::{LEAST_CREDIT, Turn};
@@ -20,9 +22,17 @@ const FIRST_TURN: u64 = 1 << 13;
 const TURNS_THAT_CHECK_REACH: Range<u64> = 1 << 17..1 << 23;
 /// The credit for each of its steps, which take several times as long as a grid's.
 const CREDIT_PER_STEP: u64 = 64;
-/// The same, once it has asked for as many states as a box would hold.
+/// The same, once it has listed as many moves as the box would have cells.
 const CREDIT_PER_STEP_IN_DEMAND: u64 = 2048;
-/// A table needs each of its entries, so each is worth this much from the start.
+/// A box with more cells than this must be earned, so that sparse states never pay for it.
+const FREE_CELLS: u64 = 1 << 22;
+/// Each state that the explorer enters earns so many, and so does each move that it lists.
+const CELLS_PER_STATE: u64 = 64;
+const CELLS_PER_MOVE: u64 = 4;
+/// A search for a win need not visit all that play can reach, so it is given this many steps, or
+/// states, before that counts against it.
+const PATIENCE_FOR_A_WIN: (u64, u64) = (1 << 27, 1 << 21);
+/// A table of values needs each of its entries, so each is worth this much from the start.
 const CREDIT_PER_ENTRY: u64 = 16;
 
 pub(crate) struct TimeSharing<'a> {
@@ -32,41 +42,36 @@ pub(crate) struct TimeSharing<'a> {
     /// The steps that grids may still take. It is kept from one question to the next, so that many
     /// small questions pay for a table together.
     pub credit: &'a mut u64,
+    /// For an outcome, all that a number tells is whether the value is zero.
+    pub measure: Measure,
 }
 
 impl TimeSharing<'_> {
-    /// The value of a state that has no shortcut as yet.
-    pub fn value(&mut self, game: GameId, state: &[i64]) -> Result<u64> {
-        let (world, budget) = (self.world, self.world.budget());
+    /// The value or the sign of a state that has no shortcut as yet.
+    fn answer(&mut self, game: GameId, state: &[i64], in_table: bool) -> Result<u64> {
+        let (world, budget, measure) = (self.world, self.world.budget(), self.measure);
         let mut turn = if self.shortcuts.may_have_grids() { FIRST_TURN } else { u64::MAX };
-        let mut outcome = None;
+        let (mut outcome, mut is_mask, entered) = (None, None, self.explorer.effort.entered);
         loop {
-            if let Some(value) = self.grids_turn(game, state, &mut outcome)? {
+            if (in_table || is_mask != Some(true) && self.has_earned_a_box())
+                && let Some(value) = self.grids_turn(game, state, &mut outcome)?
+            {
                 return Ok(value);
             }
             // Starting again costs the explorer its path, so it is not stopped to no purpose.
-            turn = match outcome {
-                Some(Turn::Hopeless) => turn.saturating_mul(16),
-                _ => turn,
-            };
+            if outcome == Some(Turn::Hopeless) && measure == Measure::Value || is_mask == Some(true)
+            {
+                turn = turn.saturating_mul(16);
+            }
             let before = budget.steps();
-            let explore = || self.explorer.value(world, self.shortcuts, game, state);
+            let explore = || self.explorer.answer(world, self.shortcuts, game, state, measure);
             let result = budget.within(Allowance::Steps(turn), explore);
-            let rate = if self.shortcuts.is_in_demand() {
-                CREDIT_PER_STEP_IN_DEMAND
-            } else {
-                CREDIT_PER_STEP
-            };
+            let rate = if is_mask == Some(true) { 0 } else { self.credit_per_step() };
             *self.credit =
                 self.credit.saturating_add((budget.steps() - before).saturating_mul(rate));
             match result {
                 Ok(Some(value)) => return Ok(value),
-                Ok(None) => {
-                    if TURNS_THAT_CHECK_REACH.contains(&turn) {
-                        self.check_reach(game, state, outcome)?;
-                    }
-                    turn = turn.saturating_mul(2);
-                }
+                Ok(None) => {}
                 // A table takes far less room than the explorer's path.
                 Err(error) if error.is_out_of_memory() => {
                     let kept = std::mem::replace(self.credit, u64::MAX / 2);
@@ -76,6 +81,44 @@ impl TimeSharing<'_> {
                 }
                 Err(error) => return Err(error),
             }
+            let (steps, states) = PATIENCE_FOR_A_WIN;
+            if match measure {
+                Measure::Outcome => {
+                    turn >= steps || self.explorer.effort.entered - entered >= states
+                }
+                _ => TURNS_THAT_CHECK_REACH.contains(&turn),
+            } {
+                self.check_reach(game, state, outcome)?;
+            }
+            if is_mask.is_none() {
+                is_mask = Some(!in_table && is_played_as_a_mask(world, game, state)?);
+            }
+            turn = turn.saturating_mul(2);
+        }
+    }
+
+    /// The same for a question by itself.
+    pub fn answer_alone(&mut self, game: GameId, state: &[i64]) -> Result<u64> {
+        self.answer(game, state, false)
+    }
+
+    /// A box that cannot fit costs nothing, as its grid says so at once.
+    fn has_earned_a_box(&self) -> bool {
+        let (cells, effort) = (self.shortcuts.wanted_cells(), self.explorer.effort);
+        cells <= FREE_CELLS + CELLS_PER_STATE * effort.entered + CELLS_PER_MOVE * effort.listed
+            || cells >= self.world.budget().memory_left() as u64 / 4
+    }
+
+    fn credit_per_step(&self) -> u64 {
+        let effort = self.explorer.effort;
+        match self.measure {
+            // The more that stopping at a winning move saves, the less likely a grid is to win.
+            Measure::Outcome => (CREDIT_PER_STEP.pow(2) / effort.saving().saturating_pow(2).max(1))
+                .clamp(1, CREDIT_PER_STEP),
+            _ if effort.listed >= self.shortcuts.wanted_cells().max(1 << 14) => {
+                CREDIT_PER_STEP_IN_DEMAND
+            }
+            _ => CREDIT_PER_STEP,
         }
     }
 
@@ -148,14 +191,14 @@ impl TimeSharing<'_> {
                     has_progressed = true;
                     continue;
                 }
-                if std::mem::take(&mut has_progressed) {
+                if std::mem::take(&mut has_progressed) && self.measure == Measure::Value {
                     *self.credit = grant.max(*self.credit);
                 }
                 budget.report("states", values.len() as u64, Some(total as u64));
                 self.shortcuts.want(world, game, ranges)?;
                 let value = match self.shortcuts.value(world, game, &state)? {
                     Some(valued) => valued.value,
-                    None => self.value(game, &state)?,
+                    None => self.answer(game, &state, true)?,
                 };
                 values.push(value, budget)?;
             }

@@ -6,13 +6,17 @@ use std::collections::BTreeMap;
 use super::classes::{Class, NormalValues};
 use super::{Context, Games, States, WayOfPlay};
 use crate::base::answer::{Basis, Outcome, Verdict};
-use crate::base::error::Result;
-use crate::engine::explore::{Located, LoopyExplorer, Remoteness, Sums};
+use crate::base::error::{ErrorKind, Result};
+use crate::base::limits::Allowance;
+use crate::engine::explore::{Located, LoopyExplorer, Remoteness, ShortWins, Sums};
 use crate::exact::moves::{MoveCollector, first_move_leaving};
 use crate::language::eval::{CONTINUE, World};
 use crate::language::position::Move;
 use crate::language::program::GameId;
 use crate::language::sum::{Part, Sum};
+
+/// The steps of a brief try at an outcome.
+const BRIEF: u64 = 1 << 19;
 
 pub(super) struct LoopyPlay {
     is_reference: bool,
@@ -20,6 +24,9 @@ pub(super) struct LoopyPlay {
     sums: Sums,
     apart: LoopyExplorer,
     whole: LoopyExplorer,
+    short_wins: ShortWins,
+    /// Whether a graph has been too large to finish soon.
+    is_vast: bool,
     /// The least sure basis of any heap's value.
     basis: Basis,
 }
@@ -46,6 +53,8 @@ impl LoopyPlay {
             sums: if misere || is_reference { Sums::Whole } else { Sums::Apart },
             apart: LoopyExplorer::new(Sums::Apart, false),
             whole: LoopyExplorer::new(Sums::Whole, misere),
+            short_wins: ShortWins::new(misere),
+            is_vast: false,
             basis: Basis::Computed,
         }
     }
@@ -70,6 +79,15 @@ impl LoopyPlay {
     fn ready_remoteness(&mut self, cx: &mut Context, position: &Sum) -> Result<Option<Remoteness>> {
         let (explorer, located) = self.locate(cx, position, self.sums)?;
         explorer.remoteness(&located, cx.world.budget())
+    }
+
+    fn outcome_by_graph(&mut self, cx: &mut Context, position: &Sum) -> Result<(Outcome, Basis)> {
+        let (explorer, located) = self.locate(cx, position, self.sums)?;
+        let outcome = match explorer.remoteness(&located, cx.world.budget())? {
+            Some(remoteness) => remoteness.outcome(),
+            None => explorer.outcome(&located, cx.world.budget())?,
+        };
+        Ok((outcome, self.basis))
     }
 
     fn value(&mut self, cx: &mut Context, position: &Sum) -> Result<Option<u64>> {
@@ -197,13 +215,33 @@ impl WayOfPlay for LoopyPlay {
         Ok(Verdict { basis: self.basis, ..verdict })
     }
 
+    /// The graph may be endless where a win is short, so each is tried briefly, and then at length.
     fn outcome(&mut self, cx: &mut Context, position: &Sum) -> Result<(Outcome, Basis)> {
-        let (explorer, located) = self.locate(cx, position, self.sums)?;
-        let outcome = match explorer.remoteness(&located, cx.world.budget())? {
-            Some(remoteness) => remoteness.outcome(),
-            None => explorer.outcome(&located, cx.world.budget())?,
+        let (world, budget) = (cx.world, cx.world.budget());
+        if self.is_reference || position.lone().is_none() {
+            return self.outcome_by_graph(cx, position);
+        } else if !self.is_vast
+            && let Some(found) = budget.briefly(BRIEF, || self.outcome_by_graph(cx, position))?
+        {
+            return Ok(found);
+        }
+        self.is_vast = true;
+        if let Some(Some(short)) =
+            budget.briefly(BRIEF, || self.short_wins.outcome(world, position))?
+        {
+            return Ok((short, Basis::Computed));
+        }
+        let error = match self.outcome_by_graph(cx, position) {
+            Err(error) if error.kind() == ErrorKind::Limit => error,
+            found => return found.inspect(|_| self.is_vast = false),
         };
-        Ok((outcome, self.basis))
+        let search = || self.short_wins.outcome(world, position);
+        let allowance = match error.is_of_size() {
+            true => Allowance::Steps(4 * BRIEF),
+            false => Allowance::Time(budget.search_time()),
+        };
+        let short = budget.within(allowance, search).ok().flatten().flatten();
+        budget.check().and(short.ok_or(error)).map(|outcome| (outcome, Basis::Computed))
     }
 
     fn remoteness(&mut self, cx: &mut Context, position: &Sum) -> Result<Remoteness> {
@@ -245,7 +283,12 @@ impl WayOfPlay for LoopyPlay {
         }
     }
 
+    fn has_stopped_early(&self) -> bool {
+        self.is_vast
+    }
+
     fn forget(&mut self, game: GameId) {
+        self.short_wins.forget(game);
         if [&self.apart, &self.whole].iter().any(|explorer| explorer.positions().has_game(game)) {
             self.apart.clear();
             self.whole.clear();
@@ -259,11 +302,15 @@ impl WayOfPlay for LoopyPlay {
     }
 
     fn methods(&self, game: GameId) -> Vec<String> {
-        let graphs = [
-            (&self.apart, "the graph of its states, solved backwards, and sums by component"),
-            (&self.whole, "the graph of whole positions, solved backwards"),
+        let searches = [
+            (
+                self.apart.positions(),
+                "the graph of its states, solved backwards, and sums by component",
+            ),
+            (self.whole.positions(), "the graph of whole positions, solved backwards"),
+            (self.short_wins.positions(), "a search for a short win, deepened in steps"),
         ];
-        let used = graphs.iter().filter(|(explorer, _)| explorer.positions().has_game(game));
+        let used = searches.iter().filter(|(positions, _)| positions.has_game(game));
         used.map(|&(_, method)| method.to_owned()).collect()
     }
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::classes::{Class, NormalValues};
 use super::misere_rows::MisereRows;
+use super::unsplit::Unsplit;
 use super::{Context, Games, States, WayOfPlay, noting};
 use crate::base::answer::{Basis, Outcome, Valued, Verdict};
 use crate::base::error::{ErrorKind, Result};
@@ -28,6 +29,7 @@ const BEYOND_SEARCH: u64 = 1 << 15;
 pub(super) struct MiserePlay {
     explorer: MisereExplorer,
     rows: MisereRows,
+    unsplit: Unsplit,
     /// The games that have been played as Nim heaps.
     paired: foldhash::HashSet<GameId>,
     /// The least sure basis of any Nim heap.
@@ -136,7 +138,7 @@ impl MiserePlay {
         large.map(|(size, part)| Ok((size, sum.without(part, cx.world.budget())?))).transpose()
     }
 
-    /// Whether a row or Conway's rule gives the position's value, or its genus.
+    /// Whether the mex rule or Conway's gives the position's value, or its genus.
     pub fn needs_no_search(
         &mut self,
         cx: &mut Context,
@@ -147,12 +149,19 @@ impl MiserePlay {
             && self.row(cx, game, heap)?.is_some()
         {
             return Ok(true);
+        } else if let Some(part) = sum.lone().filter(|_| !for_genus)
+            && self.unsplit.takes(cx, part.game)?
+        {
+            return Ok(true);
         }
         let profile = self.profile(cx, sum)?;
         Ok(if for_genus { profile.is_tame() } else { profile.misere_value().is_some() })
     }
 
     fn value(&mut self, cx: &mut Context, position: &Sum) -> Result<Valued> {
+        if let Some(value) = self.unsplit.answer(cx, position, Measure::Value)? {
+            return Ok(Valued::computed(value));
+        }
         let profile = self.profile(cx, position)?;
         let value = match profile.misere_value() {
             Some(value) => value,
@@ -190,6 +199,8 @@ impl WayOfPlay for MiserePlay {
     fn outcome(&mut self, cx: &mut Context, position: &Sum) -> Result<(Outcome, Basis)> {
         if let Some(sign) = self.in_row(cx, position, Measure::Outcome)? {
             return Ok((Outcome::of_value(sign.value), sign.basis));
+        } else if let Some(sign) = self.unsplit.answer(cx, position, Measure::Outcome)? {
+            return Ok((Outcome::of_value(sign), Basis::Computed));
         }
         let profile = self.profile(cx, position)?;
         let is_lost = match profile.misere_value() {
@@ -216,10 +227,10 @@ impl WayOfPlay for MiserePlay {
         if self.outcome(cx, position)?.0 != Outcome::Win {
             return Ok(());
         }
-        if self.in_row(cx, position, Measure::Outcome)?.is_some() {
-            let Some(heap) = found.next_part() else { return Ok(()) };
-            let row = self.rows.get(heap.game).expect("the row has just answered");
-            if found.add_by_shape(row, Some(0))? {
+        let is_unsplit = position.lone().is_some_and(|part| self.unsplit.has_taken(part.game));
+        if is_unsplit || self.in_row(cx, position, Measure::Outcome)?.is_some() {
+            let Some(part) = found.next_part() else { return Ok(()) };
+            if self.rows.get(part.game).map_or(Ok(false), |row| found.add_by_shape(row, Some(0)))? {
                 return Ok(());
             }
             return found.add_if(|option| Ok(self.outcome(cx, option)?.0 == Outcome::Loss));
@@ -275,6 +286,7 @@ impl WayOfPlay for MiserePlay {
 
     fn forget(&mut self, game: GameId) {
         self.rows.forget(game);
+        self.unsplit.forget(game);
         self.paired.remove(&game);
         if self.explorer.positions().has_game(game) {
             (self.explorer, self.basis) = Default::default();
@@ -283,14 +295,23 @@ impl WayOfPlay for MiserePlay {
 
     fn states<'a>(&'a self, world: &'a World, game: GameId) -> States<'a> {
         let in_row = self.rows.get(game).into_iter().flat_map(Heaps::asked);
-        Box::new(in_row.map(|heap| vec![heap]).chain(self.explorer.positions().states(world, game)))
+        let searched = self.explorer.positions().states(world, game);
+        Box::new(
+            in_row.map(|heap| vec![heap]).chain(searched).chain(self.unsplit.states(world, game)),
+        )
+    }
+
+    fn has_stopped_early(&self) -> bool {
+        self.unsplit.has_stopped_early()
     }
 
     fn methods(&self, game: GameId) -> Vec<String> {
         let by_pairing = (self.paired.contains(&game))
             .then_some("each heap is a misère Nim heap by Ferguson's pairing; Bouton's rule");
         let by_search = match self.explorer.has_searched() {
-            _ if !self.explorer.positions().has_game(game) => None,
+            _ if !self.explorer.positions().has_game(game) => {
+                self.unsplit.has_taken(game).then_some("misère values state by state")
+            }
             true => Some(
                 "misère search over whole positions with equal games merged, as it is not tame",
             ),

@@ -11,6 +11,7 @@ mod quotient;
 mod reference;
 #[cfg(test)]
 mod tests;
+mod unsplit;
 
 use std::ops::RangeInclusive;
 
@@ -116,6 +117,11 @@ pub(super) trait WayOfPlay: Send {
     /// The states of a game that it has looked at by itself.
     fn states<'a>(&'a self, _: &'a World, _: GameId) -> States<'a> {
         Box::new(std::iter::empty())
+    }
+
+    /// Whether it has left states unvisited, as the answer did not depend on them.
+    fn has_stopped_early(&self) -> bool {
+        false
     }
 
     /// What it has done for a game, a line for each method.

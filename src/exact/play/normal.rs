@@ -60,7 +60,7 @@ impl WayOfPlay for NormalPlay {
             .rules(game)
             .is_some_and(|rules| !rules.bounds.iter().all(Bounds::is_constant))
         {
-            return cx.normal.ragged_block(cx.world, game, ranges);
+            return cx.normal.ragged_block(cx.world, game, ranges, measure);
         }
         let (values, basis) = cx.normal.block(cx.world, game, ranges, measure)?;
         Ok(Some((Cells::Values(values), basis)))

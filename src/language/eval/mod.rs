@@ -27,6 +27,7 @@ pub(crate) use changes::Change;
 pub(crate) use endless::{Endless, Recipe};
 pub(crate) use list::{List, ListBuilder};
 pub(crate) use long_loops::Loop;
+pub(crate) use moves::Origin;
 pub(crate) use questions::{HeapRange, Oracle, Question};
 pub(crate) use value::Value;
 pub(crate) use world::World;

@@ -1,172 +1,148 @@
 //! Looks up the components of a state's options, and notes those that have no value yet.
 
-use std::ops::Range;
-
-use super::{Known, Memo, Node, ON_PATH, Path, UNSEEN, Waiting};
-use crate::base::error::{Error, Result};
+use super::Known;
+use super::marks::{SET_OF, Scratch};
+use super::path::{Feeds, Path, Waiting};
+use super::states::{LOST, States, WON};
+use crate::base::error::Result;
 use crate::engine::bytecode::Options;
-use crate::engine::explore::store::{Chunk, StateId, hash_of, pack};
-use crate::language::eval::World;
+use crate::engine::columns::{Key, KeySink, ROWS};
+use crate::language::eval::{Flow, World};
 use crate::language::program::GameId;
-use crate::language::sum::Sum;
+use crate::language::sum::{Part, Sum};
 
-const BATCH: usize = 128;
-/// No more than a word has bits.
-const SMALL_BATCH: usize = 32;
-
-/// A component that waits in the batch.
-pub(super) struct Unresolved {
-    game: GameId,
-    key: Range<usize>,
-    hash: u64,
-    guess: Option<StateId>,
-    /// Those of the guess.
-    first_chunk: Chunk,
-    value: u32,
-    option: Option<u32>,
-}
+/// What an option costs that is listed by itself, where one of a column costs 1.
+const COST_ALONE: u64 = 16;
 
 /// Adds options to the last visit of the path.
 pub(super) struct Gathering<'a> {
-    pub memos: &'a mut [Memo],
     pub world: &'a World,
+    /// By game.
+    pub states: &'a mut [States],
     pub known: &'a mut dyn Known,
     pub path: &'a mut Path,
-    pub first_option: usize,
+    pub scratch: &'a mut Scratch,
+    /// What the options so far have cost.
+    pub cost: u64,
+    /// The cost at which to stop, as one of them may already win.
+    pub enough: u64,
 }
 
-impl Options for Gathering<'_> {
-    #[inline]
-    fn add(&mut self, option: &Sum) -> Result<()> {
-        let mut sum = 0;
-        for part in option.parts() {
-            let counts = part.copies % 2 == 1;
-            match self.known.known_value(self.world, part.game, part.state)? {
-                Some(value) => sum ^= if counts { value } else { 0 },
-                None => {
-                    let key_start = self.path.batch_keys.len();
-                    pack(part.state, &mut self.path.batch_keys, self.world.budget())?;
-                    self.defer(part.game, key_start, counts)?;
-                }
-            }
-        }
-        self.path.options.push(sum, self.world.budget())?;
-        check_count(self.path.options.len() - self.first_option)?;
-        if self.path.batch.len() >= BATCH { self.look_up_batch() } else { Ok(()) }
+impl Gathering<'_> {
+    pub fn progress(&self) -> [usize; 2] {
+        [self.path.sums.len(), self.path.waiting.len()]
     }
 
-    #[inline(never)]
-    fn add_small<const N: usize>(
+    /// Drops what has been left open since then.
+    pub fn go_back_to(&mut self, [sums, waiting]: [usize; 2]) {
+        self.path.sums.truncate(sums);
+        self.path.waiting.truncate(waiting);
+    }
+
+    fn flow(&self) -> Flow {
+        let is_over = self.cost >= self.enough || self.path.last().is_won();
+        if is_over { Flow::Break(()) } else { Flow::Continue(()) }
+    }
+
+    #[inline]
+    fn add_key(&mut self, game: GameId, key: &Key, feeds: Feeds) -> Result<()> {
+        let (states, budget) = (&self.states[game.index()], self.world.budget());
+        match states.value(key, states.mark(key), self.path.last().needs_only_sign(feeds)) {
+            Some(value) => self.path.take(value, feeds, budget),
+            None => self.path.wait_for(Waiting { key: *key, game, feeds }, budget),
+        }
+    }
+
+    fn add_part(&mut self, game: GameId, state: &[i64], feeds: Feeds) -> Result<()> {
+        let (world, budget) = (self.world, self.world.budget());
+        if self.known.has_table(world, game)?
+            && let Some(value) = self.known.known_value(world, game, state)?
+        {
+            return self.path.take(value, feeds, budget);
+        }
+        let key = self.states[game.index()].key(state, budget)?;
+        self.add_key(game, &key, feeds)
+    }
+
+    fn add_each(
         &mut self,
         game: GameId,
-        states: &[[Chunk; N]],
-        size: usize,
+        keys: &[Key],
+        feeds: impl Fn(usize) -> Feeds,
     ) -> Result<()> {
-        if !self.path.batch.is_empty() {
-            self.look_up_batch()?;
-        }
-        // The commonest sizes get code with no loop over their chunks.
-        states.chunks(SMALL_BATCH).try_for_each(|states| match size {
-            1 => self.look_up_small(game, states, 1),
-            2 => self.look_up_small(game, states, 2),
-            _ => self.look_up_small(game, states, size),
+        let mut state = Vec::new();
+        keys.iter().enumerate().try_for_each(|(at, key)| {
+            self.states[game.index()].read(key, &mut state, self.world.budget())?;
+            self.add_part(game, &state, feeds(at))
         })
     }
 }
 
-impl Gathering<'_> {
-    /// Like [`Gathering::look_up_batch`], with far less to note for each state.
-    #[inline(always)]
-    fn look_up_small<const N: usize>(
-        &mut self,
-        game: GameId,
-        states: &[[Chunk; N]],
-        size: usize,
-    ) -> Result<()> {
-        let (memo, budget) = (&mut self.memos[game.index()], self.world.budget());
-        let first = self.path.options.len();
-        self.path.options.resize(first + states.len(), 0, budget)?;
-        check_count(first + states.len() - self.first_option)?;
-        let mut guesses = [StateId::MAX; SMALL_BATCH];
-        for (guess, state) in guesses.iter_mut().zip(states) {
-            *guess = memo.store.guess(hash_of(&state[..size])).unwrap_or(StateId::MAX);
-        }
-        let (options, mut unsettled) = (&mut self.path.options[first..], 0u64);
-        for (index, (option, (&guess, state))) in
-            options.iter_mut().zip(guesses.iter().zip(states)).enumerate()
-        {
-            let value = memo.values.get(guess as usize).copied().unwrap_or(UNSEEN);
-            let is_settled = (value < ON_PATH) & memo.store.holds(guess, &state[..size]);
-            *option = value.into();
-            unsettled |= u64::from(!is_settled) << index;
-        }
-        while unsettled != 0 {
-            let index = unsettled.trailing_zeros() as usize;
-            unsettled &= unsettled - 1;
-            let id = memo.intern(&states[index][..size], budget)?;
-            options[index] = match memo.values[id as usize] {
-                UNSEEN | ON_PATH => {
-                    let option = Some((first + index - self.first_option) as u32);
-                    self.path.waiting.push(Waiting { node: Node { game, id }, option }, budget)?;
-                    0
-                }
-                value => value.into(),
-            };
-        }
-        Ok(())
-    }
-
-    /// Leaves the component whose key was packed last to be looked up with the batch.
-    #[inline(always)]
-    fn defer(&mut self, game: GameId, key_start: usize, counts: bool) -> Result<()> {
-        let option = counts.then_some((self.path.options.len() - self.first_option) as u32);
-        let key = key_start..self.path.batch_keys.len();
-        let hash = hash_of(&self.path.batch_keys[key_start..]);
-        self.path.batch.push(
-            Unresolved { game, key, hash, guess: None, first_chunk: 0, value: UNSEEN, option },
-            self.world.budget(),
-        )
-    }
-
-    /// Each step of looking up is done for all the states in turn, so that cache misses overlap.
-    #[inline(never)]
-    pub fn look_up_batch(&mut self) -> Result<()> {
-        let (budget, memos) = (self.world.budget(), &mut *self.memos);
-        let Path { options, waiting, batch, batch_keys, .. } = &mut *self.path;
-        let (options, keys) = (&mut options[self.first_option..], &batch_keys[..]);
-        for Unresolved { game, hash, guess, .. } in batch.iter_mut() {
-            *guess = memos[game.index()].store.guess(*hash);
-        }
-        for Unresolved { game, guess, first_chunk, value, .. } in batch.iter_mut() {
-            if let Some(id) = *guess {
-                let memo = &memos[game.index()];
-                (*first_chunk, *value) = (memo.store.first_chunk(id), memo.values[id as usize]);
+impl Options for Gathering<'_> {
+    fn add(&mut self, option: &Sum) -> Result<Flow> {
+        let budget = self.world.budget();
+        self.cost += COST_ALONE;
+        if let Some(Part { game, state, .. }) = option.lone() {
+            self.add_part(game, state, Feeds::Alone)?;
+        } else {
+            let sum = self.path.open_sums(1, budget)?;
+            for part in option.parts() {
+                let feeds = if part.copies % 2 == 1 { Feeds::Sum(sum) } else { Feeds::Nothing };
+                self.add_part(part.game, part.state, feeds)?;
             }
+            self.path.close_sums(1);
         }
-        for &Unresolved { game, ref key, option, guess, first_chunk, value, .. } in batch.iter() {
-            let (memo, key) = (&mut memos[game.index()], &keys[key.clone()]);
-            let (id, value) = match guess {
-                Some(id) if first_chunk == key[0] && memo.store.holds(id, key) => (id, value),
-                _ => memo.intern(key, budget).map(|id| (id, memo.values[id as usize]))?,
-            };
-            match (value, option) {
-                (UNSEEN | ON_PATH, _) => {
-                    waiting.push(Waiting { node: Node { game, id }, option }, budget)?
-                }
-                (value, Some(option)) => options[option as usize] ^= u64::from(value),
-                (_, None) => {}
-            }
-        }
-        self.path.clear_batch();
-        Ok(())
+        Ok(self.flow())
     }
 }
 
-/// A value is below the number of options, so this keeps it below the marks.
-#[inline(always)]
-fn check_count(options: usize) -> Result<()> {
-    match options < ON_PATH as usize {
-        true => Ok(()),
-        false => Err(Error::limit("this position has too many moves")),
+impl KeySink for Gathering<'_> {
+    fn add_states(&mut self, game: GameId, keys: &[Key]) -> Result<Flow> {
+        self.cost += keys.len() as u64;
+        self.world.budget().tick(keys.len() as u64 / 2)?;
+        if self.known.has_table(self.world, game)? {
+            return self.add_each(game, keys, |_| Feeds::Alone).map(|()| self.flow());
+        }
+        let (visit, mut rest) = (self.path.last_mut(), [0u8; ROWS]);
+        // Marks that are no value do no harm among those seen.
+        let (least, mut seen, mut left) = (if visit.is_for_sign { WON } else { LOST }, 0, 0);
+        for (at, &mark) in
+            self.states[game.index()].short.glance(keys, self.scratch).iter().enumerate()
+        {
+            (seen, rest[left % ROWS]) = (seen | SET_OF[usize::from(mark).min(128)], at as u8);
+            left += usize::from(mark.wrapping_sub(least) >= 128 - least);
+        }
+        visit.seen |= seen;
+        if !visit.is_won() {
+            for &at in &rest[..left] {
+                self.add_key(game, &keys[usize::from(at)], Feeds::Alone)?;
+            }
+        }
+        Ok(self.flow())
+    }
+
+    fn open_sums(&mut self, count: usize) -> Result<i64> {
+        self.cost += count as u64;
+        self.path.open_sums(count, self.world.budget()).map(i64::from)
+    }
+
+    fn add_parts(&mut self, game: GameId, keys: &[Key], sums: &[i64]) -> Result<()> {
+        self.world.budget().tick(keys.len() as u64)?;
+        let feeds = |at: usize| u32::try_from(sums[at]).map_or(Feeds::Nothing, Feeds::Sum);
+        if self.known.has_table(self.world, game)? {
+            return self.add_each(game, keys, feeds);
+        }
+        let mut marks = [0; ROWS];
+        marks[..keys.len()]
+            .copy_from_slice(self.states[game.index()].short.glance(keys, self.scratch));
+        keys.iter().zip(marks).enumerate().try_for_each(|(at, (key, mark))| match mark {
+            LOST.. => self.path.take((mark - LOST).into(), feeds(at), self.world.budget()),
+            _ => self.add_key(game, key, feeds(at)),
+        })
+    }
+
+    fn close_sums(&mut self, count: usize) -> Flow {
+        self.path.close_sums(count);
+        self.flow()
     }
 }

@@ -243,6 +243,10 @@ impl WayOfPlay for QuotientPlay {
         Box::new(self.search.states(world, game).chain(in_quotients))
     }
 
+    fn has_stopped_early(&self) -> bool {
+        self.search.has_stopped_early()
+    }
+
     fn methods(&self, game: GameId) -> Vec<String> {
         let describe = |engine: &QuotientEngine| {
             let (order, cap) = (engine.quotient().monoid.order(), engine.quotient().cap);

@@ -1,0 +1,437 @@
+//! Runs compiled rules.
+
+use fearless_simd::i64x8;
+use fearless_simd::prelude::*;
+
+use super::KeySink;
+use super::key::{FIRST_ITEM, Key, MARK_BITS, Packing};
+use super::list_ops::Items;
+use super::op::{
+    Column, Count, FIRST_COORDINATE, FIRST_ROW, Function, INDICES, ITEM_BOUND, LONGEST_LIST, Nest,
+    Op, Part, ROW_NUMBERS, ROWS, Remembered, STATE_LIST,
+};
+use crate::base::error::{Error, Result};
+use crate::language::eval::{Flow, Value, World};
+
+/// The rows in one vector.
+pub(super) const BLOCK: usize = 8;
+/// How many results of one operation are kept.
+const MOST_REMEMBERED: usize = 1 << 12;
+
+pub(super) enum Stop {
+    GaveUp,
+    /// The sink wants no more.
+    Enough,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+pub(super) type Step<T = ()> = Result<T, Stop>;
+
+#[inline(always)]
+pub(super) fn require(condition: bool) -> Step {
+    if condition { Ok(()) } else { Err(Stop::GaveUp) }
+}
+
+fn go_on(flow: Flow) -> Step {
+    if flow.is_break() { Err(Stop::Enough) } else { Ok(()) }
+}
+
+/// Without optimisation, vector code has huge frames, which nested loops must not pile up.
+#[cfg_attr(debug_assertions, inline(never))]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
+    simd.vectorize(work)
+}
+
+/// Where each vector starts, in so many rows.
+#[inline(always)]
+pub(super) fn blocks(rows: usize) -> impl Iterator<Item = usize> {
+    (0..rows.div_ceil(BLOCK).min(ROWS / BLOCK)).map(|block| block * BLOCK)
+}
+
+/// A column, with room for a vector to overrun its end.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(super) struct Cells(pub [i64; ROWS + BLOCK]);
+
+impl Cells {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, at: usize) -> i64x8<S> {
+        i64x8::from_slice(simd, &self.0[at..at + BLOCK])
+    }
+
+    /// The remainder changes nothing in an active row, and saves a bounds check.
+    #[inline(always)]
+    pub fn at(&self, row: usize) -> i64 {
+        self.0[row % ROWS]
+    }
+}
+
+/// The numbers of the active rows.
+pub(super) struct ActiveRows {
+    pub rows: [u8; ROWS + BLOCK],
+    pub len: usize,
+}
+
+/// For each set of rows in a vector, their numbers, a byte each.
+static ROWS_OF: [u64; 1 << BLOCK] = {
+    let (mut table, mut set) = ([0; 1 << BLOCK], 1usize);
+    while set < table.len() {
+        table[set] = table[set & (set - 1)] << u8::BITS | set.trailing_zeros() as u64;
+        set += 1;
+    }
+    table
+};
+
+impl ActiveRows {
+    pub const NONE: Self = Self { rows: [0; ROWS + BLOCK], len: 0 };
+
+    #[inline(always)]
+    pub fn find<S: Simd>(&mut self, simd: S, active: &Cells, rows: usize) -> &mut Self {
+        let mut len = 0;
+        for at in blocks(rows) {
+            let set = active.load(simd, at).simd_lt(0).to_bitmask() as u8;
+            let numbers = ROWS_OF[usize::from(set)] + u64::from_le_bytes([at as u8; BLOCK]);
+            self.rows[len % ROWS..][..BLOCK].copy_from_slice(&numbers.to_le_bytes());
+            len += set.count_ones() as usize;
+        }
+        self.len = len;
+        self
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.rows[..self.len.min(ROWS)].iter().map(|&row| usize::from(row))
+    }
+}
+
+/// The registers that compiled rules need.
+pub(super) struct Plan {
+    pub packing: Packing,
+    /// For each column, the constant that it holds, if any.
+    pub columns: Vec<Option<i64>>,
+    pub lists: usize,
+    pub table_bytes: usize,
+}
+
+impl Plan {
+    pub fn bytes(&self) -> usize {
+        self.columns.len() * size_of::<Cells>() + self.lists * size_of::<Items>() + self.table_bytes
+    }
+}
+
+pub(super) struct Machine {
+    packing: Packing,
+    pub columns: Vec<Cells>,
+    pub lists: Vec<Items>,
+    pub keys: Box<[Key; ROWS]>,
+}
+
+impl Machine {
+    pub fn new(plan: &Plan) -> Self {
+        let filled = |constant: &Option<i64>| Cells([constant.unwrap_or(0); ROWS + BLOCK]);
+        let mut columns: Vec<Cells> = plan.columns.iter().map(filled).collect();
+        columns[ROW_NUMBERS].0 = std::array::from_fn(|row| row as i64);
+        columns[FIRST_ROW].0[0] = -1;
+        let mut lists = vec![Items::default(); plan.lists];
+        lists[INDICES].row_mut(0)[FIRST_ITEM..].iter_mut().zip(0..).for_each(|(it, at)| *it = at);
+        Self { packing: plan.packing, columns, lists, keys: Box::new([[0; 4]; ROWS]) }
+    }
+
+    pub fn load(&mut self, state: &[i64]) -> bool {
+        let [before, items, after] = self.packing.split(state);
+        let columns = &mut self.columns[FIRST_COORDINATE..];
+        columns.iter_mut().zip(before).for_each(|(to, &x)| to.0[0] = x);
+        if self.packing.list_at.is_none() {
+            return true;
+        }
+        columns[before.len()].0[0] = items.len() as i64;
+        columns[before.len() + 1..].iter_mut().zip(after).for_each(|(to, &x)| to.0[0] = x);
+        let lanes = &mut self.lists[STATE_LIST].row_mut(0)[FIRST_ITEM..];
+        lanes.iter_mut().zip(items).for_each(|(lane, &item)| *lane = item as i16);
+        items.len() <= LONGEST_LIST && items.iter().all(|&item| item < ITEM_BOUND)
+    }
+
+    #[inline(never)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        code: &[Op],
+        rows: usize,
+        world: &World,
+        sink: &mut dyn KeySink,
+    ) -> Step {
+        world.budget().tick((code.len() * (BLOCK + rows) / 32) as u64 + 1)?;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for op in code {
+                    self.step(simd, op, rows.min(ROWS), world, sink)?;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        op: &Op,
+        rows: usize,
+        world: &World,
+        sink: &mut dyn KeySink,
+    ) -> Step {
+        let columns = &mut self.columns[..];
+        macro_rules! fill {
+            ($to:expr, |$at:ident| $vector:expr) => {
+                for $at in blocks(rows) {
+                    let vector: i64x8<S> = $vector;
+                    vector.store_slice(&mut columns[$to].0[$at..$at + BLOCK]);
+                }
+            };
+        }
+        match *op {
+            Op::Kernel { kernel, to, a, b, active } => {
+                if !apart(
+                    simd,
+                    #[inline(always)]
+                    || kernel.run(simd, columns, [to, a, b, active], rows),
+                ) {
+                    apply(columns, [to, a, b, active], rows, &|a, b| {
+                        kernel.exactly(a, b).ok_or(Stop::GaveUp)
+                    })?;
+                }
+            }
+            Op::Apply { ref function, to, a, b, active } => {
+                for row in { ActiveRows::NONE }.find(simd, &columns[active], rows).iter() {
+                    columns[to].0[row] =
+                        function.apply(columns[a].0[row], columns[b].0[row], world)?;
+                }
+            }
+            Op::Select { to, test, then, otherwise } => fill!(to, |at| {
+                let (then, otherwise) =
+                    (columns[then].load(simd, at), columns[otherwise].load(simd, at));
+                otherwise ^ ((then ^ otherwise) & columns[test].load(simd, at))
+            }),
+            Op::Spread { to, from } => {
+                let all = i64x8::splat(simd, columns[from].0[0]);
+                fill!(to, |at| all);
+            }
+            Op::Carry { to, from, rows: parents } => {
+                let (earlier, later) = columns.split_at_mut(to);
+                let (from, parents, to) = (&earlier[from], &earlier[parents], &mut later[0]);
+                for at in blocks(rows) {
+                    for row in at..at + BLOCK {
+                        to.0[row] = from.at(parents.0[row] as usize);
+                    }
+                }
+            }
+            Op::LookUp { to, ref table, index } => {
+                for row in 0..rows {
+                    let entry =
+                        usize::try_from(columns[index].0[row]).ok().and_then(|at| table.get(at));
+                    columns[to].0[row] = *entry.unwrap_or(&0);
+                }
+            }
+            Op::Require { test, active } => {
+                for at in blocks(rows) {
+                    let failed = columns[active].load(simd, at) & !columns[test].load(simd, at);
+                    require(!failed.simd_lt(0).any_true())?;
+                }
+            }
+            Op::RequireIndex { index, end, active } => {
+                let mut outside = i64x8::splat(simd, 0);
+                for at in blocks(rows) {
+                    let (index, end) = (columns[index].load(simd, at), columns[end].load(simd, at));
+                    outside |= (index | !(index - end)) & columns[active].load(simd, at);
+                }
+                require(!outside.simd_lt(0).any_true())?;
+            }
+            Op::Fold { into, rows: parents, from, active, function } => {
+                for row in { ActiveRows::NONE }.find(simd, &columns[active], rows).iter() {
+                    let (parent, item) = (columns[parents].0[row] as usize, columns[from].0[row]);
+                    let so_far = &mut columns[into].0[parent % ROWS];
+                    *so_far = function(*so_far, item).ok_or(Stop::GaveUp)?;
+                }
+            }
+            Op::Nest(ref nest) => self.nest(simd, nest, rows, world, sink)?,
+            Op::List(ref op) => apart(
+                simd,
+                #[inline(always)]
+                || self.list_op(simd, op, rows),
+            )?,
+            Op::OpenSums { to } => {
+                let first = sink.open_sums(rows)?;
+                fill!(to, |at| columns[ROW_NUMBERS].load(simd, at) + first);
+            }
+            Op::Part(ref part) => apart(
+                simd,
+                #[inline(always)]
+                || self.part(simd, part, rows, sink),
+            )?,
+            Op::CloseSums => go_on(sink.close_sums(rows))?,
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn nest<S: Simd>(
+        &mut self,
+        simd: S,
+        nest: &Nest,
+        rows: usize,
+        world: &World,
+        sink: &mut dyn KeySink,
+    ) -> Step {
+        let (mut active, mut filled) = (ActiveRows::NONE, 0);
+        active.find(simd, &self.columns[nest.active], rows);
+        let counting = self.columns[ROW_NUMBERS].load(simd, 0);
+        if let Some(Count { counter, first, last, most }) = nest.count {
+            for row in active.iter() {
+                let (mut next, last) = (self.columns[first].0[row], self.columns[last].0[row]);
+                if next > last {
+                    continue;
+                }
+                require(last.abs_diff(next) < most)?;
+                let mut left = last.abs_diff(next) + 1;
+                // Most loops are short, and this way their length is never branched on.
+                if left <= 2 * BLOCK as u64 && filled + 2 * BLOCK < ROWS {
+                    for at in [0, BLOCK] {
+                        let place = filled + at..filled + at + BLOCK;
+                        (counting + at as i64 + next)
+                            .store_slice(&mut self.columns[counter].0[place.clone()]);
+                        i64x8::splat(simd, row as i64)
+                            .store_slice(&mut self.columns[nest.parents].0[place]);
+                    }
+                    filled += left as usize;
+                    continue;
+                }
+                loop {
+                    let taken = left.min(BLOCK.min(ROWS - filled) as u64);
+                    let place = filled % ROWS..filled % ROWS + BLOCK;
+                    (counting + next).store_slice(&mut self.columns[counter].0[place.clone()]);
+                    i64x8::splat(simd, row as i64)
+                        .store_slice(&mut self.columns[nest.parents].0[place]);
+                    (filled, left) = (filled + taken as usize, left - taken);
+                    if filled == ROWS {
+                        self.run_body(simd, nest, std::mem::take(&mut filled), world, sink)?;
+                    }
+                    if left == 0 {
+                        break;
+                    }
+                    next += taken as i64;
+                }
+            }
+        } else {
+            let parents = self.columns[nest.parents].0.iter_mut();
+            parents.zip(active.iter()).for_each(|(parent, row)| *parent = row as i64);
+            filled = active.len;
+        }
+        if filled > 0 { self.run_body(simd, nest, filled, world, sink) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn run_body<S: Simd>(
+        &mut self,
+        simd: S,
+        nest: &Nest,
+        rows: usize,
+        world: &World,
+        sink: &mut dyn KeySink,
+    ) -> Step {
+        for at in blocks(rows) {
+            let in_use = self.columns[ROW_NUMBERS].load(simd, at).simd_lt(rows as i64).to_vector();
+            in_use.store_slice(&mut self.columns[nest.in_use].0[at..at + BLOCK]);
+        }
+        self.run(simd, &nest.body, rows, world, sink)
+    }
+
+    #[inline(always)]
+    fn part<S: Simd>(&mut self, simd: S, part: &Part, rows: usize, sink: &mut dyn KeySink) -> Step {
+        let (mut active, mut ints) = (ActiveRows::NONE, &part.ints[..]);
+        active.find(simd, &self.columns[part.active], rows);
+        if let Some(list) = part.list {
+            self.list_keys(simd, part, list, &mut active)?;
+        } else if let Some(&(first, place)) = ints.split_off_first() {
+            let (first, mut all_bits) = (&self.columns[first], 0);
+            for (key, row) in self.keys.iter_mut().zip(active.iter()) {
+                let x = first.0[row] as u64;
+                *key = [x << MARK_BITS, x >> (u64::BITS - MARK_BITS), 0, 0];
+                all_bits |= first.0[row];
+            }
+            require(place.holds(all_bits))?;
+        }
+        for &(column, place) in ints {
+            let (column, mut all_bits) = (&self.columns[column], 0);
+            for (key, row) in self.keys.iter_mut().zip(active.iter()) {
+                place.put(column.0[row], key);
+                all_bits |= column.0[row];
+            }
+            require(place.holds(all_bits))?;
+        }
+        let keys = &self.keys[..active.len];
+        let Some(sums) = part.sums else {
+            return go_on(sink.add_states(part.game, keys)?);
+        };
+        let mut numbers = [0; ROWS];
+        numbers.iter_mut().zip(active.iter()).for_each(|(it, row)| *it = self.columns[sums].0[row]);
+        Ok(sink.add_parts(part.game, keys, &numbers[..keys.len()])?)
+    }
+}
+
+#[cold]
+fn apply(
+    columns: &mut [Cells],
+    [to, a, b, active]: [Column; 4],
+    rows: usize,
+    function: &dyn Fn(i64, i64) -> Step<i64>,
+) -> Step {
+    for row in 0..rows {
+        if columns[active].0[row] != 0 {
+            columns[to].0[row] = function(columns[a].0[row], columns[b].0[row])?;
+        }
+    }
+    Ok(())
+}
+
+impl Function {
+    #[inline(always)]
+    fn apply(&self, a: i64, b: i64, world: &World) -> Step<i64> {
+        let result = match self {
+            Self::Arith(operator) => operator.apply(a, b).ok(),
+            Self::Unary(function) => function(a),
+            Self::Binary(function) => function(a, b),
+            Self::Remembered(remembered) => return remembered.result([a, b], world),
+        };
+        result.ok_or(Stop::GaveUp)
+    }
+}
+
+impl Remembered {
+    #[inline(never)]
+    fn result(&self, ints: [i64; 2], world: &World) -> Step<i64> {
+        if let Some(&known) = self.results.borrow().get(&ints) {
+            return Ok(known);
+        }
+        let mut given = ints.into_iter().map(Value::Int);
+        let operands = self.operands.iter().filter_map(|it| it.clone().or_else(|| given.next()));
+        let result = match self.operation.apply(operands.collect(), world, &self.span) {
+            Ok(Value::Int(int)) => int,
+            Ok(Value::Bool(truth)) => truth.into(),
+            _ => return Err(Stop::GaveUp),
+        };
+        let mut results = self.results.borrow_mut();
+        if results.len() == MOST_REMEMBERED {
+            results.clear();
+        }
+        results.insert(ints, result);
+        Ok(result)
+    }
+}

@@ -1,0 +1,247 @@
+//! The machine's instructions. A truth is all ones or zero, and `active` holds the rows that count:
+//! in the others an instruction may leave anything, and nothing goes wrong.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::kernels::Kernel;
+use super::key::{FIRST_ITEM, Packing, Place};
+use crate::base::operator::Arith;
+use crate::base::text::Span;
+use crate::language::eval::Value;
+use crate::language::program::GameId;
+use crate::lower::Operation;
+
+/// How many cases are worked on together.
+pub(crate) const ROWS: usize = 256;
+/// The lanes of a short list, of which the first few are left for its key's heading.
+pub(super) const LANES: usize = 32;
+pub(super) const LONGEST_LIST: usize = LANES - FIRST_ITEM;
+/// An item is put in a short list only if its size is below this, so that a few can be added up.
+pub(super) const ITEM_BOUND: i64 = 1 << 12;
+
+/// A register with an integer for each row.
+pub(super) type Column = usize;
+/// A register with a short list for each row. Its length is kept in a [`Column`].
+pub(super) type Lists = usize;
+
+/// These are set from the start: each row's number, and the truth of being the first.
+pub(super) const ROW_NUMBERS: Column = 0;
+pub(super) const FIRST_ROW: Column = 1;
+/// Then come the coordinates, with a list's length in its place.
+pub(super) const FIRST_COORDINATE: Column = 2;
+/// These have one row: the state's list, and 0, 1, 2 and so on.
+pub(super) const STATE_LIST: Lists = 0;
+pub(super) const INDICES: Lists = 1;
+
+/// Lists that may belong to an outer loop, with the row of them that each row here stands for.
+#[derive(Clone, Copy)]
+pub(super) struct ListsAt {
+    pub lists: Lists,
+    pub rows: Column,
+}
+
+pub(super) enum Op {
+    Kernel {
+        kernel: Kernel,
+        to: Column,
+        a: Column,
+        b: Column,
+        active: Column,
+    },
+    /// One row at a time.
+    Apply {
+        function: Function,
+        to: Column,
+        a: Column,
+        b: Column,
+        active: Column,
+    },
+    Select {
+        to: Column,
+        test: Column,
+        then: Column,
+        otherwise: Column,
+    },
+    /// Copies the first row to all.
+    Spread {
+        to: Column,
+        from: Column,
+    },
+    /// Copies the rows of an outer loop to those that came from them.
+    Carry {
+        to: Column,
+        from: Column,
+        rows: Column,
+    },
+    /// Gives 0 outside the table.
+    LookUp {
+        to: Column,
+        table: Arc<[i64]>,
+        index: Column,
+    },
+    /// These two give up, unless the test holds or the index is from 0 to below the end.
+    Require {
+        test: Column,
+        active: Column,
+    },
+    RequireIndex {
+        index: Column,
+        end: Column,
+        active: Column,
+    },
+    /// Combines each row into the row of an outer loop that it came from.
+    Fold {
+        into: Column,
+        rows: Column,
+        from: Column,
+        active: Column,
+        function: Binary,
+    },
+    Nest(Box<Nest>),
+    List(ListOp),
+    /// Starts a sum for each row, and numbers them.
+    OpenSums {
+        to: Column,
+    },
+    Part(Box<Part>),
+    CloseSums,
+}
+
+pub(super) type Binary = fn(i64, i64) -> Option<i64>;
+
+pub(super) enum Function {
+    Arith(Arith),
+    Unary(fn(i64) -> Option<i64>),
+    Binary(Binary),
+    Remembered(Box<Remembered>),
+}
+
+/// An operation on up to two integers that is left to the evaluator, once for each.
+pub(super) struct Remembered {
+    pub operation: Operation,
+    /// `None` for each of the integers.
+    pub operands: Vec<Option<Value>>,
+    pub span: Span,
+    pub results: RefCell<foldhash::HashMap<[i64; 2], i64>>,
+}
+
+/// Runs its body on new rows, made from the active ones.
+pub(super) struct Nest {
+    pub active: Column,
+    /// Without it, each row gives one.
+    pub count: Option<Count>,
+    /// These are set for the new rows: where each came from, and that it is in use.
+    pub parents: Column,
+    pub in_use: Column,
+    pub body: Vec<Op>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Count {
+    pub counter: Column,
+    pub first: Column,
+    pub last: Column,
+    /// A row with more turns than this makes the machine give up.
+    pub most: u64,
+}
+
+pub(super) enum ListOp {
+    Contains {
+        to: Column,
+        list: ListsAt,
+        len: Column,
+        item: Column,
+    },
+    /// Keeps the items where `test` is true, and counts them in `lens`.
+    Filter {
+        to: Lists,
+        lens: Column,
+        list: ListsAt,
+        len: Column,
+        test: ListsAt,
+        active: Column,
+    },
+    Item {
+        to: Column,
+        list: ListsAt,
+        index: Column,
+    },
+    Set {
+        to: Lists,
+        list: ListsAt,
+        index: Column,
+        item: Column,
+        active: Column,
+    },
+    /// The first `count` items of `head`, and then those of `tail` from the index `from` on.
+    Splice {
+        to: Lists,
+        head: ListsAt,
+        count: Column,
+        tail: ListsAt,
+        from: Column,
+    },
+    /// Appends to lists of an outer loop, and adds to their lengths.
+    Push {
+        into: ListsAt,
+        lens: Column,
+        item: Column,
+        active: Column,
+    },
+    Sort {
+        to: Lists,
+        list: ListsAt,
+        len: Column,
+        active: Column,
+    },
+    /// Negative, zero or positive, as the first list is less, equal or greater.
+    Order {
+        to: Column,
+        lists: [(ListsAt, Column); 2],
+        active: Column,
+    },
+    /// The same item in every lane.
+    Fill {
+        to: Lists,
+        item: Column,
+        active: Column,
+    },
+    Each {
+        operator: ItemOperator,
+        to: Lists,
+        a: ListsAt,
+        b: ListsAt,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum ItemOperator {
+    Add,
+    Subtract,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    /// The first operand where this is true, and elsewhere the second.
+    Choose(ListsAt),
+}
+
+/// Hands over a state for each active row.
+pub(super) struct Part {
+    pub game: GameId,
+    pub packing: Packing,
+    pub ints: Vec<(Column, Place)>,
+    /// With its length.
+    pub list: Option<(ListsAt, Column)>,
+    /// Whether a list with a negative item is no move, where otherwise it is an error.
+    pub may_stray: bool,
+    /// The numbers of the sums, unless each state is a whole option.
+    pub sums: Option<Column>,
+    pub active: Column,
+}
