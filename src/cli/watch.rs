@@ -84,6 +84,13 @@ impl Bar {
             bar.finish_and_clear();
         }
         let (bar, _) = shown.get_or_insert_with(|| (new_bar(progress), *progress));
+        let excluded = (0..u64::BITS).filter(|value| progress.excluded >> value & 1 == 1);
+        let excluded = excluded.map(|value| value.to_string()).collect::<Vec<_>>().join(" or ");
+        bar.set_prefix(if excluded.is_empty() {
+            excluded
+        } else {
+            format!("; the value is not {excluded}")
+        });
         bar.update(|state| {
             state.set_len(progress.total.unwrap_or(u64::MAX));
             state.set_pos(progress.done);
@@ -94,7 +101,7 @@ impl Bar {
 fn new_bar(progress: &Progress) -> ProgressBar {
     let template = match progress.total {
         Some(_) => "{bar:30} {human_pos} of {human_len} {msg}, {per_sec:0}, {eta} left",
-        None => "{spinner} {human_pos} {msg}, {per_sec:0}",
+        None => "{spinner} {human_pos} {msg}, {per_sec:0}{prefix}",
     };
     let style = ProgressStyle::with_template(template).expect("the templates are well formed");
     let bar = ProgressBar::hidden().with_style(style).with_message(progress.unit);

@@ -1,5 +1,6 @@
 //! Ways to compute values. None of them chooses when it runs.
 
+pub(crate) mod board;
 pub(crate) mod bytecode;
 pub(crate) mod checkpoint;
 pub(crate) mod columns;

@@ -1,6 +1,7 @@
 //! The one move to suggest, under any convention.
 
 use super::answers::Answers;
+use super::engines::Engines;
 use super::moves;
 use crate::base::answer::Outcome;
 use crate::base::error::Result;
@@ -27,6 +28,9 @@ pub(crate) fn best_move(
     {
         return Ok(Some(careful));
     } else if answers.outcome(world, position)? == Outcome::Win {
+        if let Some(easiest) = on_a_board(answers.exact_mut(), world, position, main)? {
+            return Ok(Some(easiest));
+        }
         return Ok(answers.winning_moves(world, position, main, 1)?.pop());
     }
     let (exact, budget) = (answers.exact_mut(), world.budget());
@@ -57,6 +61,9 @@ pub(crate) fn some_winning_move(
     if answers.outcome(world, position)? != Outcome::Win {
         return Ok(None);
     }
+    if let Some(easiest) = on_a_board(answers.exact_mut(), world, position, main)? {
+        return Ok(Some(easiest));
+    }
     let Some(part) = position.lone() else { return best_move(answers, world, position, main) };
     for round in 0..ROUNDS {
         let (steps, mut found) = (FIRST_ROUND << (3 * round), None);
@@ -84,6 +91,24 @@ pub(crate) fn some_winning_move(
         }
     }
     best_move(answers, world, position, main)
+}
+
+/// The winning move that is the easiest to prove, if every component has static rules.
+fn on_a_board(
+    exact: &mut Engines,
+    world: &World,
+    position: &Sum,
+    main: GameId,
+) -> Result<Option<Move>> {
+    if exact.is_reference || world.program().loopy {
+        return Ok(None);
+    }
+    let boards = &mut exact.normal.shortcuts.boards;
+    let Some((moved, choice)) = boards.winning_move(world, position, exact.misere, main)? else {
+        return Ok(None);
+    };
+    let choices = |part: Part, _| Ok(Vec::from_iter((part == moved).then(|| choice.clone())));
+    Ok(moves::by_component(world, position, main, 1, choices)?.pop())
 }
 
 /// A move that changes little: in the largest component, the one of its first few that leaves most.

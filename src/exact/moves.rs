@@ -186,10 +186,7 @@ impl<'a> MoveCollector<'a> {
         {
             return Ok(());
         }
-        self.add_if(|option| match wanted {
-            0 => Ok(normal.sign_of_sum(world, option)?.value == 0),
-            _ => Ok(normal.value_of_sum(world, option)?.value == wanted),
-        })
+        self.add_if(|option| normal.is_worth(world, option, wanted))
     }
 
     /// Adds a heap's options, or those with the `wanted` value, without going through them. Tells

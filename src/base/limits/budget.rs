@@ -43,6 +43,8 @@ pub(crate) struct Budget {
     progress: Cell<Option<Progress>>,
     /// The total to report in place of that of the stage in hand.
     overall_total: Cell<Option<Option<u64>>>,
+    /// See [`Progress::excluded`].
+    excluded: Cell<u64>,
     reported_at: Cell<Instant>,
 }
 
@@ -61,6 +63,7 @@ impl Budget {
             cutoff: Cell::new(Cutoff { step: u64::MAX, time: None }),
             progress: Cell::new(None),
             overall_total: Cell::new(None),
+            excluded: Cell::new(0),
             reported_at: Cell::new(Instant::now()),
         }
     }
@@ -196,7 +199,7 @@ impl Budget {
     #[inline]
     pub fn report(&self, unit: &'static str, done: u64, total: Option<u64>) {
         let total = self.overall_total.get().unwrap_or(total);
-        self.progress.set(Some(Progress { unit, done, total }));
+        self.progress.set(Some(Progress { unit, done, total, excluded: self.excluded.get() }));
     }
 
     /// Runs `work` that goes in stages, each of which would report only its own end as the total.
@@ -204,6 +207,14 @@ impl Budget {
         let outer = self.overall_total.replace(Some(total));
         let result = work();
         self.overall_total.set(outer);
+        result
+    }
+
+    /// Runs `work` on a position whose value is known to be none of these.
+    pub fn excluding<T>(&self, values: u64, work: impl FnOnce() -> T) -> T {
+        let outer = self.excluded.replace(values);
+        let result = work();
+        self.excluded.set(outer);
         result
     }
 

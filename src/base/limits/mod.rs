@@ -114,4 +114,6 @@ pub struct Progress {
     pub done: u64,
     /// How many there are, if that is known.
     pub total: Option<u64>,
+    /// In a search for a value, those that have been ruled out so far: bit `n` stands for `n`.
+    pub excluded: u64,
 }

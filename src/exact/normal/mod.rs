@@ -1,5 +1,6 @@
 //! The value of each component under normal play, from the best engine for its game.
 
+mod boards;
 pub(super) mod heaps;
 mod masks;
 mod shortcuts;
@@ -19,6 +20,7 @@ use crate::base::ranges::{count_points, for_each_point, len_of};
 use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Measure};
 use crate::base::values::Values;
+use crate::engine::board::Question;
 use crate::engine::explore::Explorer;
 use crate::language::eval::{Evaluator, Value, World};
 use crate::language::program::GameId;
@@ -95,6 +97,15 @@ impl Normal {
                 }
             }
         }
+        if let Some(excess) = self.shortcuts.boards.excess(world, game, state)? {
+            // Few such positions have few enough followers for the explorer, and those are soon done.
+            let (budget, search) = (world.budget(), || self.sharing(world, of).answer_alone(game, state));
+            return match budget.within(Allowance::Time(budget.search_time() / 5), search) {
+                Ok(Some(value)) => Ok(value),
+                Err(error) if !error.is_out_of_memory() => Err(error),
+                _ => Err(excess),
+            };
+        }
         self.sharing(world, of).answer_alone(game, state)
     }
 
@@ -112,6 +123,21 @@ impl Normal {
             total.basis = total.basis.max(one.basis);
         }
         Ok(total)
+    }
+
+    /// Whether a position has this value, which can be easier to tell than what value it has.
+    pub fn is_worth(&mut self, world: &World, position: &Sum, value: u64) -> Result<bool> {
+        if value == 0 {
+            return Ok(self.sign_of_sum(world, position)?.value == 0);
+        }
+        let boards = &mut self.shortcuts.boards;
+        if let Some(part) = position.lone().filter(|part| boards.is_static(world, part.game))
+            && let Some(answer) =
+                boards.of_state(world, part.game, part.state, Question::Is(value))?
+        {
+            return Ok(answer == value);
+        }
+        Ok(self.value_of_sum(world, position)?.value == value)
     }
 
     /// Like [`Normal::value_of_sum`]. For a lone component, all that the number tells is whether the

@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use super::boards::Boards;
 use super::heaps::Heaps;
 use crate::base::answer::{Basis, Valued};
 use crate::base::error::Result;
 use crate::base::table::Measure;
 use crate::base::values::Values;
+use crate::engine::board::Question;
 use crate::engine::explore::Known;
 use crate::engine::grid::{Grid, Imports, Turn};
 use crate::engine::shape::HeapShape;
@@ -20,6 +22,7 @@ pub(crate) struct Shortcuts {
     grids: Vec<GameId>,
     /// Whether the file has a game that a grid could hold.
     may_have_grids: bool,
+    pub boards: Boards,
     /// The least sure basis of any value given to the explorer or a grid, which keep none.
     pub weakest_basis: Basis,
 }
@@ -27,6 +30,8 @@ pub(crate) struct Shortcuts {
 enum Shortcut {
     Heaps(Box<Heaps>),
     Grid(Box<Grid>),
+    /// The rules are static, so [`Shortcuts::boards`] answers.
+    Board,
     None,
 }
 
@@ -38,6 +43,7 @@ impl Shortcuts {
             chosen: program.game_ids().map(|_| None).collect(),
             grids: Vec::new(),
             may_have_grids,
+            boards: Boards::new(),
             weakest_basis: Basis::Computed,
         }
     }
@@ -46,6 +52,7 @@ impl Shortcuts {
     fn of(&mut self, world: &World, game: GameId) -> Result<&mut Shortcut> {
         Ok(match &mut self.chosen[game.index()] {
             Some(shortcut) => shortcut,
+            unchosen if self.boards.is_static(world, game) => unchosen.insert(Shortcut::Board),
             unchosen => {
                 let shortcut = Shortcut::choose(world, game)?;
                 self.grids.extend(matches!(shortcut, Shortcut::Grid(_)).then_some(game));
@@ -137,6 +144,7 @@ impl Shortcuts {
         match self.of(world, game)? {
             Shortcut::Heaps(heaps) => heaps.answer(world, state[0], Measure::Value),
             Shortcut::Grid(grid) => Ok(grid.value(state).map(|value| Valued { value, basis })),
+            Shortcut::Board => self.by_board(world, game, state, Question::Value),
             Shortcut::None => Ok(None),
         }
     }
@@ -145,8 +153,20 @@ impl Shortcuts {
     pub fn sign(&mut self, world: &World, game: GameId, state: &[i64]) -> Result<Option<Valued>> {
         match self.of(world, game)? {
             Shortcut::Heaps(heaps) => heaps.answer(world, state[0], Measure::Outcome),
+            Shortcut::Board => self.by_board(world, game, state, Question::Is(0)),
             Shortcut::Grid(_) | Shortcut::None => Ok(None),
         }
+    }
+
+    #[inline(never)]
+    fn by_board(
+        &mut self,
+        world: &World,
+        game: GameId,
+        state: &[i64],
+        question: Question,
+    ) -> Result<Option<Valued>> {
+        Ok(self.boards.of_state(world, game, state, question)?.map(Valued::computed))
     }
 
     /// The values or signs in a box, or `None` if they should be found one by one.
@@ -159,12 +179,13 @@ impl Shortcuts {
     ) -> Result<Option<(Values, Basis)>> {
         match self.of(world, game)? {
             Shortcut::Heaps(heaps) => heaps.answers(world, &ranges[0], measure),
-            Shortcut::Grid(_) | Shortcut::None => Ok(None),
+            Shortcut::Grid(_) | Shortcut::Board | Shortcut::None => Ok(None),
         }
     }
 
     pub fn forget(&mut self, game: GameId) {
         self.chosen[game.index()] = None;
+        self.boards.forget(game);
         self.grids.retain(|&other| other != game);
     }
 
@@ -175,14 +196,23 @@ impl Shortcuts {
     ) -> Box<dyn Iterator<Item = Vec<i64>> + 'a> {
         match &self.chosen[game.index()] {
             Some(Shortcut::Heaps(heaps)) => Box::new(heaps.asked().map(|heap| vec![heap])),
-            _ => Box::new(self.all_grids().flat_map(move |grid| grid.states(world, game))),
+            _ => Box::new(
+                self.all_grids()
+                    .flat_map(move |grid| grid.states(world, game))
+                    .chain(self.boards.states(game)),
+            ),
         }
     }
 
     pub fn methods(&self, game: GameId) -> Vec<String> {
         match &self.chosen[game.index()] {
             Some(Shortcut::Heaps(heaps)) => heaps.methods(),
-            _ => self.all_grids().filter_map(|grid| grid.method(game)).take(1).collect(),
+            _ => self
+                .all_grids()
+                .filter_map(|grid| grid.method(game))
+                .take(1)
+                .chain(self.boards.method(game))
+                .collect(),
         }
     }
 }

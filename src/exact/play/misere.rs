@@ -11,6 +11,7 @@ use crate::base::error::{ErrorKind, Result};
 use crate::base::genus::Genus;
 use crate::base::table::{Cells, Measure};
 use crate::base::values::with_row;
+use crate::engine::board::Question;
 use crate::engine::explore::{Known, MisereExplorer, Profile, Temper};
 use crate::exact::moves::MoveCollector;
 use crate::exact::normal::heaps::Heaps;
@@ -171,12 +172,20 @@ impl MiserePlay {
     }
 }
 
+/// The board engine's answer, if every component has static rules and the sum suits it.
+fn by_board(cx: &mut Context, position: &Sum, question: Question) -> Result<Option<u64>> {
+    cx.normal.shortcuts.boards.answer(cx.world, position, true, question)
+}
+
 impl WayOfPlay for MiserePlay {
     fn takes(&mut self, cx: &mut Context, _: Games) -> Result<bool> {
         Ok(cx.misere)
     }
 
     fn verdict(&mut self, cx: &mut Context, position: &Sum) -> Result<Verdict> {
+        if let Some(value) = by_board(cx, position, Question::Value)? {
+            return Ok(Valued::computed(value).into());
+        }
         match self.in_row(cx, position, Measure::Value) {
             Ok(Some(valued)) => Ok(valued.into()),
             Ok(None) => match self.beside_large_heap(cx, position)? {
@@ -197,7 +206,9 @@ impl WayOfPlay for MiserePlay {
     }
 
     fn outcome(&mut self, cx: &mut Context, position: &Sum) -> Result<(Outcome, Basis)> {
-        if let Some(sign) = self.in_row(cx, position, Measure::Outcome)? {
+        if let Some(sign) = by_board(cx, position, Question::Is(0))? {
+            return Ok((Outcome::of_value(sign), Basis::Computed));
+        } else if let Some(sign) = self.in_row(cx, position, Measure::Outcome)? {
             return Ok((Outcome::of_value(sign.value), sign.basis));
         } else if let Some(sign) = self.unsplit.answer(cx, position, Measure::Outcome)? {
             return Ok((Outcome::of_value(sign), Basis::Computed));
@@ -226,6 +237,9 @@ impl WayOfPlay for MiserePlay {
         let (position, budget) = (found.position(), cx.world.budget());
         if self.outcome(cx, position)?.0 != Outcome::Win {
             return Ok(());
+        }
+        if by_board(cx, position, Question::Is(0))?.is_some() {
+            return found.add_leaving(|after| Ok(self.outcome(cx, after)?.0 == Outcome::Loss));
         }
         let is_unsplit = position.lone().is_some_and(|part| self.unsplit.has_taken(part.game));
         if is_unsplit || self.in_row(cx, position, Measure::Outcome)?.is_some() {
