@@ -1,8 +1,8 @@
-//! Times the `grundy` command, on one thread, beside hand-written C++ and the octal solver
-//! `ogsolve`, and prints a Markdown table.
+//! Times the `grundy` command, on one thread, beside hand-written C++, the octal solver `ogsolve`
+//! and the Cram solver `igsolve`, and prints a Markdown table.
 //!
 //! `cargo bench` runs every workload, and `cargo bench -- WORD` those whose name has the word.
-//! A peer that is not installed (`c++`, `ogsolve`) is left out.
+//! A peer that is not installed (`c++`, `ogsolve`, `igsolve`) is left out.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ enum Question {
     Square,
     /// The order of the misère quotient, with heaps up to the size.
     Quotient,
+    /// The value of a board with this many rows, and `size` columns.
+    Board(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +29,8 @@ enum Peer {
     Cpp,
     /// With its fastest method for the game.
     Ogsolve(&'static str),
+    /// With its fastest method, on the board turned the way that suits it: rows and columns.
+    Igsolve([&'static str; 2]),
     None,
 }
 
@@ -59,6 +63,16 @@ const fn quotient(name: &'static str, code: &'static str, size: u32) -> Workload
 const fn grid(name: &'static str, rules: &'static str, first: u32, size: u32) -> Workload {
     Workload { question: Question::Table { first, coordinates: 2 }, ..heap(name, rules, size) }
 }
+
+const fn board(name: &'static str, rules: &'static str, rows: u32, columns: u32) -> Workload {
+    Workload { question: Question::Board(rows), peer: Peer::None, ..heap(name, rules, columns) }
+}
+
+const fn cram(name: &'static str, rows: u32, columns: u32, turned: [&'static str; 2]) -> Workload {
+    Workload { peer: Peer::Igsolve(turned), ..board(name, "cram", rows, columns) }
+}
+
+const BENT: &str = r###"game bent(b: board) { take cells for cells in placings(b, "##/#.") }"###;
 
 const SHEET: &str = "game sheet(a in 2.., b in 2..) {
     move to (x, b) and (a - x, b) for x in 2..a / 2
@@ -112,6 +126,12 @@ const WORKLOADS: &[Workload] = &[
     quotient("quotient of 0.07", "0.07", 33),
     quotient("quotient of 0.26", "0.26", 81),
     quotient("quotient of 4.7", "4.7", 50),
+    cram("Cram 5x7", 5, 7, ["7", "5"]),
+    cram("Cram 4x9", 4, 9, ["4", "9"]),
+    cram("Cram 5x8", 5, 8, ["5", "8"]),
+    board("bent trominoes 6x7", BENT, 6, 7),
+    board("Node-Kayles 5x9", "node_kayles", 5, 9),
+    board("queens 11x11", "queens", 11, 11),
 ];
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -142,6 +162,10 @@ impl Workload {
                 command.args(["solve", self.rules]);
                 (vec![self.size.to_string(); self.size as usize], "sg")
             }
+            Question::Board(rows) => {
+                command.args(["solve", self.rules]);
+                (vec![format!("{rows}x{}", self.size)], "sg")
+            }
         };
         let (time, printed) = timed(command.args(arguments).args(["--json", "--threads", "1"]))?;
         Ok((time, serde_json::from_str::<serde_json::Value>(&printed)?[field].to_string()))
@@ -158,6 +182,12 @@ impl Workload {
                     "ogsolve",
                     timed(Command::new("ogsolve").args([self.rules, "-n", &size, "-m", method]))?.0,
                 )))
+            }
+            (Peer::Igsolve([rows, columns]), _)
+                if Command::new("igsolve").arg("--help").output().is_ok() =>
+            {
+                let board = ["-m", "br-asp-set", "cram", "-r", rows, "-c", columns];
+                Ok(Some(("igsolve", timed(Command::new("igsolve").args(board))?.0)))
             }
             (Peer::Cpp, Some(baselines)) => {
                 match timed(Command::new(baselines).args([self.name, &size]))? {
@@ -198,7 +228,8 @@ fn main() -> Result<()> {
             Some((peer, theirs)) => {
                 (peer, milliseconds(theirs), format!("{:.2}", theirs.div_duration_f64(ours)))
             }
-            None => ("none", String::new(), String::new()),
+            None if matches!(work.peer, Peer::None) => ("", String::new(), String::new()),
+            None => ("not installed", String::new(), String::new()),
         };
         println!(
             "| {} | {} | {peer} | {theirs} | {} | {ratio} |",

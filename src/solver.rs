@@ -21,12 +21,14 @@ use crate::engine::quotient::Quotient;
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
 use crate::exact::best_move::{best_move, some_winning_move};
+use crate::exact::legal::Taking;
 use crate::exact::table::{Axis, Table};
 use crate::formula::Pattern;
 use crate::input::variation::{Assignment, Assignments};
 use crate::language::eval::World;
 use crate::language::game::Game;
 use crate::language::position::{Component, Move, Position};
+use crate::language::program::CoordinateType;
 use crate::language::program::Symbols;
 use crate::language::sum::Sum;
 use crate::script::constants;
@@ -232,6 +234,20 @@ impl Solver {
     pub fn find_move(&mut self, from: &Component, to: &Position) -> Result<Option<Move>> {
         let from = self.analysis.sum_of(&Position::from_iter([from.single()]))?;
         self.analysis.find_move(from.part(0), &self.analysis.sum_of(to)?)
+    }
+
+    /// Whether the selected game has a board or a graph among its coordinates.
+    pub(crate) fn has_figures(&self) -> bool {
+        let signature = self.analysis.world.program().signature(self.analysis.selected);
+        signature
+            .coordinates()
+            .iter()
+            .any(|(_, kind)| matches!(kind, CoordinateType::Board | CoordinateType::Graph))
+    }
+
+    pub(crate) fn ways_to_move(&self, from: &Component) -> Result<Vec<Taking>> {
+        let from = self.analysis.sum_of(&Position::from_iter([from.single()]))?;
+        self.analysis.ways_to_move(from.part(0))
     }
 
     /// The coordinates of the selected game, each with the values that it can have. A bound that

@@ -234,3 +234,79 @@ fn a_position_too_large_to_show_is_named_by_its_size() {
     let message = grundy(&["solve", rules, "200x200", "--max-memory", "4M"]).refused(3);
     assert!(message.contains("of 40000 free cells") && !message.contains("pattern"), "{message}");
 }
+
+#[test]
+fn a_move_is_shown_as_what_it_takes_on_the_board_as_it_was_given() {
+    let shown = grundy(&["solve", "queens", ".#./#../..."]).ok();
+    let drawn = "take 1,1, leaving ###/###/###\n\n    0 1 2\n  0 x # x\n  1 # X x\n  2 x x x\n";
+    assert!(shown.ends_with(drawn), "{shown}");
+    let moves = grundy(&["moves", "queens", "2x4", "--json"]).json();
+    let corner = moves["moves"].as_array().unwrap().iter().find(|it| it["take"] == json!([[0, 3]]));
+    assert_eq!(corner.unwrap()["to"][0]["state"], "####/..##");
+    assert!(grundy(&["moves", CHOMP, "0-1,1-2"]).ok().contains("take 1-2  value"));
+}
+
+#[test]
+fn a_move_is_typed_as_what_it_takes() {
+    for (game, position, typed, said) in [
+        ("cram", "2x3", "take [1, 2] [0, 2]", "You play 0,2 1,2."),
+        ("cram", "2x3", "０，０　０，１", "You play 0,0 0,1."),
+        ("cram", "2x3", "0,0 1,1", "No move takes just 0,0 1,1."),
+        ("cram", "2x3", "0,2 0,3", "No move takes just"),
+        ("cram", "2x3 1x2", "0,0 0,1", "Say which component"),
+        ("cram", "2x3 1x2", "2: 0,0 0,1", "You play 2: 0,0 0,1."),
+        ("cram", "2x3", "2x3 -> ##./...", "You play 0,0 0,1."),
+        ("queens", "2x2", "1,1", "You play 1,1."),
+        ("node_kayles", "2x3", "1,2", "You play 1,2."),
+        ("node_kayles", "2x3", "5", "You play 1,2."),
+        ("arc_kayles", "0-1,1-2", "2-1", "You play 1 2."),
+        (CHOMP, "0>1,1>0", "1>0", "You play 1>0."),
+        (CHOMP, "0-1 and nim(3)", "take 1", "You play 1: 1."),
+        (CHOMP, "0-1 and nim(3)", "nim(3) -> 1", "You play nim(3) -> nim(1)."),
+    ] {
+        let input = format!("{typed}\n");
+        let shown = grundy_in(".".as_ref(), &["play", game, position], input.as_bytes()).ok();
+        assert!(shown.contains(said), "{typed}: {shown}");
+    }
+}
+
+#[test]
+fn a_plot_of_a_position_shows_every_move_and_marks_those_that_win() {
+    let folder = TempDir::new().unwrap();
+    let bent = r###"game bent(b: board) { take cells for cells in placings(b, "##/#.") }"###;
+    for (game, position) in
+        [("cram", "torus:3x3"), ("cram", "..#/..."), (bent, "3x4"), (CHOMP, "0-1-2-0,2-2,5")]
+    {
+        grundy_in(folder.path(), &["plot", game, position, "-o", "moves.svg"], b"").ok();
+        let svg = fs::read_to_string(folder.path().join("moves.svg")).unwrap();
+        let badges: Vec<_> =
+            svg.split("<title>take ").skip(1).map(|it| it.split("</g>").next().unwrap()).collect();
+        let value = |badge: &&str| {
+            badge.split("</text>").next().unwrap().rsplit('>').next().unwrap().to_owned()
+        };
+        let mut drawn: Vec<String> = badges.iter().map(value).collect();
+        assert!(badges.iter().all(|badge| badge.contains("bold") == (value(badge) == "0")));
+        let moves = grundy(&["moves", game, position, "--json"]).json();
+        let mut listed: Vec<_> =
+            moves["moves"].as_array().unwrap().iter().map(|it| it["sg"].to_string()).collect();
+        drawn.sort();
+        listed.sort();
+        assert_eq!(drawn, listed, "{position}");
+    }
+    let refusal =
+        grundy_in(folder.path(), &["plot", "cram", "30x30", "-o", "a.svg"], b"").refused(3);
+    assert!(refusal.contains("room for 400 cells"), "{refusal}");
+}
+
+#[test]
+fn a_position_of_many_small_components_may_be_large() {
+    let paths: Vec<_> =
+        (0..701).map(|path| format!("{}-{}-{}", 3 * path, 3 * path + 1, 3 * path + 2)).collect();
+    let rules = "game g(g: graph) { take [v] then clear near(g, v) for v in g }";
+    let mut solver = solver(rules);
+    let verdict = solver.solve(&solver.position(&paths.join(",")).unwrap()).unwrap();
+    assert_eq!(verdict.value.map(u64::from), Some(2));
+    assert!(solver.best_move(&solver.position(&paths.join(",")).unwrap()).unwrap().is_some());
+    let refusal = grundy(&["solve", "cram", "33x33", "--max-memory", "8M"]).refused(3);
+    assert!(refusal.contains("up to 1024 moves"), "{refusal}");
+}

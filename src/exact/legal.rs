@@ -8,11 +8,59 @@ use crate::base::limits::{Lease, with_stack};
 use crate::base::number::saturating_usize;
 use crate::engine::shape::{Amounts, HeapShape, Kind};
 use crate::exact::analysis::Analysis;
-use crate::language::eval::{BREAK, CONTINUE, World};
+use crate::language::eval::{BREAK, CONTINUE, List, Origin, Value, World};
 use crate::language::position::{Component, Move, Position};
+use crate::language::program::CoordinateType;
 use crate::language::sum::{Part, Sum};
 
+/// A move, with the items that its rule names.
+#[derive(Clone, Debug)]
+pub(crate) struct Taking {
+    pub played: Move,
+    /// Each is one number, or two for a cell or an edge. Empty unless the rule is a `take`.
+    pub taken: Vec<Vec<i64>>,
+    /// Whether two numbers are a cell.
+    pub takes_cells: bool,
+}
+
 impl Analysis {
+    /// Every way to move in a state with a set, a board or a graph, unless it is too large to show.
+    /// Two that name different items may leave the same position.
+    pub fn ways_to_move(&self, from: Part) -> Result<Vec<Taking>> {
+        const MOST_WORDS: usize = 2000;
+        let (world, main) = (&self.world, self.selected);
+        let mut kinds = world.program().signature(from.game).coordinates().iter().map(|it| it.1);
+        let Some(kind) =
+            kinds.find(|kind| kind.has_items()).filter(|_| from.state.len() <= MOST_WORDS)
+        else {
+            return Ok(Vec::new());
+        };
+        let component = Component::new(world, from, from.game != main);
+        let (mut ways, mut seen, mut lease, mut bytes) =
+            (Vec::new(), HashSet::default(), Lease::default(), 0);
+        let mut visit = |option: &Sum, origin: Origin| {
+            let numbers = |item: Value| match item {
+                Value::Int(number) => vec![number],
+                _ => item.as_pair().map(Vec::from).unwrap_or_default(),
+            };
+            let named =
+                origin.taken.zip(origin.rule).map(|(taken, place)| taken.clone().list(place));
+            let taken: Vec<_> =
+                named.transpose()?.iter().flat_map(List::iter).map(numbers).collect();
+            let (to, mut sorted) = (Position::new(world, option, main).sorted(), taken.clone());
+            sorted.sort_unstable();
+            if seen.insert((to.clone(), sorted)) {
+                bytes += moves::footprint(option) + size_of_val(from.state);
+                lease.cover(bytes, world.budget())?;
+                let played = Move { index: 0, from: component.clone(), to, line: origin.line };
+                ways.push(Taking { played, taken, takes_cells: kind == CoordinateType::Board });
+            }
+            CONTINUE
+        };
+        with_stack(|| world.for_each_move(from.game, from.state, &mut visit))?;
+        Ok(ways)
+    }
+
     pub fn count_moves(&mut self, position: &Sum, most: usize) -> Result<usize> {
         let mut count = 0usize;
         for part in position.parts() {

@@ -6,7 +6,7 @@ mod audit;
 pub(crate) mod best_move;
 mod checkpoints;
 pub(crate) mod engines;
-mod legal;
+pub(crate) mod legal;
 pub(crate) mod moves;
 mod normal;
 mod periods;

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::base::answer::{Basis, Infinite, Nimber, Outcome};
 use crate::base::table::Entry;
+use crate::exact::legal::Taking;
 use crate::language::position::{Component, Move, Position};
 use crate::language::state::State;
 use crate::report::words;
@@ -40,6 +41,14 @@ serialize_as! {
     Move: |played| json!({
         "index": played.index, "from": played.from.single(), "to": played.to, "line": played.line
     });
+    Taking: |way| {
+        let item = |item: &Vec<i64>| if let [number] = item[..] { json!(number) } else { json!(item) };
+        let mut object = json!(way.played);
+        if !way.taken.is_empty() {
+            object["take"] = way.taken.iter().map(item).collect();
+        }
+        object
+    };
     Component: |one| match one.copies() {
         1 => json!({"game": one.game(), "state": one.state()}),
         copies => json!({"game": one.game(), "state": one.state(), "copies": copies}),

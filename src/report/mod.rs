@@ -19,6 +19,7 @@
 
 mod explain;
 mod extent;
+mod figures;
 mod graph;
 mod json;
 mod layout;

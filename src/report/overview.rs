@@ -7,10 +7,12 @@ use crate::base::error::Result;
 use crate::base::remedy::Remedy;
 use crate::base::table::Measure;
 use crate::engine::period::Period;
+use crate::exact::legal::Taking;
 use crate::exact::table::Table;
 use crate::language::game::Game;
-use crate::language::position::{Move, Position};
+use crate::language::position::Position;
 use crate::report::extent::Extent;
+use crate::report::figures;
 use crate::report::styled::{Look, Page, Report, Style};
 use crate::report::{period, repetition, table, words};
 use crate::solver::Solver;
@@ -25,7 +27,7 @@ pub struct Overview {
     has_axes: bool,
     table: Option<Table>,
     period: Option<Period>,
-    start: Option<(Position, Verdict, Option<Move>)>,
+    start: Option<(Position, Verdict, Option<Taking>)>,
 }
 
 impl Overview {
@@ -43,6 +45,7 @@ impl Overview {
             } else {
                 solver.best_move(&position)?
             };
+            let best = best.map(|best| figures::taking(solver, best)).transpose()?;
             start = Some((position, verdict, best));
         }
         let (name, is_misere) = (solver.game_name().to_owned(), solver.is_misere());
@@ -84,7 +87,8 @@ impl Report for Overview {
             if let Some(best) = best {
                 let is_won = verdict.outcome == Outcome::Win;
                 let label = if is_won { "A winning move:" } else { "A drawing move:" };
-                page.lead(Style::Strong, label, &format!(" {}\n", words::move_in(start, best)))?;
+                page.lead(Style::Strong, label, &format!(" {}\n", best.in_position(start)))?;
+                figures::gallery(best.block().as_slice(), look.width).write(page, look)?;
             }
         } else if !self.has_axes {
             let advice = (look.advice)(Remedy::GivePosition);

@@ -9,9 +9,10 @@ use crate::base::diagnostic::counted;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::genus::Genus;
 use crate::base::table::{Entry, Measure};
+use crate::exact::legal::Taking;
 use crate::language::position::{Move, Position};
 use crate::report::styled::{Look, Page, Report, Style, Text};
-use crate::report::{explain, words};
+use crate::report::{explain, figures, words};
 use crate::solver::Solver;
 
 /// The verdict on a position, with the moves that bear it out.
@@ -20,7 +21,7 @@ pub struct Solution {
     position: Position,
     verdict: Verdict,
     genus: Option<Genus>,
-    moves: Vec<Move>,
+    moves: Vec<Taking>,
     /// How many winning moves there are, if `moves` was cut short.
     total: Option<u128>,
     /// Why `moves` is empty, if winning moves could not be found.
@@ -71,7 +72,7 @@ impl Solution {
             position,
             verdict,
             genus,
-            moves,
+            moves: figures::takings(solver, moves)?,
             total,
             shortfall,
             drawing,
@@ -171,7 +172,8 @@ impl Report for Solution {
             _ if self.verdict.outcome != Outcome::Win || self.shortfall.is_some() => {}
             [] if self.total.is_none() => writeln!(page, "There is no move to make.")?,
             [best] if !self.is_list => {
-                writeln!(page, "A winning move: {}", words::move_in(&self.position, best))?
+                writeln!(page, "A winning move: {}", best.in_position(&self.position))?;
+                figures::gallery(best.block().as_slice(), look.width).write(page, look)?
             }
             listed => {
                 let total = counted(self.total.unwrap_or(listed.len() as u128), "winning move");
@@ -179,8 +181,10 @@ impl Report for Solution {
                     self.total.map(|_| format!(", of which these are the first {}", listed.len()));
                 writeln!(page, "{total}{}:", cut.unwrap_or_default())?;
                 listed.iter().try_for_each(|played| {
-                    writeln!(page, "  {}", words::move_in(&self.position, played))
+                    writeln!(page, "  {}", played.in_position(&self.position))
                 })?;
+                let blocks: Vec<_> = listed.iter().filter_map(Taking::block).collect();
+                figures::gallery(&blocks, look.width).write(page, look)?;
             }
         }
         self.explanation.iter().try_for_each(|explanation| explanation.write(page, look))

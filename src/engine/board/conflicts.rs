@@ -7,11 +7,19 @@ use crate::base::limits::{Budget, Lease, MeteredVec};
 /// The most moves that one search can hold.
 pub(crate) const MAX_MOVES: usize = 1024;
 
+/// Where a move comes from: which of the states that were added, and which case of its rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Source {
+    pub state: usize,
+    pub case: usize,
+}
+
 /// Which moves each move makes impossible, as rows of bits. Every move spoils itself.
 #[derive(Debug)]
 pub(super) struct Conflicts {
     /// What a move would be called in a larger position. They are only hints.
     names: Vec<u64>,
+    pub sources: Vec<Source>,
     rows: Vec<u64>,
 }
 
@@ -27,6 +35,19 @@ impl Conflicts {
     pub fn row(&self, of: usize) -> &[u64] {
         let words = self.len().div_ceil(64);
         &self.rows[of * words..][..words]
+    }
+
+    /// The position after a move. Each move that is left is an item too.
+    pub fn after(&self, played: usize, budget: &Budget) -> Result<Takes> {
+        let spoils = |one: usize, other: usize| self.row(one)[other / 64] >> (other % 64) & 1 == 1;
+        let left: Vec<usize> = (0..self.len()).filter(|&one| !spoils(played, one)).collect();
+        let mut takes = Takes::default();
+        for &one in &left {
+            let removes: Vec<usize> =
+                left.iter().copied().filter(|&other| spoils(one, other)).collect();
+            takes.push(self.names[one], self.sources[one], [&[one], &removes], budget)?;
+        }
+        Ok(takes)
     }
 }
 
@@ -53,6 +74,7 @@ pub(crate) struct Takes {
 #[derive(Clone, Copy, Debug)]
 struct Take {
     name: u64,
+    source: Source,
     /// Where its needs start, where they end, and where what it removes ends.
     bounds: [usize; 3],
 }
@@ -78,8 +100,8 @@ impl Takes {
     pub fn push(
         &mut self,
         name: u64,
-        needs: &[usize],
-        removes: &[usize],
+        source: Source,
+        [needs, removes]: [&[usize]; 2],
         budget: &Budget,
     ) -> Result<()> {
         let is_same = |&one: &usize| self.needs(one) == needs && self.removes(one) == removes;
@@ -92,8 +114,10 @@ impl Takes {
         self.items.extend_from_slice(needs, budget)?;
         self.items.extend_from_slice(removes, budget)?;
         self.range = self.items[start..].iter().fold(self.range, |range, item| range.max(item + 1));
-        self.moves
-            .push(Take { name, bounds: [start, start + needs.len(), self.items.len()] }, budget)
+        self.moves.push(
+            Take { name, source, bounds: [start, start + needs.len(), self.items.len()] },
+            budget,
+        )
     }
 
     fn needs(&self, of: usize) -> &[usize] {
@@ -113,7 +137,7 @@ impl Takes {
         if groups().any(|group| group.len() > MAX_MOVES) {
             return Ok(None);
         }
-        let bytes = |len: usize| 2 * size_of::<Conflicts>() + 8 * len * (1 + len.div_ceil(64));
+        let bytes = |len: usize| 2 * size_of::<Conflicts>() + 8 * len * (3 + len.div_ceil(64));
         let lease = budget.lease(groups().map(|group| bytes(group.len())).sum())?;
         let conflicts = |group: &[(usize, usize)]| {
             self.conflicts(&group.iter().map(|&(_, one)| one).collect::<Vec<_>>(), budget)
@@ -171,6 +195,11 @@ impl Takes {
                 budget.tick(1 + count as u64 / 8)?;
             }
         }
-        Ok(Conflicts { names: moves.iter().map(|&one| self.moves[one].name).collect(), rows })
+        let sources = moves.iter().map(|&one| self.moves[one].source).collect();
+        Ok(Conflicts {
+            sources,
+            names: moves.iter().map(|&one| self.moves[one].name).collect(),
+            rows,
+        })
     }
 }

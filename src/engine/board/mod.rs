@@ -22,14 +22,14 @@ mod table;
 mod tests;
 mod width;
 
-use conflicts::Conflicts;
+use conflicts::{Conflicts, Source};
 pub(crate) use conflicts::{MAX_MOVES, Split, Takes};
 use facts::Facts;
 pub(crate) use rules::StaticRules;
 use width::{AnyWidth, Width};
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::Budget;
+use crate::base::limits::{Allowance, Budget};
 
 /// What is wanted of a position's value.
 #[derive(Clone, Copy, Debug)]
@@ -55,18 +55,7 @@ impl BoardEngine {
         let Some((largest, smaller)) = position.components.split_last() else {
             return Ok(self.misere.into());
         };
-        // Wider masks than are needed cost less than a table that starts empty, up to a point.
-        let words = largest.len().div_ceil(64);
-        let width = match self.width.take().filter(|it| (words..=4 * words).contains(&it.words())) {
-            Some(width) => width,
-            None => match words {
-                1 => Width::<1>::boxed(self.misere, budget)?,
-                2 => Width::<2>::boxed(self.misere, budget)?,
-                3 | 4 => Width::<4>::boxed(self.misere, budget)?,
-                _ => Width::<{ MAX_MOVES / 64 }>::boxed(self.misere, budget)?,
-            },
-        };
-        let width = &mut **self.width.insert(width);
+        let width = self.width(largest, budget)?;
         let mut others = 0;
         for component in smaller {
             others ^= value(width, component, budget)?;
@@ -80,6 +69,68 @@ impl BoardEngine {
                 found.map_or(wanted ^ 1, |value| others ^ u64::from(value))
             }
         })
+    }
+
+    /// A winning move of a position that has one.
+    ///
+    /// Proving that a move does not win can take far longer than finding one that does. So all are
+    /// tried in turn for longer and longer, and none of the work is lost in between.
+    pub fn winning_move(&mut self, position: &Split, budget: &Budget) -> Result<Option<Source>> {
+        let Some((component, wanted)) = self.component_to_move_in(position, budget)? else {
+            return Ok(None);
+        };
+        let (mut open, mut steps): (Vec<usize>, u64) = ((0..component.len()).collect(), 1 << 8);
+        while !open.is_empty() {
+            for played in std::mem::take(&mut open) {
+                let option = component.after(played, budget)?.split(self.misere, budget)?;
+                let option = option.expect("an option has fewer moves");
+                let ask = || self.answer(&option, Question::Is(wanted), budget);
+                match budget.within(Allowance::Steps(steps), ask)? {
+                    Some(answer) if answer == wanted => return Ok(Some(component.sources[played])),
+                    Some(_) => {}
+                    None => open.push(played),
+                }
+            }
+            steps = steps.saturating_mul(16);
+        }
+        Ok(None)
+    }
+
+    /// In a won position, a component that has a winning move, and the value that this must leave it.
+    fn component_to_move_in<'a>(
+        &mut self,
+        position: &'a Split,
+        budget: &Budget,
+    ) -> Result<Option<(&'a Conflicts, u64)>> {
+        let Some((largest, smaller)) = position.components.split_last() else { return Ok(None) };
+        let width = self.width(largest, budget)?;
+        let mut values =
+            smaller.iter().map(|one| value(width, one, budget)).collect::<Result<Vec<_>>>()?;
+        let others = values.iter().fold(0, |total, value| total ^ value);
+        if others == 0 {
+            return Ok(Some((largest, 0)));
+        }
+        let last = value(width, largest, budget)?;
+        values.push(last);
+        let lowered = |(one, value): (_, u64)| {
+            (value ^ others ^ last < value).then_some((one, value ^ others ^ last))
+        };
+        Ok(position.components.iter().zip(values).find_map(lowered))
+    }
+
+    fn width(&mut self, largest: &Conflicts, budget: &Budget) -> Result<&mut dyn AnyWidth> {
+        // Wider masks than are needed cost less than a table that starts empty, up to a point.
+        let words = largest.len().div_ceil(64);
+        let width = match self.width.take().filter(|it| (words..=4 * words).contains(&it.words())) {
+            Some(width) => width,
+            None => match words {
+                1 => Width::<1>::boxed(self.misere, budget)?,
+                2 => Width::<2>::boxed(self.misere, budget)?,
+                3 | 4 => Width::<4>::boxed(self.misere, budget)?,
+                _ => Width::<{ MAX_MOVES / 64 }>::boxed(self.misere, budget)?,
+            },
+        };
+        Ok(&mut **self.width.insert(width))
     }
 }
 
@@ -102,7 +153,7 @@ fn with_excluded(error: Error, facts: Facts) -> Error {
         .map(|value| value.to_string())
         .collect();
     match error.kind() {
-        ErrorKind::Limit | ErrorKind::Interrupted if !values.is_empty() => error.note(format!(
+        ErrorKind::Limit if !values.is_empty() => error.note(format!(
             "the component that was being searched is not worth {}",
             values.join(" or ")
         )),

@@ -6,7 +6,7 @@
 
 use foldhash::HashMap;
 
-use super::Takes;
+use super::conflicts::{Source, Takes};
 use crate::base::error::Result;
 use crate::base::limits::{Lease, MeteredVec};
 use crate::base::operator::{Arith, Comparison, SetOp};
@@ -15,6 +15,7 @@ use crate::language::program::{
     self, Builtin, Clause, Comprehension, CoordinateType, Expr, GameId, Node, Program, Rule, Slot,
 };
 use crate::language::state::Item;
+use crate::language::sum::Sum;
 
 pub(crate) struct StaticRules {
     game: GameId,
@@ -44,9 +45,16 @@ impl StaticRules {
         Some(Self { game, coordinate, readings })
     }
 
-    /// Adds the moves of a state, with items of their own. `false` if, on this state, the rules turn
+    /// Adds the moves of the state with this `number`, on items of their own.
+    /// `false` if, on this state, the rules turn
     /// out not to be static: a neighbour is cleared only while there is an edge to it.
-    pub fn add_moves(&self, world: &World, state: &[i64], takes: &mut Takes) -> Result<bool> {
+    pub fn add_moves(
+        &self,
+        world: &World,
+        state: &[i64],
+        number: usize,
+        takes: &mut Takes,
+    ) -> Result<bool> {
         let rules = &world.program().rules(self.game).expect("static rules are rules").rules;
         let (budget, mut evaluator) = (world.budget(), Evaluator::new(world));
         evaluator.bind_state(self.game, state)?;
@@ -54,7 +62,7 @@ impl StaticRules {
         let mut items = Numbering::new(whole, takes.range());
         let (mut needs, mut removes, mut centres) = Default::default();
         let (mut cuts_edges, mut clears_near, mut is_static) = (false, false, true);
-        let part = takes.len() as i64;
+        let mut cases = 0;
         for ((rule, reading), index) in rules.iter().zip(&self.readings).zip(0..) {
             let take = rule.as_take().expect("static rules take");
             _ = evaluator.for_each_case(&rule.clauses, &mut |evaluator| {
@@ -79,13 +87,32 @@ impl StaticRules {
                 }
                 needs.sort_and_dedup(budget)?;
                 is_static &= centres.iter().all(|centre| needs.binary_search(centre).is_ok());
-                let name = needs.iter().flat_map(|&item| items.name(item)).chain([part, index]);
+                let name =
+                    needs.iter().flat_map(|&item| items.name(item)).chain([number as i64, index]);
                 let name = Takes::name(name);
                 let [needs, removes] = [&needs, &removes].map(|list| items.numbers(list, world));
-                takes.push(name, &needs?, &removes?, budget).and(CONTINUE)
+                let source = Source { state: number, case: cases };
+                cases += 1;
+                takes.push(name, source, [&needs?, &removes?], budget).and(CONTINUE)
             })?;
         }
         Ok(is_static && !(cuts_edges && clears_near))
+    }
+
+    /// What one of those moves leaves, and the line of its rule. No other option is written out.
+    pub fn option(&self, world: &World, state: &[i64], source: Source) -> Result<(Sum, usize)> {
+        let rules = &world.program().rules(self.game).expect("static rules are rules").rules;
+        let (mut evaluator, mut cases, mut found) = (Evaluator::new(world), 0.., None);
+        evaluator.bind_state(self.game, state)?;
+        for rule in rules {
+            _ = evaluator.for_each_case(&rule.clauses, &mut |evaluator| {
+                if cases.next() == Some(source.case) {
+                    found = Some((evaluator.position(&rule.target)?, rule.line));
+                }
+                CONTINUE
+            })?;
+        }
+        Ok(found.expect("the rules have the cases that they had"))
     }
 }
 

@@ -17,7 +17,7 @@ fn split(len: usize, spoils: impl Fn(usize, usize) -> bool, misere: bool) -> Spl
     for one in 0..len {
         let removes: Vec<_> =
             (0..len).filter(|&other| other == one || spoils(one, other)).collect();
-        takes.push(one as u64, &[one], &removes, &budget).unwrap();
+        takes.push(one as u64, Source::default(), [&[one], &removes], &budget).unwrap();
     }
     takes.split(misere, &budget).unwrap().unwrap()
 }
@@ -133,9 +133,13 @@ fn a_long_search_tells_which_values_it_has_excluded() {
     let position = solver.position("7x8").unwrap();
     assert_eq!(outcome(&mut solver, &position), Outcome::Win);
     assert!(solver.best_move(&position).unwrap().is_some());
-    let error = solver.solve(&position).unwrap_err();
-    assert!(error.to_string().contains("is not worth 0"), "{error}");
+    assert_eq!(solver.solve(&position).unwrap_err().kind(), ErrorKind::Interrupted);
     assert_eq!(*seen.lock().unwrap(), 1);
+
+    // The middle vertex leaves a mirror too.
+    let budget = Budget::new(on_threads(1).with_memory(64_000));
+    let error = BoardEngine::new(false).answer(&grid(7, 9), Question::Value, &budget).unwrap_err();
+    assert!(error.is_out_of_memory() && error.to_string().contains("is not worth 0"), "{error}");
 }
 
 fn outcome(solver: &mut Solver, position: &Position) -> Outcome {

@@ -6,7 +6,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::{Allowance, Lease};
 use crate::engine::board::{BoardEngine, MAX_MOVES, Question, Split, StaticRules, Takes};
 use crate::exact::moves::Choice;
-use crate::language::eval::{BREAK, CONTINUE, World};
+use crate::language::eval::World;
 use crate::language::position::Position;
 use crate::language::program::GameId;
 use crate::language::sum::{Part, Sum};
@@ -39,13 +39,10 @@ impl Boards {
         self.rules.entry(game).or_insert_with(|| StaticRules::of(world.program(), game)).is_some()
     }
 
-    /// The moves of a sum, unless the explorer must play it. It also reports any fault in the rules.
+    /// The moves of states with static rules, unless the explorer must play it. It also reports any fault in the rules.
     fn takes(&mut self, world: &World, parts: &[Part]) -> Result<Option<Takes>> {
         let mut takes = Takes::default();
-        for &Part { game, state, .. } in parts {
-            if !self.is_static(world, game) {
-                return Ok(None);
-            }
+        for (number, &Part { game, state, .. }) in parts.iter().enumerate() {
             let rules = self.rules[&game].as_ref().expect("the rules are static");
             // On so many items, rules that take more than linear time have too many moves as well.
             let steps = if state.len() > 4 * MAX_MOVES {
@@ -53,7 +50,7 @@ impl Boards {
             } else {
                 u64::MAX
             };
-            let run = || rules.add_moves(world, state, &mut takes);
+            let run = || rules.add_moves(world, state, number, &mut takes);
             match world.budget().within(Allowance::Steps(steps), run) {
                 Ok(Some(true)) => {}
                 Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::Interrupted) => {
@@ -65,7 +62,16 @@ impl Boards {
         Ok(Some(takes))
     }
 
-    fn split(&mut self, world: &World, position: &Sum, misere: bool) -> Result<Option<Split>> {
+    /// A position as the engine takes it, and the states in that. Under normal play, pairs cancel.
+    fn split<'a>(
+        &mut self,
+        world: &World,
+        position: &'a Sum,
+        misere: bool,
+    ) -> Result<Option<(Vec<Part<'a>>, Split)>> {
+        if !position.parts().all(|part| self.is_static(world, part.game)) {
+            return Ok(None);
+        }
         // A misère sum of many components is better served by Conway's rule or by a quotient.
         const FEW_COMPONENTS: usize = 3;
         const FEW_MOVES: usize = 64;
@@ -84,7 +90,7 @@ impl Boards {
         if split.is_some() {
             parts.iter().try_for_each(|part| self.keep(world, *part, None))?;
         }
-        Ok(split)
+        Ok(split.map(|split| (parts, split)))
     }
 
     fn keep(&mut self, world: &World, part: Part, value: Option<u64>) -> Result<()> {
@@ -112,14 +118,11 @@ impl Boards {
         misere: bool,
         question: Question,
     ) -> Result<Option<u64>> {
-        if !position.parts().all(|part| self.is_static(world, part.game)) {
-            return Ok(None);
-        }
         let lone = position.lone().filter(|_| !misere);
         if let Some(value) = lone.and_then(|part| *self.asked.get(&part.game)?.get(part.state)?) {
             return Ok(Some(value));
         }
-        let Some(split) = self.split(world, position, misere)? else { return Ok(None) };
+        let Some((_, split)) = self.split(world, position, misere)? else { return Ok(None) };
         let answer = self.engine(misere).answer(&split, question, world.budget())?;
         if let (Some(part), Question::Value) = (lone, question) {
             self.keep(world, part, Some(answer))?;
@@ -150,41 +153,23 @@ impl Boards {
         }))
     }
 
-    /// A move in `part` that leaves `rest` and an option worth `wanted` together.
-    ///
-    /// Proving that an option will not do can take far longer than finding one that will. So all
-    /// are tried in turn for longer and longer, and none of the work is lost in between.
-    pub fn easiest_move(
+    /// In a won position that the engine can take, the winning move that is the easiest to prove.
+    pub fn winning_move<'a>(
         &mut self,
         world: &World,
-        (part, rest): (Part, &Sum),
-        (misere, wanted): (bool, u64),
+        position: &'a Sum,
+        misere: bool,
         main: GameId,
-    ) -> Result<Option<Choice>> {
-        let (budget, mut steps) = (world.budget(), 1 << 8);
-        loop {
-            let (mut found, mut is_open) = (None, false);
-            world.for_each_move(part.game, part.state, &mut |option, origin| {
-                let mut after = Sum::default();
-                option.parts().chain(rest.parts()).try_for_each(|part| after.push(part, budget))?;
-                let Some(split) = self.split(world, &after, misere)? else {
-                    is_open = false;
-                    return BREAK;
-                };
-                let ask = || self.engine(misere).answer(&split, Question::Is(wanted), budget);
-                let answer = budget.within(Allowance::Steps(steps), ask)?;
-                is_open |= answer.is_none();
-                if answer != Some(wanted) {
-                    return CONTINUE;
-                }
-                found = Some(Choice { to: Position::new(world, option, main), line: origin.line });
-                BREAK
-            })?;
-            if found.is_some() || !is_open {
-                return Ok(found);
-            }
-            steps = steps.saturating_mul(16);
-        }
+    ) -> Result<Option<(Part<'a>, Choice)>> {
+        let Some((parts, split)) = self.split(world, position, misere)? else { return Ok(None) };
+        let Some(source) = self.engine(misere).winning_move(&split, world.budget())? else {
+            return Ok(None);
+        };
+        let part = parts[source.state];
+        let rules = self.rules[&part.game].as_ref().expect("the rules are static");
+        let (option, line) = rules.option(world, part.state, source)?;
+        let to = Position::new(world, &option, main);
+        Ok(Some((part, Choice { to, line })))
     }
 
     /// The engine's own tables hold nothing that depends on the rules.

@@ -28,7 +28,9 @@ impl Loop<'_, '_> {
             self.evaluator.for_each_case(&rule.clauses[self.clause + 1..], &mut |evaluator| {
                 option.clear();
                 match evaluator.write_target(&rule.target, 1, rule.stray, &mut option)? {
-                    Placed::Whole => visit(&option, Origin { line: rule.line, rule: None }),
+                    Placed::Whole => {
+                        visit(&option, Origin { line: rule.line, rule: None, taken: None })
+                    }
                     Placed::OutOfRange => CONTINUE,
                 }
             });

@@ -1,6 +1,6 @@
 //! The position that a target stands for, and the moves from a state.
 
-use super::{BREAK, CONTINUE, Evaluator, Flow, World};
+use super::{BREAK, CONTINUE, Evaluator, Flow, Value, World};
 use crate::base::error::{Error, Result};
 use crate::base::text::Span;
 use crate::language::program::{GameId, Rule, Stray, Target};
@@ -12,6 +12,8 @@ pub(crate) struct Origin<'a> {
     pub line: usize,
     /// The rule as written. An edge of a graph has none.
     pub rule: Option<&'a Span>,
+    /// The items that a `take` names.
+    pub taken: Option<&'a Value>,
 }
 
 /// Is shown the components that a move leaves. The same move may come more than once.
@@ -30,7 +32,7 @@ impl World {
             self.budget().tick(1)?;
             option.clear();
             option.push(Part { game, state: &[edge.to], copies: 1 }, self.budget())?;
-            if visit(&option, Origin { line: edge.line, rule: None })?.is_break() {
+            if visit(&option, Origin { line: edge.line, rule: None, taken: None })?.is_break() {
                 break;
             }
         }
@@ -51,11 +53,15 @@ impl World {
         self.budget().tick(1)?;
         evaluator.bind_state(game, state)?;
         for rule in rules {
-            let origin = Origin { line: rule.line, rule: Some(&written[rule.written]) };
+            let origin =
+                Origin { line: rule.line, rule: Some(&written[rule.written]), taken: None };
+            let taken = rule.as_take().map(|take| take.taken);
             let flow = evaluator.for_each_case(&rule.clauses, &mut |evaluator| {
                 option.clear();
+                // The target may use the variable's slot again.
+                let taken = taken.and_then(|slot| evaluator.variable(slot).cloned());
                 match evaluator.write_target(&rule.target, 1, rule.stray, &mut option)? {
-                    Placed::Whole => visit(&option, origin),
+                    Placed::Whole => visit(&option, Origin { taken: taken.as_ref(), ..origin }),
                     Placed::OutOfRange => CONTINUE,
                 }
             });

@@ -9,6 +9,8 @@ pub(crate) struct Take<'a> {
     /// As they were written.
     pub clauses: &'a [Clause],
     pub needs: &'a Expr,
+    /// The variable that holds its value.
+    pub taken: Slot,
     /// It is computed only if all that is needed is present.
     pub clears: Option<&'a Expr>,
 }
@@ -30,7 +32,8 @@ pub(crate) fn lowered(
 impl Rule {
     /// Its parts, if it was written as a `take`.
     pub fn as_take(&self) -> Option<Take<'_>> {
-        let [clauses @ .., Clause::Where { value: needs, .. }, Clause::If(_)] = &self.clauses[..]
+        let [clauses @ .., Clause::Where { value: needs, variable }, Clause::If(_)] =
+            &self.clauses[..]
         else {
             return None;
         };
@@ -38,9 +41,13 @@ impl Rule {
             return None;
         };
         fields.iter().enumerate().find_map(|(coordinate, field)| match &field.node {
-            Node::Builtin(Builtin::AfterTaking, arguments) => {
-                Some(Take { coordinate, clauses, needs, clears: arguments.get(2) })
-            }
+            Node::Builtin(Builtin::AfterTaking, arguments) => Some(Take {
+                coordinate,
+                clauses,
+                needs,
+                taken: variable.slot,
+                clears: arguments.get(2),
+            }),
             _ => None,
         })
     }

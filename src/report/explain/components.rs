@@ -14,7 +14,7 @@ use crate::language::position::{Component, Move, Position};
 use crate::language::state::State;
 use crate::report::positions::{alone, in_game_of};
 use crate::report::styled::Text;
-use crate::report::{layout, repetition, words};
+use crate::report::{figures, layout, repetition, words};
 use crate::solver::Solver;
 
 const MOST_EXPLAINED: usize = 5;
@@ -81,8 +81,11 @@ fn g(position: &Position) -> String {
 
 fn by_mex(sheet: &mut Sheet, solver: &mut Solver, position: &Position) -> Result<()> {
     let mut options = Vec::new();
-    for played in solver.moves(position, MOST_MOVES)? {
-        options.push((name(&played.to), solver.solve(&played.to)?));
+    let moves = solver.moves(position, MOST_MOVES)?;
+    for way in figures::takings(solver, moves)? {
+        let taken = way.items().map(|items| format!("take {items}"));
+        options
+            .push((taken.unwrap_or_else(|| name(&way.played.to)), solver.solve(&way.played.to)?));
     }
     let values = set(options.iter().filter_map(|(_, verdict)| verdict.value.map(u64::from)));
     sheet.line(format!("  {} = mex {values} = {}", g(position), value_of(solver, position)?));

@@ -12,7 +12,7 @@ use crate::base::answer::{Outcome, Verdict};
 use crate::base::error::Result;
 use crate::language::position::{Move, Position};
 use crate::report::styled::{Look, Style, Text};
-use crate::report::{layout, words};
+use crate::report::{figures, layout, words};
 use crate::solver::Solver;
 
 /// A position's moves are looked at one by one only if there are no more than this.
@@ -75,8 +75,12 @@ fn name(position: &Position) -> String {
     layout::shortened(&words::position(position), WIDEST_NAME)
 }
 
-fn move_name(played: &Move) -> String {
-    format!("{} -> {}", name(&Position::from_iter([played.from.clone()])), name(&played.to))
+fn move_name(solver: &Solver, played: &Move) -> Result<String> {
+    let from = name(&Position::from_iter([played.from.clone()]));
+    Ok(match figures::taking(solver, played.clone())?.items() {
+        Some(items) => format!("take {items} from {from}"),
+        None => format!("{from} -> {}", name(&played.to)),
+    })
 }
 
 /// The finite value of a position that is known to have one.

@@ -156,7 +156,7 @@ fn list_moves(
             Some(Outcome::Win) => "won".into(),
             _ => "drawn".into(),
         };
-        rows.push([move_name(played).into(), name(&after).into(), prospect]);
+        rows.push([move_name(solver, played)?.into(), name(&after).into(), prospect]);
     }
     if !moves.is_empty() {
         table(sheet, &rows, 0);

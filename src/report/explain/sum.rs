@@ -42,7 +42,7 @@ pub fn explain(
     let after: Vec<Row> = before.iter().flat_map(replaced).collect();
     let flip = layout::unbroken(&format!("{old} xor {total} = {new}"));
     let (columns, played) =
-        (Columns::fitting(&[&before, &after]), layout::unbroken(&move_name(best)));
+        (Columns::fitting(&[&before, &after]), layout::unbroken(&move_name(solver, best)?));
     if is_sum {
         sheet.paragraph(
             "The value of a sum is the xor of its parts: add them in binary, with no carry. \

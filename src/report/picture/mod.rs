@@ -4,11 +4,14 @@ mod arcs;
 mod frame;
 pub mod heat_map;
 mod layers;
+pub mod moves;
 pub mod network;
 pub mod palette;
 mod raster;
 mod scale;
 pub mod scatter;
+mod scene;
+mod stress;
 mod svg;
 
 use crate::base::answer::Outcome;

@@ -1,4 +1,4 @@
-//! Colours that colour-blind readers can tell apart. Blue and vermilion are from Okabe and Ito's
+//! Colours that colour-blind readers can tell apart. Blue, orange and vermilion are from Okabe and Ito's
 //! set, and the ramp darkens steadily, so that it also reads in grey.
 
 pub const INK: &str = "#1f2328";
@@ -9,6 +9,7 @@ pub const BAND: &str = "#e3eef7";
 pub const WINNING: &str = "#0072b2";
 pub const LOSING: &str = "#d55e00";
 pub const LOSING_FILL: &str = "#fde3cd";
+pub const TAKEN: &str = "#e69f00";
 pub const DRAWN: &str = "#57606a";
 pub const DRAWN_FILL: &str = "#dcdfe3";
 

@@ -117,6 +117,10 @@ impl Svg {
         ));
     }
 
+    pub fn circle(&mut self, Point { x, y }: Point, radius: f64, style: &str) {
+        self.add(format_args!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {style}/>"#));
+    }
+
     pub fn path(&mut self, steps: &str, style: &str) {
         if !steps.is_empty() {
             self.add(format_args!(r#"<path d="{steps}" {style}/>"#));

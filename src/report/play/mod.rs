@@ -2,16 +2,22 @@
 
 mod change;
 mod order;
+mod taking;
 mod typed;
 
 use crate::base::answer::Outcome;
 use crate::base::error::Result;
 use crate::base::table::Measure;
-use crate::language::position::{Move, Position};
+use crate::exact::legal::Taking;
+use crate::language::position::{Component, Position};
+use crate::report::figures::Block;
 use crate::report::styled::{Style, Text};
-use crate::report::words;
+use crate::report::{figures, words};
 use crate::solver::Solver;
-use order::Order;
+use order::{Order, Written};
+
+/// The boards of a position with more components are not drawn.
+const MOST_DRAWN: usize = 16;
 
 /// One side of a [`Match`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +39,8 @@ pub struct Match {
     is_shown: bool,
     /// The position before each of the person's moves.
     history: Vec<Position>,
+    /// The move that led to the position.
+    last: Option<Taking>,
     commentary: Text,
 }
 
@@ -42,6 +50,8 @@ impl Match {
   5 -> 3          turn the component 5 into 3; `5 -> 1 and 3` splits it
   3               what a component becomes, or the whole new position
   take 2 from 5   for heaps; `take 2` or `-2` if only one heap allows it
+  take 1,2 1,3    the cells (row,column), vertices or edges to take; `take`
+                  may be left out, and `2:` before it names a component
   #4              the move with that number in the list
   moves           list the legal moves; `moves 100` lists more
   hint            say who is winning, and show the best move
@@ -57,9 +67,21 @@ impl Match {
         if is_drawn {
             commentary.line("With perfect play this game never ends.");
         }
-        commentary.line("Type a move as FROM -> TO, or one of: moves, hint, undo, help, quit.");
-        let mut game =
-            Self { position, mover: Some(first), is_shown: false, history: Vec::new(), commentary };
+        let ways =
+            position.components().first().map(|first| solver.ways_to_move(first)).transpose()?;
+        let example = ways.iter().flatten().find_map(Taking::items);
+        let form = example
+            .map_or("FROM -> TO".to_owned(), |items| format!("what it takes, such as `{items}`"));
+        commentary
+            .line(format!("Type a move as {form}, or one of: moves, hint, undo, help, quit."));
+        let mut game = Self {
+            position,
+            mover: Some(first),
+            is_shown: false,
+            history: Vec::new(),
+            last: None,
+            commentary,
+        };
         game.show_position();
         Ok(game)
     }
@@ -94,7 +116,7 @@ impl Match {
     /// Makes the best move for the side whose turn it is.
     pub fn reply(&mut self, solver: &mut Solver) -> Result<()> {
         match solver.best_move(&self.position)? {
-            Some(best) => self.play(&best),
+            Some(best) => self.play(figures::taking(solver, best)?),
             None => self.stop(),
         }
         Ok(())
@@ -109,13 +131,13 @@ impl Match {
             Order::Hint => self.hint(solver)?,
             Order::Undo => self.undo(),
             Order::Moves(most) => self.list(solver, most)?,
-            Order::Move(written) => match typed::resolve(&written, solver, &self.position) {
+            Order::Move(written) => match self.resolve(solver, line, &written) {
                 Err(error) if error.is_refusal() => {
                     let mistake = &error.diagnostics()[0];
                     let lines = std::iter::once(&mistake.message).chain(&mistake.help);
                     lines.for_each(|line| self.commentary.line(line));
                 }
-                played => self.play(&played?),
+                played => self.play(played?),
             },
         }
         Ok(())
@@ -127,7 +149,16 @@ impl Match {
         self.mover = None;
     }
 
-    fn play(&mut self, played: &Move) {
+    fn resolve(&self, solver: &mut Solver, line: &str, written: &Written) -> Result<Taking> {
+        if let Some(way) = taking::resolve(line, solver, &self.position)? {
+            return Ok(way);
+        }
+        let played = typed::resolve(written, solver, &self.position)?;
+        figures::taking(solver, played)
+    }
+
+    fn play(&mut self, way: Taking) {
+        let played = &way.played;
         let Some(mover) = self.mover else { return };
         let after = self.position.after(played).expect("the move is one of this position's");
         let before = std::mem::replace(&mut self.position, after);
@@ -136,8 +167,19 @@ impl Match {
             Player::Solver => ("grundy plays", Player::Person),
         };
         self.history.extend((mover == Player::Person).then_some(before));
-        self.commentary.line(format!("{verb} {played}."));
-        (self.mover, self.is_shown) = (Some(next), false);
+        self.commentary.line(format!("{verb} {}.", self.name(&way)));
+        (self.mover, self.is_shown, self.last) = (Some(next), false, Some(way));
+    }
+
+    /// As it would be typed.
+    fn name(&self, way: &Taking) -> String {
+        let is_sum =
+            self.position.components().iter().map(|one| one.copies().min(2)).sum::<u64>() > 1;
+        match way.items() {
+            Some(items) if is_sum => format!("{}: {items}", way.played.index + 1),
+            Some(items) => items,
+            None => way.played.to_string(),
+        }
     }
 
     fn hint(&mut self, solver: &mut Solver) -> Result<()> {
@@ -148,6 +190,7 @@ impl Match {
             Outcome::Draw => "Neither side can force a win. To keep the draw,",
             Outcome::Loss => "Every move loses against perfect play. To hold out,",
         };
+        let best = self.name(&figures::taking(solver, best)?);
         self.commentary.line(format!("{prospect} play {best}."));
         Ok(())
     }
@@ -155,7 +198,8 @@ impl Match {
     fn undo(&mut self) {
         match self.history.pop() {
             Some(before) => {
-                (self.position, self.mover, self.is_shown) = (before, Some(Player::Person), false)
+                (self.position, self.mover, self.is_shown) = (before, Some(Player::Person), false);
+                self.last = None;
             }
             None => self.commentary.line("You have made no move to undo."),
         }
@@ -164,7 +208,9 @@ impl Match {
     fn list(&mut self, solver: &mut Solver, most: usize) -> Result<()> {
         let moves = solver.moves(&self.position, most + 1)?;
         let width = moves.len().min(most).to_string().len() + 1;
-        for (number, played) in (1..).zip(&moves).take(most) {
+        for (number, way) in (1..).zip(figures::takings(solver, moves.iter().take(most).cloned())?)
+        {
+            let played = self.name(&way);
             let number = Text::styled(Style::Faint, format!("{:>width$}", format!("#{number}")));
             self.commentary.push("  ").push(number).line(format!("  {played}"));
         }
@@ -179,6 +225,26 @@ impl Match {
         let position = Text::styled(Style::Strong, in_full(&self.position));
         self.commentary.push("\nPosition: ").line(position);
         self.is_shown = true;
+        let each =
+            self.position.components().iter().flat_map(|one| (0..one.copies()).map(move |_| one));
+        let each: Vec<_> = each.take(MOST_DRAWN + 1).collect();
+        let block = |(index, one): (u64, &&Component)| {
+            let last = self
+                .last
+                .as_ref()
+                .filter(|last| last.played.index == index)
+                .and_then(Taking::block);
+            let block = last.or_else(|| Block::of_state(one.state()))?;
+            Some(if each.len() > 1 {
+                block.under(Style::Strong, format!("{}:", index + 1))
+            } else {
+                block
+            })
+        };
+        let blocks: Vec<Block> = (0..).zip(&each).filter_map(block).collect();
+        if !blocks.is_empty() && each.len() <= MOST_DRAWN {
+            self.commentary.push(figures::gallery(&blocks, 80)).push("\n");
+        }
     }
 }
 
