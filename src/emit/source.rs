@@ -99,7 +99,7 @@ fn opening(formula: &Formula) -> Vec<String> {
     let is_for_all = lists == Lists::ALL || lists == Lists::BAGS && is_bag(formula);
     let domain = Writer::new(formula, Dialect::Python).text(&setting.domain, Level::Choice);
     let factorises = formula.term.uses(Function::factorises);
-    let leaps = formula.term.leaping_step().is_some();
+    let leaps = formula.term.leaps();
     let remarks = [
         (!is_for_all).then(|| format!("It is only for {}.", setting.lists.describe())),
         (setting.domain != Term::Bool(true)).then(|| format!("It holds only where {domain}.")),

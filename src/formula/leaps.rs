@@ -14,14 +14,23 @@ impl Term {
         leaping(self, &mut Vec::new())
     }
 
-    /// If the recurrence leaps, the argument that it runs along and where one call goes.
-    pub fn leaping_step(&self) -> Option<(usize, &Self)> {
-        match self {
-            Self::Recur(axis, index) => match &**index {
-                Self::Leap(step, _) => Some((*axis, step)),
-                _ => None,
-            },
-            _ => self.children().find_map(Self::leaping_step),
+    pub fn leaps(&self) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Leap(..)))
+    }
+
+    /// If it is a recurrence that takes square-root time, the argument that it runs along and where
+    /// one step goes.
+    pub fn short_step(&self) -> Option<(usize, &Self)> {
+        let Self::Recur(axis, index) = self else {
+            return self.children().find_map(Self::short_step);
+        };
+        let mut first = &**index;
+        while let Self::Binary(Op::Add | Op::Subtract, left, _) = first {
+            first = left;
+        }
+        match first {
+            Self::Leap(step, _) => Some((*axis, step)),
+            _ => (*first == Self::Argument(*axis) && self.recurs_through_a_root()).then_some((*axis, index)),
         }
     }
 }

@@ -142,7 +142,7 @@ impl Conjecturing {
     /// Whether the formula may take square-root time for each option.
     fn is_slow_to_judge(&mut self, world: &World, part: Part) -> Result<bool> {
         let guess = self.guesses.of(world, part)?;
-        Ok(guess.is_some_and(|guess| guess.formula.term.leaping_step().is_some()))
+        Ok(guess.is_some_and(|guess| guess.formula.term.short_step().is_some()))
     }
 
     /// Works out which option meets the goal, and then looks for a move to it.

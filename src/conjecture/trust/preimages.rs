@@ -44,7 +44,7 @@ pub(super) fn heaps(formula: &Term, from: Point, wanted: u64) -> Vec<i64> {
     found.into_iter().rev().collect()
 }
 
-/// For a recurrence that leaps, its axis, and the largest heap below that of `from` with the value `wanted`. It
+/// For a recurrence with short steps, its axis, and the largest heap below that of `from` with the value `wanted`. It
 /// runs the recurrence backwards from where that value arises, which is far quicker than to try heaps.
 pub(super) fn climb(
     formula: &Term,
@@ -52,7 +52,7 @@ pub(super) fn climb(
     wanted: u64,
     budget: &Budget,
 ) -> Result<Option<(usize, i64)>> {
-    let Some((axis, step)) = formula.leaping_step() else { return Ok(None) };
+    let Some((axis, step)) = formula.short_step() else { return Ok(None) };
     let (heap, wanted, mut ints) = (from.ints[axis], i128::from(wanted), from.ints.to_vec());
     let mut at = |part: &Term, n: i64| {
         ints[axis] = n;

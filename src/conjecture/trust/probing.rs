@@ -61,13 +61,13 @@ impl Conjecturing {
         let Some(guess) = guess.filter(|_| world.program().signature(part.game).is_heap()) else {
             return Ok(Vec::new());
         };
-        if let Some((_, heap)) = self.climbed_heap(world, part, goal)? {
-            return Ok(vec![heap]);
+        if guess.formula.term.short_step().is_some() {
+            return Ok(Vec::from_iter(self.climbed_heap(world, part, goal)?.map(|(_, heap)| heap)));
         }
         Ok(guess.with_point(part, |from| preimages::heaps(&guess.formula.term, from, goal.value())))
     }
 
-    /// If the formula leaps, along which coordinate, and what that is in an option that meets the goal.
+    /// If the formula takes short steps, along which coordinate, and what that is in an option that meets the goal.
     pub(super) fn climbed_heap(
         &mut self,
         world: &World,
@@ -75,7 +75,7 @@ impl Conjecturing {
         goal: Goal,
     ) -> Result<Option<(usize, i64)>> {
         let guess = self.guesses.of(world, part)?;
-        let Some(guess) = guess.filter(|it| it.formula.term.leaping_step().is_some()) else {
+        let Some(guess) = guess.filter(|it| it.formula.term.short_step().is_some()) else {
             return Ok(None);
         };
         let (formula, budget) = (&guess.formula.term, world.budget());

@@ -16,9 +16,15 @@ pub(super) fn offer(space: &Space, worths: &[Term], add: Add) {
     let params = (0..space.arity()).map(|index| Term::Argument(index).with(Op::Add, 1));
     let moduli: Vec<Term> = (2..=6).map(Term::Int).chain(params).collect();
     totals(&moduli, worths, add);
-    extremes(add);
-    counts(&moduli[1..], add);
-    firsts(add);
+    // Who wins often rests on a parity, and there is little room left to build those.
+    let with_parity = &mut |size: usize, term: Term| {
+        add(size, term.clone());
+        add(size + 1, term.with(Op::Remainder, 2));
+    };
+    with_parity(1, fold(Fold::Sum, ALL, element()));
+    extremes(with_parity);
+    counts(&moduli[1..], with_parity);
+    firsts(with_parity);
 }
 
 fn at(index: Term) -> Term {

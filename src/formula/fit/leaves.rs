@@ -26,6 +26,12 @@ pub(super) fn leaves(fitter: &Fitter) -> Result<Vec<Leaf>> {
                 add(2, y.clone().with(op, x.clone()));
             }
         }
+        if starts_at_one && index > 0 {
+            let from_zero = |index| Term::Argument(index).with(Op::Subtract, 1);
+            for op in [Op::Or, Op::And] {
+                add(2, from_zero(index - 1).with(op, from_zero(index)));
+            }
+        }
         if index < space.coordinates.len() {
             for param in (space.coordinates.len()..space.arity()).map(Term::Argument) {
                 let (share, next) =
