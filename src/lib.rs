@@ -26,6 +26,7 @@ mod emit;
 mod engine;
 mod exact;
 mod formula;
+pub mod ide;
 mod input;
 mod language;
 mod lower;

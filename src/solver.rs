@@ -378,6 +378,11 @@ impl Solver {
         expectations::test(&mut self.analysis)
     }
 
+    /// Whether the file has a `judge` block.
+    pub fn has_judge(&self) -> bool {
+        self.analysis.world.program().judge.is_some()
+    }
+
     /// Runs the file's `judge` block on `input`, and gives what it printed. The params that the
     /// block reads stay set.
     pub fn judge(&mut self, mut input: impl Read) -> Result<String> {

@@ -20,7 +20,8 @@ use crate::support::{ROOT, files_under, grundy_in};
 const ELISION: &str = "...";
 
 fn pages() -> Vec<PathBuf> {
-    [Path::new(ROOT).join("README.md")].into_iter().chain(files_under("docs", "md")).collect()
+    let fronts = ["README.md", "README.zh-CN.md"].map(|name| Path::new(ROOT).join(name));
+    fronts.into_iter().chain(files_under("docs", "md")).collect()
 }
 
 #[test]

@@ -11,6 +11,8 @@ mod files;
 mod games;
 mod input;
 mod judge;
+mod layout;
+mod lsp;
 mod mutations;
 mod pattern;
 mod periods;

@@ -13,20 +13,12 @@ pub fn game(path: impl AsRef<Path>, session: &Session) -> Result<Game> {
     let Some(argument) = path.to_str().filter(|_| !path.exists() || path.is_dir()) else {
         return Ok(Game::load_encoded(path, session.shared.encoding, limits)?);
     };
-    if let Some((name, text)) = Game::find_built_in(argument) {
-        return Ok(Game::parse(&format!("{name}.game"), text)?);
-    }
-    if let Some(code) = Game::code_in(argument) {
-        return Ok(Game::parse_within(&code, &format!("octal {code}"), limits)?);
-    }
-    Game::parse_within("rules", argument, limits).map_err(|error| {
-        match Game::looks_like_a_name(argument) {
-            true if path.is_dir() => {
-                Failure::invalid(format!("{argument} is a folder")).help("name one .game file")
-            }
-            true => unknown(argument, "file or built-in game"),
-            false => error.into(),
+    Game::from_argument(argument, limits).map_err(|error| match Game::looks_like_a_name(argument) {
+        true if path.is_dir() => {
+            Failure::invalid(format!("{argument} is a folder")).help("name one .game file")
         }
+        true => unknown(argument, "file or built-in game"),
+        false => error.into(),
     })
 }
 

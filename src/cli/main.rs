@@ -5,6 +5,7 @@ mod checkpoint;
 mod commands;
 mod failure;
 mod files;
+mod help;
 mod lookup;
 mod numbers;
 mod output;
@@ -17,7 +18,7 @@ mod watch;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use args::Cli;
 use session::Session;
@@ -25,7 +26,8 @@ use session::Session;
 fn main() -> ExitCode {
     args::refuse_typeset_dashes();
     args::refuse_expanded_braces();
-    let Cli { command, shared } = Cli::parse();
+    let given = Cli::from_arg_matches(&help::command().get_matches());
+    let Cli { command, shared } = given.unwrap_or_else(|error| error.exit());
     let mut session = Session::new(shared);
     let result = command.run(&mut session).and_then(|()| Ok(session.out.flush()?));
     watch::finish(|| session.finish(result))

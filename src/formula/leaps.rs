@@ -30,7 +30,8 @@ impl Term {
         }
         match first {
             Self::Leap(step, _) => Some((*axis, step)),
-            _ => (*first == Self::Argument(*axis) && self.recurs_through_a_root()).then_some((*axis, index)),
+            _ => (*first == Self::Argument(*axis) && self.recurs_through_a_root())
+                .then_some((*axis, index)),
         }
     }
 }

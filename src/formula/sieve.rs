@@ -57,7 +57,7 @@ impl Sieve {
         }
         budget.tick(number::factorising_steps(n))?;
         self.missed += if n < LARGEST { n.isqrt() } else { 0 };
-        let end = n.saturating_mul(2).min(LARGEST).max(1 << 10) as usize;
+        let end = n.saturating_mul(2).clamp(1 << 10, LARGEST) as usize;
         if self.missed > n
             && n < LARGEST
             && let Ok(lease) = budget.lease(end + end / 2)

@@ -1,10 +1,26 @@
 //! Games that a word stands for: the built-in ones, and take-and-break codes.
 
 use crate::base::diagnostic::nearest;
+use crate::base::error::Result;
+use crate::base::limits::Limits;
 use crate::base::text::plain;
 use crate::language::game::Game;
 
 impl Game {
+    /// The game that a person means by `text`: a built-in name, a take-and-break code, or rules.
+    ///
+    /// # Errors
+    /// As for [`Game::parse_within`].
+    pub fn from_argument(text: &str, limits: &Limits) -> Result<Self> {
+        if let Some((name, rules)) = Self::find_built_in(text) {
+            return Self::parse(&format!("{name}.game"), rules);
+        }
+        match Self::code_in(text) {
+            Some(code) => Self::parse_within(&code, &format!("octal {code}"), limits),
+            None => Self::parse_within("rules", text, limits),
+        }
+    }
+
     /// The full name and the text of a built-in game. Case does not matter, `-` may stand for `_`,
     /// and the folder may be left out.
     pub fn find_built_in(name: &str) -> Option<(&'static str, &'static str)> {

@@ -89,7 +89,13 @@ impl<'w> Interpreter<'w> {
                 self.set(*variable, Some(value));
                 rest(self)
             }
-            Step::If(test) => self.truth(test)?.then(|| rest(self)).unwrap_or(Some(())),
+            Step::If(test) => {
+                if self.truth(test)? {
+                    rest(self)
+                } else {
+                    Some(())
+                }
+            }
             Step::Require(test) => self.truth(test)?.then(|| rest(self))?,
             Step::For(variable, first, last) => {
                 (self.int(first)?..=self.int(last)?).try_for_each(|number| {

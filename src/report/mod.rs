@@ -45,12 +45,13 @@ pub use overview::Overview;
 pub use pattern::PatternReport;
 pub use period::PeriodReport;
 pub use picture::Picture;
-pub use play::{Match, Player};
+pub use play::{Match, Player, Tabletop};
 pub use quotient::QuotientReport;
 pub use snapshot::Snapshot;
 pub use solution::{Solution, VerdictLine};
 pub use styled::{Look, Page, Report, Style, Text};
 pub use table::{TableReport, View};
 pub use words::headline;
+pub(crate) use words::verdict;
 
 pub use crate::base::diagnostic::counted;

@@ -10,7 +10,7 @@ use crate::base::answer::{Basis, Outcome, Verdict};
 use crate::base::diagnostic::counted;
 use crate::base::error::Result;
 use crate::exact::legal::Taking;
-use crate::language::position::Position;
+use crate::language::position::{Move, Position};
 use crate::report::json::Stream;
 use crate::report::styled::{Look, Page, Report, Style};
 use crate::report::{figures, layout, words};
@@ -37,6 +37,11 @@ impl MoveList {
             valued.push((way, solver.solve(&after)?));
         }
         Ok(Self { position, valued, truncated })
+    }
+
+    /// Each move, with the verdict on what it leaves.
+    pub fn valued(&self) -> impl Iterator<Item = (&Move, &Verdict)> {
+        self.valued.iter().map(|(way, verdict)| (&way.played, verdict))
     }
 }
 

@@ -69,13 +69,16 @@ pub fn draw(
 /// Whether the words after the game's name are a position to draw, and not ranges. With no words,
 /// the file's start is drawn.
 pub fn is_of_position(solver: &Solver, written: &[String]) -> bool {
-    let has_figure =
-        |position: Position| position.components().iter().any(|one| one.state().has_figure());
     match written {
-        [] => solver.start().ok().flatten().is_some_and(has_figure),
+        [] => solver.start().ok().flatten().is_some_and(|start| has_figure(&start)),
         _ if solver.has_figures() && solver.axes().is_ok_and(|axes| axes.is_empty()) => true,
         _ => solver.has_figures() && !written.iter().all(|word| solver.range(word).is_ok()),
     }
+}
+
+/// Whether [`moves`] has a board or a graph to draw.
+pub fn has_figure(position: &Position) -> bool {
+    position.components().iter().any(|one| one.state().has_figure())
 }
 
 /// Draws the boards and graphs of a position, with what each move leaves and the winning ones marked.

@@ -88,6 +88,16 @@ impl Solution {
         Self { line: Some(line.to_owned()), ..self }
     }
 
+    /// The winning moves that it shows.
+    pub fn moves(&self) -> impl Iterator<Item = &Move> {
+        self.moves.iter().map(|way| &way.played)
+    }
+
+    /// What [`Solution::explain`] has added.
+    pub fn explanation(&self) -> Option<&Text> {
+        self.explanation.as_ref()
+    }
+
     /// Adds why: the mex of each component, their xor, and how the move balances it.
     pub fn explain(&mut self, solver: &mut Solver, look: Look) -> Result<()> {
         self.explanation = Some(match self.verdict.basis {

@@ -1,5 +1,7 @@
 //! Runs a file's `expect` lines.
 
+use std::sync::Arc;
+
 use super::queries::Adviser;
 use super::random::Random;
 use crate::base::diagnostic::{Diagnostic, abridged};
@@ -20,18 +22,20 @@ pub struct Expectation {
 }
 
 pub(crate) fn test(analysis: &mut Analysis) -> Result<Vec<Expectation>> {
+    let program = Arc::clone(analysis.world.program());
     let test = |claim: &Claim| {
-        let mut adviser =
-            Adviser { answers: &mut *analysis.answers, random: &mut Random::default() };
-        let mut evaluator = Evaluator::asking(&analysis.world, &mut adviser, Vec::new());
-        let failure = failure(&mut evaluator, claim)
-            .map_err(|error| error.at(&claim.span).showing_variables())?;
-        Ok(Expectation {
-            line: claim.span.line(),
-            failure: failure.map(|error| error.diagnostics()[0].clone()),
-        })
+        let failure = test_claim(analysis, claim)?.map(|error| error.diagnostics()[0].clone());
+        Ok(Expectation { line: claim.span.line(), failure })
     };
-    with_stack(|| analysis.world.program().claims.iter().map(test).collect())
+    program.claims.iter().map(test).collect()
+}
+
+/// Why the claim is false, if it is.
+pub(crate) fn test_claim(analysis: &mut Analysis, claim: &Claim) -> Result<Option<Error>> {
+    let mut adviser = Adviser { answers: &mut *analysis.answers, random: &mut Random::default() };
+    let mut evaluator = Evaluator::asking(&analysis.world, &mut adviser, Vec::new());
+    with_stack(|| failure(&mut evaluator, claim))
+        .map_err(|error| error.at(&claim.span).showing_variables())
 }
 
 fn failure(evaluator: &mut Evaluator, claim: &Claim) -> Result<Option<Error>> {

@@ -7,6 +7,7 @@ mod generate;
 mod graph;
 mod judge;
 mod list;
+mod lsp;
 mod moves;
 mod pattern;
 mod period;
@@ -47,6 +48,7 @@ pub enum Command {
     Play(play::Play),
     List(list::List),
     Show(show::Show),
+    Lsp(lsp::Lsp),
     Completions(completions::Completions),
 }
 
@@ -72,6 +74,7 @@ impl Command {
             Self::Play(command) => command.run(session),
             Self::List(command) => command.run(session),
             Self::Show(command) => command.run(session),
+            Self::Lsp(command) => command.run(session),
             Self::Completions(command) => command.run(session),
         }
     }

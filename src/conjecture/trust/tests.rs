@@ -46,7 +46,10 @@ fn a_huge_position_gets_a_move_to_a_lost_one() {
         ("move to each j..<n for j in 1..n", &["1e18 - 6"]),
         ("param K = 100000; take-from-set 1..n / K", &["999999937", "999999937 and 123456789"]),
         ("take-from-set 1..isqrt(n)", &["10000000007", "1000000007 and 123456789"]),
-        ("game pile(k in 1.., a) { move to (k, a - x) for x in 1..a / k }", &["(100000, 999999937)"]),
+        (
+            "game pile(k in 1.., a) { move to (k, a - x) for x in 1..a / k }",
+            &["(100000, 999999937)"],
+        ),
         ("param K = 1000; take-from-set 1..n / K", &["1e18"]),
     ];
     for &(rules, positions) in cases {

@@ -244,7 +244,7 @@ impl<'w> Translator<'w> {
                         &this.arithmetic(heap, Subtract, Phrase::int(law.lowest)),
                         place,
                     );
-                    value.map(|value| value.as_result_of(function))
+                    value.map(|value| value.returned_by(function))
                 }
             };
             if preperiod > law.lowest {
@@ -319,7 +319,7 @@ impl<'w> Translator<'w> {
                     &Phrase::call(&name, state.iter().chain(&params), Kind::Int),
                 )?;
                 this.give(
-                    &Phrase::call(&searched.text, state, searched.kind).as_result_of(function),
+                    &Phrase::call(&searched.text, state, searched.kind).returned_by(function),
                 );
                 Ok(())
             },
@@ -408,7 +408,7 @@ impl<'w> Translator<'w> {
             let sums = self.sums(game, is_outcome)?;
             return self.of_state(game, "", function, |this, state| {
                 let position = this.list(vec![this.state(state, place)?], place)?;
-                this.give(&Phrase::call(&sums.text, [&position], Kind::Int).as_result_of(function));
+                this.give(&Phrase::call(&sums.text, [&position], Kind::Int).returned_by(function));
                 Ok(())
             });
         }

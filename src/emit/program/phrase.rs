@@ -62,7 +62,7 @@ impl Phrase {
     }
 
     /// As the result of `function`, which may give just whether a value is not 0.
-    pub fn as_result_of(self, function: &Self) -> Self {
+    pub fn returned_by(self, function: &Self) -> Self {
         let is_truth = function.kind == Kind::Bool && self.kind != Kind::Bool;
         if is_truth { self.compared("!=", &Self::int(0)) } else { self }
     }

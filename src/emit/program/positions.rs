@@ -35,13 +35,13 @@ impl Position<'_> {
 }
 
 pub(super) fn parts_in(steps: &[Step]) -> Vec<&Part> {
-    let parts = |step| match step {
-        &Step::Part(ref part) => vec![&**part],
+    let parts = steps.iter().flat_map(|step| match step {
+        Step::Part(part) => vec![&**part],
         Step::Branch(all) => all.iter().flat_map(|steps| parts_in(steps)).collect(),
         Step::Offer(steps) => parts_in(steps),
         _ => Vec::new(),
-    };
-    steps.iter().flat_map(parts).collect()
+    });
+    parts.collect()
 }
 
 /// Whether the steps reach one part, once.

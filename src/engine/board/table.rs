@@ -236,7 +236,7 @@ impl<const W: usize> Table<W> {
     /// the same key. Both then hold true facts.
     #[inline]
     pub fn insert(&self, label: Label, key: Key<W>, facts: Facts) -> Option<&Slot<W>> {
-        let counted = label.tag() as usize % SAMPLE == 0;
+        let counted = (label.tag() as usize).is_multiple_of(SAMPLE);
         if counted && self.len.fetch_add(SAMPLE, Relaxed) > self.groups() * SHARDS * GROUP / 4 * 3 {
             return None;
         }

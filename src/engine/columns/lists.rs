@@ -14,6 +14,8 @@ use crate::language::eval::{self, Value};
 use crate::language::program::Builtin;
 use crate::lower::{Expr, Node, Operation, Step, Type, Var};
 
+type WorkOnItems<'a, C> = dyn FnMut(&mut C, Int, Vec<Held>) -> Option<()> + 'a;
+
 const MOST_LISTS: usize = 1 << 8;
 const LONGEST_TABLE: usize = 1 << 16;
 
@@ -155,11 +157,7 @@ impl Compiler<'_> {
     }
 
     /// Goes through lists together. `work` is given the index and the items.
-    pub(super) fn each(
-        &mut self,
-        lists: &[List],
-        work: &mut dyn FnMut(&mut Self, Int, Vec<Held>) -> Option<()>,
-    ) -> Option<()> {
+    pub(super) fn each(&mut self, lists: &[List], work: &mut WorkOnItems<Self>) -> Option<()> {
         let len = self.least_len(lists.iter().map(List::len))?;
         let ends = [self.number(0)?, self.plus(len, -1)?];
         self.nest(Some(ends), &mut |this, index| {

@@ -49,7 +49,7 @@ pub(super) struct Piece {
 pub(super) enum InOrder {
     /// The same as at any time.
     Singly,
-    InBatches(Routine),
+    InBatches(Box<Routine>),
     ByRays,
     ByKernel,
 }
@@ -120,7 +120,7 @@ impl Plan {
                     }
                     (None, Some(batched)) => {
                         plan.most_batched = plan.most_batched.saturating_add(batched.most_moves);
-                        InOrder::InBatches(routine(batched))
+                        InOrder::InBatches(Box::new(routine(batched)))
                     }
                     (None, None) => InOrder::Singly,
                 };

@@ -99,7 +99,8 @@ impl Normal {
         }
         if let Some(excess) = self.shortcuts.boards.excess(world, game, state)? {
             // Few such positions have few enough followers for the explorer, and those are soon done.
-            let (budget, search) = (world.budget(), || self.sharing(world, of).answer_alone(game, state));
+            let (budget, search) =
+                (world.budget(), || self.sharing(world, of).answer_alone(game, state));
             return match budget.within(Allowance::Time(budget.search_time() / 5), search) {
                 Ok(Some(value)) => Ok(value),
                 Err(error) if !error.is_out_of_memory() => Err(error),

@@ -32,6 +32,19 @@ impl Sequence {
     pub fn named(name: &str) -> Option<Self> {
         find(Self::NAMES, name)
     }
+
+    /// What it gives, as an editor says it.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Squares => "the endless set 0, 1, 4, 9, ..",
+            Self::Cubes => "the endless set 0, 1, 8, 27, ..",
+            Self::Triangulars => "the endless set 0, 1, 3, 6, 10, ..",
+            Self::Fibonacci => "the endless set 0, 1, 2, 3, 5, 8, ..",
+            Self::Evens => "the endless set 0, 2, 4, ..",
+            Self::Odds => "the endless set 1, 3, 5, ..",
+            Self::Primes => "the endless set 2, 3, 5, 7, ..",
+        }
+    }
 }
 
 /// A question about a position, which rules may not ask.
@@ -67,6 +80,30 @@ impl Query {
 
     pub fn named(name: &str) -> Option<Self> {
         find(Self::NAMES, name)
+    }
+
+    /// How it is written and what it gives, as an editor says it.
+    pub fn description(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Sg => ("sg(POSITION)", "the Sprague-Grundy value"),
+            Self::Wins => ("wins(POSITION)", "whether the player to move wins"),
+            Self::Loses => ("loses(POSITION)", "whether the player to move loses"),
+            Self::Draws => ("draws(POSITION)", "whether best play goes on for ever"),
+            Self::CountWinningMoves => ("count_winning_moves(POSITION)", "how many moves win"),
+            Self::ValueCounts => ("value_counts(STATES)", "how many of the states have each value"),
+            Self::CountLosing => (
+                "count_losing(STATES, K)\ncount_losing(STATES, K, M)",
+                "how many sums of K states are lost, modulo M",
+            ),
+            Self::CountWinning => (
+                "count_winning(STATES, K)\ncount_winning(STATES, K, M)",
+                "how many sums of K states are won, modulo M",
+            ),
+            Self::Genus => ("genus(POSITION)", "the genus, as text"),
+            Self::WinningMoves => {
+                ("winning_moves(POSITION)", "the pairs `[which component moves, what it becomes]`")
+            }
+        }
     }
 
     pub fn result(self) -> Type {

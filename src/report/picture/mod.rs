@@ -11,7 +11,7 @@ mod raster;
 mod scale;
 pub mod scatter;
 mod scene;
-mod stress;
+pub mod stress;
 mod svg;
 
 use crate::base::answer::Outcome;

@@ -2,6 +2,7 @@
 
 mod change;
 mod order;
+mod tabletop;
 mod taking;
 mod typed;
 
@@ -15,6 +16,7 @@ use crate::report::styled::{Style, Text};
 use crate::report::{figures, words};
 use crate::solver::Solver;
 use order::{Order, Written};
+pub use tabletop::Tabletop;
 
 /// The boards of a position with more components are not drawn.
 const MOST_DRAWN: usize = 16;
@@ -42,6 +44,8 @@ pub struct Match {
     /// The move that led to the position.
     last: Option<Taking>,
     commentary: Text,
+    /// Whether the front end shows the position itself.
+    is_on_tabletop: bool,
 }
 
 impl Match {
@@ -60,6 +64,21 @@ impl Match {
 
     /// What cannot be played perfectly is refused before the game starts.
     pub fn new(solver: &mut Solver, position: Position, first: Player) -> Result<Self> {
+        let mut game =
+            Self { is_on_tabletop: false, ..Self::on_tabletop(solver, position, first)? };
+        let first = game.position.components().first();
+        let ways = first.map(|first| solver.ways_to_move(first)).transpose()?;
+        let example = ways.iter().flatten().find_map(Taking::items);
+        let form = example
+            .map_or("FROM -> TO".to_owned(), |items| format!("what it takes, such as `{items}`"));
+        game.commentary
+            .line(format!("Type a move as {form}, or one of: moves, hint, undo, help, quit."));
+        game.show_position();
+        Ok(game)
+    }
+
+    /// The same for a person who points at a [`Tabletop`]. The commentary leaves out the position.
+    pub fn on_tabletop(solver: &mut Solver, position: Position, first: Player) -> Result<Self> {
         let (is_drawn, mut commentary) =
             (outcome(solver, &position)? == Outcome::Draw, Text::default());
         let ending = if solver.is_misere() { "wins" } else { "loses" };
@@ -67,23 +86,15 @@ impl Match {
         if is_drawn {
             commentary.line("With perfect play this game never ends.");
         }
-        let ways =
-            position.components().first().map(|first| solver.ways_to_move(first)).transpose()?;
-        let example = ways.iter().flatten().find_map(Taking::items);
-        let form = example
-            .map_or("FROM -> TO".to_owned(), |items| format!("what it takes, such as `{items}`"));
-        commentary
-            .line(format!("Type a move as {form}, or one of: moves, hint, undo, help, quit."));
-        let mut game = Self {
+        Ok(Self {
             position,
             mover: Some(first),
             is_shown: false,
             history: Vec::new(),
             last: None,
             commentary,
-        };
-        game.show_position();
-        Ok(game)
+            is_on_tabletop: true,
+        })
     }
 
     /// The position as it stands.
@@ -101,7 +112,7 @@ impl Match {
         let Some(mover) = self.mover else { return Ok(None) };
         let (is_over, is_person) =
             (solver.count_moves(&self.position, 1)? == 0, mover == Player::Person);
-        if !self.is_shown && (is_over || is_person) {
+        if !self.is_shown && !self.is_on_tabletop && (is_over || is_person) {
             self.show_position();
         }
         if is_over {

@@ -40,7 +40,7 @@ impl<S: Simd> Recent<S> {
             (self.latest, i32x8::from_fn(self.holders.simd, |it| 1 << it));
         self.holders = self.holders + self.holders - bits.simd_eq(second as i32).to_vector();
         self.latest = [bit, first];
-        self.others = self.others << 1 | u32::from(bit % (1 << SMALL) == 0);
+        self.others = self.others << 1 | u32::from(bit.is_multiple_of(1 << SMALL));
     }
 
     /// A bit for each value that `cells` have, and those of them that this may have left out.
