@@ -1,0 +1,61 @@
+// A game against the solver. The page keeps only the orders, so a new worker can take it up.
+
+import { render } from "./answer";
+import { byId } from "./dom";
+import type { Answer } from "./protocol";
+import { SceneView } from "./scene";
+import type { Job } from "./solving";
+
+export class MatchPanel {
+  readonly #slot = byId("match", HTMLElement);
+  readonly #second = byId("second", HTMLInputElement);
+  #orders: string[] = [];
+  /** What the orders were given for. */
+  #game = "";
+
+  constructor(private readonly onChange: () => void) {
+    const restart = (): void => {
+      this.#orders = [];
+      onChange();
+    };
+    byId("restart", HTMLElement).onclick = this.#second.onchange = restart;
+    for (const order of ["undo", "hint"]) {
+      byId(order, HTMLElement).onclick = () => {
+        this.#give(order);
+      };
+    }
+    byId("typing", HTMLFormElement).onsubmit = (event) => {
+      event.preventDefault();
+      const field = byId("move", HTMLInputElement);
+      this.#give(field.value);
+      field.value = "";
+    };
+  }
+
+  /** Another `game` starts afresh. */
+  job(game: string, position: string): Job {
+    if (game !== this.#game) [this.#game, this.#orders] = [game, []];
+    const [second, orders] = [this.#second.checked, this.#orders];
+    const show = (answer: Answer): HTMLElement[] => this.#show(answer);
+    return { slot: this.#slot, question: { kind: "match", position, second, orders }, show };
+  }
+
+  #give(order: string): void {
+    // A click on the old position would mean another move in the new one.
+    if (this.#slot.ariaBusy === "true") return;
+    this.#slot.ariaBusy = "true";
+    this.#orders = [...this.#orders, order];
+    if (this.#slot.contains(document.activeElement)) this.#slot.focus({ preventScroll: true });
+    this.onChange();
+  }
+
+  #show(answer: Answer): HTMLElement[] {
+    // An order that could not be answered would fail again after every later one.
+    if (answer.failure !== null) this.#orders = this.#orders.slice(0, -1);
+    if (!answer.scene) return render(answer);
+    const view = new SceneView(answer.scene, (order) => {
+      this.#give(order);
+    });
+    return [view.element, ...render(answer)];
+  }
+}
