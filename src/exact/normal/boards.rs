@@ -110,6 +110,11 @@ impl Boards {
         if misere { &mut self.misere } else { &mut self.normal }
     }
 
+    /// Whether [`Boards::answer`] would answer.
+    pub fn suits(&mut self, world: &World, position: &Sum, misere: bool) -> Result<bool> {
+        Ok(self.split(world, position, misere)?.is_some())
+    }
+
     /// `None` if the explorer should answer.
     pub fn answer(
         &mut self,

@@ -139,24 +139,27 @@ impl MiserePlay {
         large.map(|(size, part)| Ok((size, sum.without(part, cx.world.budget())?))).transpose()
     }
 
-    /// Whether the mex rule or Conway's gives the position's value, or its genus.
+    /// Whether the board engine, the mex rule or Conway's gives the position's value, or its genus.
     pub fn needs_no_search(
         &mut self,
         cx: &mut Context,
         sum: &Sum,
         for_genus: bool,
     ) -> Result<bool> {
-        if let Some(Part { game, state: &[heap], .. }) = sum.lone().filter(|_| !for_genus)
+        if for_genus {
+            return Ok(self.profile(cx, sum)?.is_tame());
+        } else if cx.normal.shortcuts.boards.suits(cx.world, sum, true)? {
+            return Ok(true);
+        } else if let Some(Part { game, state: &[heap], .. }) = sum.lone()
             && self.row(cx, game, heap)?.is_some()
         {
             return Ok(true);
-        } else if let Some(part) = sum.lone().filter(|_| !for_genus)
+        } else if let Some(part) = sum.lone()
             && self.unsplit.takes(cx, part.game)?
         {
             return Ok(true);
         }
-        let profile = self.profile(cx, sum)?;
-        Ok(if for_genus { profile.is_tame() } else { profile.misere_value().is_some() })
+        Ok(self.profile(cx, sum)?.misere_value().is_some())
     }
 
     fn value(&mut self, cx: &mut Context, position: &Sum) -> Result<Valued> {
