@@ -9,6 +9,8 @@ mod help;
 mod lookup;
 mod numbers;
 mod output;
+#[cfg(target_os = "linux")]
+mod pages;
 mod picture;
 #[cfg(feature = "png")]
 mod png;
