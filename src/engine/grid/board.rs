@@ -1,7 +1,7 @@
 //! The cells of all the games that one table holds.
 
 use super::machine::MARGIN;
-use super::region::{Cell, PENDING, Point, Region};
+use super::region::{Cell, FAILED, PENDING, Point, Region};
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 
@@ -28,6 +28,7 @@ impl Board {
         let mut cells = MeteredVec::filled(end.unwrap_or(0) + MARGIN, PENDING, budget)?;
         cells[..MARGIN].fill(0);
         xors().for_each(|(start, _)| cells[start] = 0);
+        regions.iter().flat_map(Region::holes).for_each(|hole| cells[hole].fill(FAILED));
         let escapes =
             regions.iter().map(|region| region.axes.iter().map(|_| i64::MIN).collect()).collect();
         Ok(Self { regions, cells, value_bits: 0, escapes })

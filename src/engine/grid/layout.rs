@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::region::{LIMIT, Ranges, Region};
 use super::survey::Survey;
 use super::sweep::Sweep;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::language::eval::{Evaluator, Value, World};
 use crate::language::program::{GameId, Program, RuleSet, Target};
 
@@ -94,6 +94,9 @@ pub(super) fn sweep_over(
         end = region.cells.end;
         regions.push(region);
         surveys.push((!is_imported).then_some(survey));
+    }
+    if end >= LIMIT as usize {
+        return Err(Error::limit("this table is too large"));
     }
     let targets =
         || games.iter().flat_map(|&game| &rules_of(world, game).rules).map(|rule| &rule.target);

@@ -281,7 +281,8 @@ impl Grid {
         let has_values = sweep.board.cells[sweep.board.regions[index].cells.clone()]
             .iter()
             .any(|&cell| cell >= 0);
-        sweep.plans[index].as_ref().filter(|_| has_values).map(plan::Plan::describe)
+        let plan = sweep.plans[index].as_ref().filter(|_| has_values)?;
+        Some(plan.describe(&sweep.board.regions[index]))
     }
 
     fn swept(&self, game: GameId) -> Option<(&Sweep, usize)> {

@@ -7,6 +7,7 @@ use super::machine::{Machine, Mask, Routine};
 use super::rays::{self, Rays};
 use super::region::{Point, Region, SHORT_ROW};
 use super::survey::{Findings, Survey};
+use crate::base::arrange::Arrange;
 use crate::base::diagnostic::counted;
 use crate::base::error::Result;
 use crate::engine::shape::{Amounts, HeapShape, Kind};
@@ -145,7 +146,7 @@ impl Plan {
         }
     }
 
-    pub fn describe(&self) -> String {
+    pub fn describe(&self, region: &Region) -> String {
         let way = |piece: &Piece| match (&piece.in_order, &piece.single) {
             (InOrder::InBatches(_), _) => Some("run on many states at once"),
             (InOrder::Singly, Some(_)) => Some("run on many cases at once"),
@@ -154,7 +155,7 @@ impl Plan {
         };
         let mut rules: Vec<_> =
             self.pieces.iter().filter_map(|it| Some((way(it)?, it.rule))).collect();
-        rules.sort_unstable();
+        rules.arrange();
         rules.dedup();
         let ways = rules.chunk_by(|a, b| a.0 == b.0);
         let ways = ways.map(|alike| format!("{} {}", counted(alike.len(), "rule"), alike[0].0));
@@ -163,8 +164,9 @@ impl Plan {
             format!("rays in {directions}, with a set of values for each line")
         });
         let kernels = self.kernels.iter().flat_map(Kernels::describe);
+        let order = if region.rest.is_some() { " in the order of the total" } else { "" };
         let all =
-            std::iter::once("a dense table".to_owned()).chain(rays).chain(kernels).chain(ways);
+            std::iter::once(format!("a dense table{order}")).chain(rays).chain(kernels).chain(ways);
         all.collect::<Vec<_>>().join("; ")
     }
 }
@@ -242,7 +244,7 @@ impl Planner<'_> {
         {
             return Ok(Some(Shortcut::Kernel(shape)));
         }
-        Ok(if self.findings.is_long {
+        Ok(if self.findings.is_long && region.rest.is_none() {
             rays::directions(self.world, region, rule)?.map(Shortcut::Rays)
         } else {
             None

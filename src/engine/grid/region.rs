@@ -34,12 +34,24 @@ pub(super) struct Heading {
     pub descends: bool,
 }
 
+/// The order of a table's cells.
+pub(super) struct Nesting {
+    /// The outermost first.
+    pub headings: Vec<Heading>,
+    /// Whether the total of all the coordinates takes the place of the outermost. That suits moves
+    /// from one pile to another, and leaves holes: cells whose states lie outside the box.
+    pub is_by_total: bool,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Axis {
     pub first: i64,
     pub last: i64,
     /// How far apart the cells of neighbouring states are. Negative if the table descends.
     pub stride: i64,
+    /// How many cells pass before the coordinate changes, with its sign. It differs from the stride
+    /// only in a table by total.
+    pub pace: i64,
 }
 
 impl Axis {
@@ -53,7 +65,7 @@ impl Axis {
 
     /// The coordinate that comes first in the table.
     pub fn start(self) -> i64 {
-        if self.stride < 0 { self.last } else { self.first }
+        if self.pace < 0 { self.last } else { self.first }
     }
 }
 
@@ -64,6 +76,8 @@ pub(super) struct Region {
     pub axes: SmallVec<[Axis; 4]>,
     /// The axes, innermost first.
     pub nesting: SmallVec<[usize; 4]>,
+    /// In a table by total, the outermost axis, which has what the others leave of the total.
+    pub rest: Option<usize>,
     pub cells: Range<usize>,
     /// Where the state with all coordinates 0 would be.
     pub origin: i64,
@@ -75,24 +89,33 @@ pub(super) struct Region {
 }
 
 impl Region {
-    /// `order` starts with the outermost axis.
-    pub fn new(game: GameId, ranges: &Ranges, order: &[Heading], start: usize) -> Self {
+    pub fn new(game: GameId, ranges: &Ranges, order: &Nesting, start: usize) -> Self {
         let mut axes: SmallVec<[Axis; 4]> = (ranges.iter())
-            .map(|range| Axis { first: *range.start(), last: *range.end(), stride: 0 })
+            .map(|range| Axis { first: *range.start(), last: *range.end(), ..Axis::default() })
             .collect();
+        let rest = order.is_by_total.then(|| order.headings[0].axis);
+        let totals = 1 + axes.iter().map(|axis| axis.len() - 1).sum::<usize>();
         let (mut len, mut origin, mut row_axes, mut row_len) = (1, start as i64, 0, 1);
-        for heading in order.iter().rev() {
+        for heading in order.headings.iter().rev() {
+            if Some(heading.axis) == rest {
+                axes[heading.axis].pace = len as i64;
+                axes.iter_mut().for_each(|axis| axis.stride += len as i64);
+                origin -= len as i64 * axes.iter().map(|axis| axis.first).sum::<i64>();
+                len *= totals;
+                break;
+            }
             let axis = &mut axes[heading.axis];
-            axis.stride = if heading.descends { -(len as i64) } else { len as i64 };
-            origin -= axis.stride * axis.start();
+            axis.pace = if heading.descends { -(len as i64) } else { len as i64 };
+            axis.stride = axis.pace;
+            origin -= axis.pace * axis.start();
             len *= axis.len();
             if row_len < if row_axes > 1 { JOINED_ROW } else { SHORT_ROW } {
                 (row_axes, row_len) = (row_axes + 1, len);
             }
         }
-        let nesting = order.iter().rev().map(|heading| heading.axis).collect();
+        let nesting = order.headings.iter().rev().map(|heading| heading.axis).collect();
         let cells = start..start + len;
-        Self { game, axes, nesting, cells, origin, row_axes, row_len, running_xors: None }
+        Self { game, axes, nesting, rest, cells, origin, row_axes, row_len, running_xors: None }
     }
 
     pub fn ranges(&self) -> Ranges {
@@ -113,24 +136,54 @@ impl Region {
 
     pub fn state(&self, cell: usize) -> Point {
         let offset = cell - self.cells.start;
-        let coordinate = |axis: &Axis| {
-            let steps = offset / axis.stride.unsigned_abs() as usize % axis.len();
-            axis.start() + axis.stride.signum() * steps as i64
-        };
-        self.axes.iter().map(coordinate).collect()
+        let mut state = Point::from_elem(0, self.axes.len());
+        for (coordinate, axis) in state.iter_mut().zip(&self.axes) {
+            let steps = offset / axis.pace.unsigned_abs() as usize % axis.len();
+            *coordinate = axis.start() + axis.pace.signum() * steps as i64;
+        }
+        if let Some(rest) = self.rest {
+            let so_far: i64 = self.axes.iter().zip(&state).map(|(axis, x)| x - axis.first).sum();
+            state[rest] += offset as i64 / self.axes[rest].pace - so_far;
+        }
+        state
     }
 
     /// Turns a state into that of the next cell.
     #[inline]
     pub fn advance(&self, state: &mut [i64]) {
         for &index in &self.nesting {
-            let axis = self.axes[index];
-            state[index] += axis.stride.signum();
-            if axis.holds(state[index]) {
+            let (axis, before) = (self.axes[index], state[index]);
+            state[index] += axis.pace.signum();
+            if Some(index) == self.rest {
                 return;
             }
-            state[index] = axis.start();
+            let has_wrapped = !axis.holds(state[index]);
+            if has_wrapped {
+                state[index] = axis.start();
+            }
+            if let Some(rest) = self.rest {
+                state[rest] -= state[index] - before;
+            }
+            if !has_wrapped {
+                return;
+            }
         }
+    }
+
+    /// The runs of cells whose states lie outside the box.
+    pub fn holes(&self) -> impl Iterator<Item = Range<usize>> {
+        self.rest.into_iter().flat_map(move |rest| {
+            let (along, axis) = (self.axes[self.nesting[0]], self.axes[rest]);
+            self.cells.clone().step_by(along.len()).flat_map(move |line| {
+                let (x, len) = (self.state(line)[rest], along.len() as i64);
+                let inside = match along.pace > 0 {
+                    true => [x - axis.last, x - axis.first + 1],
+                    false => [axis.first - x, axis.last - x + 1],
+                };
+                let [first, end] = inside.map(|place| line + place.clamp(0, len) as usize);
+                [line..first, end..line + along.len()]
+            })
+        })
     }
 
     /// How far into its row a cell is.

@@ -102,7 +102,7 @@ impl Sweep {
         let own = self.board.region_of(start).expect("regions leave no gaps");
         let region = &self.board.regions[own];
         let (place, state) = (region.place_in_row(start), region.state(start));
-        let len = LANES.min(region.row_len - place);
+        let mut len = LANES.min(region.row_len - place);
         budget.tick(len as u64)?;
         let Some(plan) = &mut self.plans[own] else {
             for cell in start..start + len.min(last + 1 - start) {
@@ -119,9 +119,13 @@ impl Sweep {
             pending = Mask::default();
             (0..len).filter(|&lane| cells[lane] == PENDING).for_each(|lane| pending.insert(lane));
         }
-        if pending.is_empty() && plan.rays.is_none() {
-            self.cursor += len;
-            return Ok(());
+        if !is_fresh && plan.rays.is_none() {
+            let done = pending.lanes().next().unwrap_or(len);
+            if done > 0 {
+                self.cursor += done;
+                return Ok(());
+            }
+            len = 1 + cells.iter().rposition(|&cell| cell == PENDING).unwrap_or(0);
         }
 
         let (ceiling, moves) = (self.board.ceiling().min(plan.most_moves), plan.most_batched);

@@ -26,7 +26,7 @@ use interval::Interval;
 use lists::Items;
 
 use super::machine::{ALL_ACTIVE, Function, Lines, Needs, Op, Reg, Routine, Width};
-use super::region::Region;
+use super::region::{Axis, Region};
 use crate::base::error::Result;
 use crate::base::operator::Arith;
 use crate::language::eval::World;
@@ -210,18 +210,35 @@ impl Compiler<'_> {
             if !spread.contains(&index) {
                 return self.int_at(Form::Ramp { first: index, step: 0 }, range);
             } else if spread.len() == 1 {
-                return self.int_at(Form::Ramp { first: index, step: axis.stride }, range);
+                return self.int_at(Form::Ramp { first: index, step: axis.pace }, range);
             }
             let form = Form::Ramp { first: region.axes.len(), step: 1 };
             let place = self.int_at(form, Interval::new(0, region.row_len as i64 - 1));
-            let mut steps = self.apply_to(Arith::Divide, place, axis.stride.abs());
+            let mut steps = self.apply_to(Arith::Divide, place, axis.pace.abs());
             if steps.range.most >= axis.len() as i64 {
                 steps = self.apply_to(Arith::Remainder, steps, axis.len() as i64);
             }
-            let offset = self.apply_to(Arith::Multiply, steps, axis.stride.signum());
+            let offset = self.apply_to(Arith::Multiply, steps, axis.pace.signum());
             self.apply_to(Arith::Add, offset, axis.start())
         });
-        coordinates.collect()
+        let mut coordinates: Vec<Int> = coordinates.collect();
+        if let Some(rest) = region.rest.filter(|_| self.is_spread) {
+            // The first lane may be a hole, and each lane has the same total as it.
+            let reach: i64 = region.axes.iter().map(|axis| axis.len() as i64).sum();
+            let input = |this: &mut Self, index: usize| {
+                let Axis { first, last, .. } = region.axes[index];
+                let range = Interval::new(first - reach, last + reach);
+                this.int_at(Form::Ramp { first: index, step: 0 }, range)
+            };
+            let mut left = input(self, rest);
+            for &index in spread {
+                let in_first_lane = input(self, index);
+                left = self.arith(Arith::Add, left, in_first_lane);
+                left = self.arith(Arith::Subtract, left, coordinates[index]);
+            }
+            coordinates[rest] = self.assume(left, region.axes[rest].first, region.axes[rest].last);
+        }
+        coordinates
     }
 
     fn apply_to(&mut self, operator: Arith, a: Int, b: i64) -> Int {

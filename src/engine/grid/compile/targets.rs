@@ -1,6 +1,7 @@
 //! The position that a move leads to: whether its parts are in range, and where their cells are.
 
 use super::{Compiler, Condition, Int, Term};
+use crate::base::arrange::Arrange;
 use crate::base::operator::{Arith, Relation};
 use crate::engine::grid::machine::{Function, Op};
 use crate::engine::grid::region::{LIMIT, Region};
@@ -153,7 +154,7 @@ impl<'a> Compiler<'a> {
             terms.push(self.apply_to(Arith::Multiply, x, axis.stride));
         }
         // Scalars first, so that fewer of the additions are of vectors.
-        terms.sort_by_key(|term| term.scalar().is_none());
+        terms.arrange_by_key(|term| term.scalar().is_none());
         let origin = self.constant(region.origin);
         Some(terms.into_iter().fold(origin, |cell, term| self.arith(Arith::Add, cell, term)))
     }

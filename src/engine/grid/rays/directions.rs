@@ -1,6 +1,7 @@
 //! Recognises the rules that are made of rays.
 
 use super::Chunk;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::engine::grid::interpret;
 use crate::engine::grid::region::{Point, Region};
@@ -23,7 +24,7 @@ pub(in crate::engine::grid) fn directions(
     let Some(parts) = interpret(world, cases)?.flatten() else { return Ok(None) };
     let mut steps: Vec<Point> =
         parts.iter().filter(|part| part.is_whole).map(|part| part.step.clone()).collect();
-    steps.sort_unstable();
+    steps.arrange();
     steps.dedup();
     let values: usize = steps.iter().map(|step| reach(step, region) as usize).sum();
     let lines: usize = steps.iter().map(|step| distance(step, region) as usize).sum();

@@ -15,6 +15,7 @@ pub(super) use runs::Beside;
 
 use super::machine::Mask;
 use super::region::{Cell, Point, Region};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 use crate::language::eval::{Evaluator, World};
@@ -78,7 +79,7 @@ impl Rays {
         region: &Region,
         mut steps: Vec<(Point, Option<usize>)>,
     ) -> Result<Self> {
-        steps.sort_unstable();
+        steps.arrange();
         let bounds = &world.program().rules(region.game).expect("rays come from rules").bounds;
         let highest = bounds.iter().map(|bounds| Ok(Evaluator::new(world).ends(bounds)?.1));
         let ring = |alike: &[(Point, Option<usize>)]| {

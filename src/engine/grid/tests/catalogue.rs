@@ -126,9 +126,29 @@ fn rays_are_found_however_they_are_spelt() {
 }
 
 #[test]
+fn moves_between_piles_go_in_the_order_of_the_total() {
+    let knight = "move to (a + i, b + j) for i, j in [[-2, 1], [-2, -1], [1, -2], [-1, -2]]";
+    let doubled =
+        "move to (a - 2 * k, b + k) for k in 1..a; move to (a + k, b - 2 * k) for k in 1..b";
+    let circle = "move to (a - 2, b + 1, c); move to (a, b - 2, c + 1); move to (a + 1, b, c - 2)";
+    for (game, last) in [
+        (format!("(a in 0..90, b in 3..70) {{ {knight} }}"), &[90, 70][..]),
+        (format!("(a in 0..4, b in 0..300) {{ {knight}; move to (a + 1, b - 1) }}"), &[4, 300]),
+        (format!("(a in 2..60, b in 0..60) {{ {doubled}; move to (a + 1, b - 1) }}"), &[60, 60]),
+        (format!("(a in 0..9, b in 1..7, c in 0..30) {{ {circle} }}"), &[9, 7, 30]),
+        (format!("(a in 0..30, b in 0..2, c in 0..27) {{ {circle} }}"), &[30, 2, 27]),
+    ] {
+        let method = compiled(&format!("game g{game}"), last);
+        assert!(method.contains("in the order of the total"), "{game}: {method}");
+    }
+}
+
+#[test]
 fn a_rule_that_cannot_be_compiled_runs_beside_the_others() {
-    let coverage =
-        check("split-into 3 if n % 2 == 0; move to n - k for k in 1..n if k & n == 0", &[60]);
+    let coverage = check(
+        "move to sorted([n / 2, n % 7, 3])[1] if n > 6; move to n - k for k in 1..n if k & n == 0",
+        &[60],
+    );
     assert!(
         coverage.left == 0 && coverage.method.contains("1 rule run one case at a time"),
         "{coverage:?}"

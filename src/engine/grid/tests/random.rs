@@ -151,4 +151,14 @@ proptest! {
     ) {
         agrees(heading, &rules, &last)?;
     }
+
+    #[test]
+    fn between_two_piles(
+        heading in select(&["g(a in 0..50, b in 0..110)", "g(a in 1..40, b in 0..a + 30)"][..]),
+        mut rules in prop::collection::vec(plane_rule(), 0..3),
+        last in select(&[[20, 26], [3, 110], [40, 4]][..]),
+    ) {
+        rules.push("move to (a + 1, b - 2); move to (a - 3, b + 2)".to_owned());
+        agrees(heading, &rules, &last)?;
+    }
 }
