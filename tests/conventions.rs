@@ -66,7 +66,7 @@ fn the_suggested_move_advances_while_the_list_keeps_its_order() {
 #[test]
 fn an_endless_state_space_is_refused() {
     let message = grundy(&["solve", "loopy move to n + 1", "0", "--max-memory", "8M"]).refused(3);
-    assert!(message.contains("too many or endless"), "{message}");
+    assert!(message.contains("play can go on for ever"), "{message}");
 }
 
 #[test]

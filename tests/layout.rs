@@ -57,7 +57,7 @@ fn library() -> Vec<Module> {
     let source = Path::new(ROOT).join("src");
     let module = |file: &_| Module::new(Path::strip_prefix(file, &source).unwrap(), &read(file));
     let mut modules: Vec<_> = files_under("src", "rs").iter().map(|file| module(file)).collect();
-    let outside = ["lib", "cli", "tests", "testing"];
+    let outside = ["lib", "cli", "tests", "testing", "model"];
     modules.retain(|module| !module.path.iter().any(|step| outside.contains(&step.as_str())));
     modules
 }

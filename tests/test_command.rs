@@ -137,6 +137,6 @@ fn a_faulty_file_does_not_stop_the_others() {
     let ran = folder.grundy(&["test", "."]);
     assert_eq!((ran.code, ran.stdout.lines().last()), (2, Some("1 passed, 2 failed")));
     let message = folder.grundy(&["check", "."]).refused(2);
-    assert!(message.contains("a.game:1:1") && message.contains("c.game:1:7"), "{message}");
+    assert!(message.contains("a.game:1:5") && message.contains("c.game:1:7"), "{message}");
     assert!(folder.grundy(&["test", "deep"]).refused(2).contains("no .game file"));
 }

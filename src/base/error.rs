@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::base::arrange::Arrange;
 use crate::base::diagnostic::{Diagnostic, Severity, nearest};
 use crate::base::operator::Undefined;
 use crate::base::remedy::Remedy;
@@ -115,7 +116,9 @@ impl Error {
             all.0.diagnostics.extend(next.0.diagnostics);
             all
         })?;
-        all.0.diagnostics.sort_by_key(|found| found.place.as_ref().map(|span| span.bytes().start));
+        all.0
+            .diagnostics
+            .arrange_by_key(|found| found.place.as_ref().map(|span| span.bytes().start));
         Some(all)
     }
 

@@ -1,6 +1,7 @@
 //! What every other folder uses: text, errors, limits, numbers, and what an answer holds.
 
 pub(crate) mod answer;
+pub(crate) mod arrange;
 pub(crate) mod diagnostic;
 pub(crate) mod draft;
 pub(crate) mod error;

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::moves;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::{Lease, with_stack};
 use crate::base::number::saturating_usize;
@@ -78,7 +79,7 @@ impl Analysis {
         let (world, main) = (&self.world, self.selected);
         let mut sorted = Sum::default();
         let mut parts: Vec<Part> = to.parts().collect();
-        parts.sort_by_key(|part| part.state);
+        parts.arrange_by_key(|part| part.state);
         for equal in parts.chunk_by(|a, b| (a.game, a.state) == (b.game, b.state)) {
             let copies = equal.iter().fold(0u64, |sum, part| sum.saturating_add(part.copies));
             sorted.push(Part { copies, ..equal[0] }, world.budget())?;

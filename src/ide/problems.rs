@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::places::{Lines, Stretch};
 use super::recovery::Mended;
 use super::tokens::{Token, TokenKind};
+use crate::base::arrange::Arrange;
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::error::{Error, Result};
 use crate::language::game::Game;
@@ -59,6 +60,6 @@ pub(super) fn of(
     let found = found.filter(|diagnostic| mended.errors.is_empty() || stands_alone(diagnostic));
     let all = mended.errors.iter().flat_map(Error::diagnostics).chain(found);
     let mut problems: Vec<_> = all.map(|diagnostic| Problem::new(diagnostic, lines)).collect();
-    problems.sort_by_key(|problem| problem.range.start);
+    problems.arrange_by_key(|problem| problem.range.start);
     problems
 }

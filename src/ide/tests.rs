@@ -37,7 +37,7 @@ fn renamed(text: &str, new_name: &str) -> Result<String, String> {
 fn each_mistake_is_reported_once() {
     let text = "let f(x) = x +\ngame g {\n  move to n - * 2\n  move to n ^ 2\n  move to f(m)\n  move to m\n}\n\
                 judge {\n  read\n  for i in {\n    print i\n  }\n  print missing\n}";
-    assert_eq!(problems(text), ["2 game", "3 *", "4 ^", "6 m", "10 for", "10 {", "13 missing"]);
+    assert_eq!(problems(text), ["2 game", "3 *", "4 ^", "6 m", "10 for", "11 print", "13 missing"]);
     assert_eq!(problems("take-any\nnonsense here\nstart x"), ["2 nonsense", "3 x"]);
     assert_eq!(problems("game g {\n  take-any\njudge { print y }"), ["3 judge"]);
     assert_eq!(problems("start z\ngame g {\n  move to (n -"), ["1 z", "3 "]);

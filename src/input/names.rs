@@ -56,7 +56,7 @@ impl Game {
         let word = plain(word).to_lowercase();
         let is_rule = ["take-", "take_", "split-"].iter().any(|start| word.starts_with(start));
         let is_one_word = !word.contains(|c: char| c.is_whitespace() || "{}();".contains(c));
-        word.ends_with(".game") || is_one_word && !is_rule
+        word.ends_with(".game") || is_one_word && !is_rule && Self::code_in(&word).is_none()
     }
 
     /// The one of `files` or of the built-in games that `word` is most likely a slip for.

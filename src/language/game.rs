@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
+use crate::base::arrange::Arrange;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, Limits, MAX_SOURCE_BYTES};
@@ -109,7 +110,7 @@ impl Game {
                 Some((file.path().to_str()?.strip_suffix(".game")?, file.contents_utf8()?))
             })
             .collect();
-        games.sort_unstable();
+        games.arrange();
         games.into_iter()
     }
 

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::constants;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::operator::Relation;
 use crate::base::ranges::for_each_point;
@@ -54,7 +55,7 @@ pub(crate) fn pins_through(ints: &[i64], has_list: bool) -> Vec<Pins> {
         .filter(|(_, x)| x.unsigned_abs() <= LARGEST_PINNED as u64)
         .map(|(at, &offset)| Pin { at, beside: None, offset })
         .collect();
-    small.sort_by_key(|pin| (pin.offset.abs(), std::cmp::Reverse(pin.at)));
+    small.arrange_by_key(|pin| (pin.offset.abs(), std::cmp::Reverse(pin.at)));
     small.truncate((ints.len() + usize::from(has_list)).saturating_sub(1));
     let mut followers: Vec<Pin> = Vec::new();
     for (at, &x) in ints.iter().enumerate() {
@@ -64,7 +65,7 @@ pub(crate) fn pins_through(ints: &[i64], has_list: bool) -> Vec<Pins> {
     }
     let each = (1..=small.len()).map(|count| small[..count].to_vec()).chain([followers]);
     let in_order = |mut pins: Vec<Pin>| {
-        pins.sort_by_key(|pin| pin.at);
+        pins.arrange_by_key(|pin| pin.at);
         Pins(pins)
     };
     each.filter(|pins| !pins.is_empty()).map(in_order).collect()

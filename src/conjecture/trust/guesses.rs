@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::searches::{Search, Searches};
 use crate::base::answer::{Basis, Outcome, Valued, Verdict};
+use crate::base::arrange::Arrange;
 use crate::base::diagnostic::abridged;
 use crate::base::error::Result;
 use crate::base::table::Measure;
@@ -191,7 +192,7 @@ impl Dossier {
             }
             self.present.push(Guess { params: values.into(), ..guess.clone() });
         }
-        self.present.sort_by_key(|guess| guess.formula.is_outcome);
+        self.present.arrange_by_key(|guess| guess.formula.is_outcome);
         self.is_stale = false;
         Ok(())
     }

@@ -28,6 +28,7 @@ use crate::base::remedy::Remedy;
 use crate::base::table::{Cells, Entry, Measure};
 use crate::base::value_run::ValueRun;
 use crate::base::values::Values;
+use crate::conjecture::patterns::largest_constant;
 use crate::exact::analysis::Analysis;
 use crate::exact::answers::Answers;
 use crate::exact::engines::Engines;
@@ -44,6 +45,8 @@ const STEPS: u64 = 1 << 12;
 /// So much for each component counts for nothing, as a formula would take as long.
 const STEPS_TO_LOOK_UP: u64 = 16;
 const FEW_COMPONENTS: usize = 256;
+/// Beside a huge component, one of this [`size`] is computed sooner than a formula is found.
+const SMALL: u64 = 64;
 
 /// From now on, `analysis` may answer from conjectures.
 pub(crate) fn wrap(analysis: &mut Analysis) {
@@ -219,7 +222,7 @@ impl Conjecturing {
         if !is_piecemeal && let Some(answer) = self.attempt(world, position.parts(), exact)? {
             return Ok(answer);
         }
-        let mut refusal = None;
+        let (mut refusal, mut has_retried) = (None, false);
         loop {
             let lacking = match self.guessed(world, position, need)? {
                 Guessed::Verdict(verdict) => return Ok(guessed(verdict)),
@@ -228,13 +231,28 @@ impl Conjecturing {
             };
             let largest = position.parts().max_by_key(|&part| size(part)).unwrap_or(lacking);
             if self.patience.is_due(size(largest)) {
+                let outlook = Outlook::of(world, largest)?;
+                // A huge component may have used up the steps that a small one needs.
+                if outlook != Outlook::Fair
+                    && size(lacking) <= SMALL
+                    && !std::mem::replace(&mut has_retried, true)
+                {
+                    self.spare_steps = 8 * SPARE_STEPS;
+                    let too_large = &mut self.too_large[lacking.game.index()];
+                    *too_large = (SMALL + 1).max(*too_large);
+                    continue;
+                }
+                // A sample must go past the numbers in the rules, which is more work than the question.
+                let is_among_constants = outlook == Outlook::Fair
+                    && size(largest) / 2 <= largest_constant(world, lacking.game).unsigned_abs();
                 let has_second_best = need == Need::ValueIfAny
                     && position.lone().is_some()
                     && !self.settles_for_outcomes
                     && self.guesses.of(world, lacking)?.is_some();
                 // Who wins on many lists answers more questions than the values on a few.
                 let is_wanted = |search: &Search| {
-                    !has_second_best || [Lists::ALL, Lists::BAGS].contains(&search.region.lists)
+                    (!has_second_best || [Lists::ALL, Lists::BAGS].contains(&search.region.lists))
+                        && (!is_among_constants || search.region.family.is_some())
                 };
                 let Some(search) = self.guesses.next_search(world, lacking, &is_wanted)? else {
                     if has_second_best {
@@ -244,9 +262,7 @@ impl Conjecturing {
                     self.patience.idle();
                     break;
                 };
-                if refusal.is_some()
-                    || self.patience.allows(search.effort, Outlook::of(world, largest)?)
-                {
+                if refusal.is_some() || self.patience.allows(search.effort, outlook) {
                     self.patience.search(|| self.guesses.search(world, lacking.game, search))?;
                     continue;
                 }

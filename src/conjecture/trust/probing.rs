@@ -6,6 +6,7 @@
 use super::Conjecturing;
 use super::moves::Goal;
 use super::preimages::{self, NEARBY};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::exact::moves::Choice;
 use crate::formula::{Point, Term};
@@ -131,7 +132,7 @@ impl Probe<'_, '_, '_> {
             .chain((0..=32).map(|i| last * i / 32))
             .collect();
         grid.retain(|step| (0..=last).contains(step));
-        grid.sort_unstable();
+        grid.arrange();
         grid.dedup();
         for lane in 0..LANES {
             self.lane = lane;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::base::answer::Outcome;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::Allowance;
 use crate::base::ranges::for_each_point;
@@ -157,7 +158,7 @@ impl Formulas {
         };
         let mut cases: Vec<Vec<i64>> = TRIED_PARAMS.map(rising).into();
         cases.extend(cases.clone().into_iter().map(|params| params.into_iter().rev().collect()));
-        cases.sort_unstable();
+        cases.arrange();
         cases.dedup();
         for params in &cases {
             let values = setting.varied.iter().cloned().zip(params.iter().copied().map(Value::Int));
@@ -259,6 +260,6 @@ fn small_states(analysis: &Analysis) -> Result<Vec<Vec<i64>>> {
             .collect();
     }
     states.retain(|_| coordinates.len() <= 12);
-    states.sort_by_key(|state| state.iter().map(|&word| i128::from(word)).sum::<i128>());
+    states.arrange_by_key(|state| state.iter().map(|&word| i128::from(word)).sum::<i128>());
     Ok(states)
 }

@@ -30,6 +30,7 @@ use formulas::Formulas;
 use names::Names;
 use translator::{Facts, Holder, Translator};
 
+use crate::base::arrange::Arrange;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::with_stack;
 use crate::base::text::Span;
@@ -245,7 +246,7 @@ fn spell_out(lowerer: &mut Lowerer, params: &[GlobalId], symbols: &Symbols) {
     let global = |symbol: &Symbol| if let Symbol::Global(id) = symbol { Some(*id) } else { None };
     let mut left: Vec<GlobalId> =
         lowerer.open.iter().filter_map(global).filter(|id| !params.contains(id)).collect();
-    left.sort_unstable();
+    left.arrange();
     loop {
         let before = left.len();
         left.retain(|&id| {

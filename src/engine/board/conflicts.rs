@@ -1,6 +1,7 @@
 //! A position as a graph: its vertices are the moves, with an arc where one spoils another.
 
 use super::mask::mix;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, Lease, MeteredVec};
 
@@ -143,7 +144,7 @@ impl Takes {
             self.conflicts(&group.iter().map(|&(_, one)| one).collect::<Vec<_>>(), budget)
         };
         let mut components = groups().map(conflicts).collect::<Result<Vec<_>>>()?;
-        components.sort_by_key(Conflicts::len);
+        components.arrange_by_key(Conflicts::len);
         Ok(Some(Split { components, _lease: lease }))
     }
 

@@ -31,6 +31,7 @@ const TARGETS: &[&str] = &[
 ];
 
 /// For each part, its game and state, and whether it has an odd number of copies.
+type SeenPart = (GameId, Vec<i64>, bool);
 type Parts = Vec<(GameId, Vec<i64>, bool)>;
 
 struct Collected<'a> {
@@ -48,7 +49,7 @@ impl Collected<'_> {
         (game, state, is_odd)
     }
 
-    fn into_sets(mut self) -> (BTreeSet<Parts>, BTreeSet<(GameId, Vec<i64>, bool)>) {
+    fn into_sets(mut self) -> (BTreeSet<Parts>, BTreeSet<SeenPart>) {
         self.options.iter_mut().for_each(|parts| parts.sort());
         (BTreeSet::from_iter(self.options), self.even)
     }

@@ -4,6 +4,7 @@
 //! ends of a line of states, it makes it from all between. Strides in different directions span a
 //! box, whose corners are all that need be tried.
 
+use crate::base::arrange::Arrange;
 use crate::base::error::{Error, Result};
 use crate::base::operator::{Arith, Comparison, Relation};
 use crate::language::eval::{BREAK, CONTINUE, Evaluator, World};
@@ -102,8 +103,9 @@ impl Probe<'_> {
         let mut strides: Vec<(&Rule, Vec<i64>)> = (self.rules.iter())
             .flat_map(|rule| self.strides(rule, state).into_iter().map(move |it| (rule, it)))
             .collect();
-        strides
-            .sort_by_key(|(_, it)| it.iter().map(|x| u128::from(x.unsigned_abs())).sum::<u128>());
+        strides.arrange_by_key(|(_, it)| {
+            it.iter().map(|x| u128::from(x.unsigned_abs())).sum::<u128>()
+        });
         let (mut corners, mut states) = (vec![state.to_vec()], 1u128);
         for (rule, stride) in &strides {
             let end = moved(state, stride, self.repeats(rule, stride, &corners[..1]));

@@ -6,6 +6,7 @@ use super::candidate::Candidate;
 use super::heaps::Heap;
 use super::monoid::{Element, ONE};
 use super::walk::{Key, Walk};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::Budget;
 
@@ -73,7 +74,7 @@ impl Presentation {
                 }
             }
         }
-        relations.sort_unstable();
+        relations.arrange();
         relations.into_iter().map(|(word, place)| (spelt(word), place)).collect()
     }
 }

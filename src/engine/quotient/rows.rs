@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::builder::{Builder, Ticket};
 use super::heaps::{Cuts, DEAD, Heap, Heaps};
 use super::monoid::Element;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 use crate::base::ranges::index;
@@ -51,7 +52,7 @@ impl Rows {
     /// Visits the game, the size and the heap of all that the rows hold.
     pub fn for_each(&self, builder: &Builder, mut visit: impl FnMut(GameId, i64, Heap)) {
         let mut rows: Vec<&Row> = self.0.values().flatten().collect();
-        rows.sort_unstable_by_key(|row| row.number);
+        rows.arrange_by_key(|row| row.number);
         for row in rows {
             let heaps = row.heaps(builder);
             row.sizes(builder).for_each(|size| visit(row.game, size, heaps[index(size)]));

@@ -6,6 +6,7 @@ use super::QuotientEngine;
 use super::heaps::Heap;
 use super::monoid::{Element, Monoid, ONE};
 use super::presentation::{Presentation, letter};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::Budget;
 use crate::engine::period::Repetition;
@@ -162,7 +163,7 @@ impl QuotientEngine {
                     let (game, state) = self.components.positions().state(node, budget)?;
                     add(game, &state, heap);
                 }
-                members.sort_by_key(|&(heap, _)| heap);
+                members.arrange_by_key(|&(heap, _)| heap);
                 let place = |heap| outer[usize::from(self.builder.element(heap))];
                 Members::Components(
                     members.into_iter().map(|(heap, it)| (it, place(heap))).collect(),

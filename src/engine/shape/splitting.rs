@@ -3,6 +3,7 @@
 use super::affine::{Affine, Term};
 use super::conditions::arithmetic;
 use super::linear::{Linear, Reader, Rest};
+use crate::base::arrange::Arrange;
 use crate::base::operator::Relation;
 use crate::language::program::Builtin;
 use crate::lower::{Expr, Node, Operation};
@@ -54,7 +55,7 @@ impl<'w> Reader<'w> {
         };
         // A tie goes to a term that varies, so that a constant takes only what is left over.
         let mut all: Vec<&Term> = all.iter().collect();
-        all.sort_by_key(|term| term.as_int().is_some());
+        all.arrange_by_key(|term| term.as_int().is_some());
         self.each_of(0..all.len(), |reader, best| {
             reader.relate_all(all[best], beats, &all[..best], &mut |reader| {
                 reader.relate_all(all[best], ties, &all[best + 1..], &mut |it| {

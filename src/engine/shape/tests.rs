@@ -90,8 +90,10 @@ fn checked_shape(rules: &str) -> Option<HeapShape> {
 #[test]
 fn a_shape_lists_the_moves_of_the_rules() {
     let (mut runner, recognised) = (TestRunner::new(testing::cases(1500)), Cell::new(0));
-    let check =
-        |rules: String| Ok(recognised.update(|n| n + u32::from(checked_shape(&rules).is_some())));
+    let check = |rules: String| {
+        recognised.update(|n| n + u32::from(checked_shape(&rules).is_some()));
+        Ok(())
+    };
     runner.run(&heap_rules(), check).unwrap();
     assert!(recognised.get() > 500, "only {} had a shape", recognised.get());
 }

@@ -345,7 +345,7 @@ fn a_cycle_that_splits_is_shown_and_not_followed() {
 #[test]
 fn a_solver_is_usable_after_too_large_a_search() {
     let cases = [
-        ("misere\noctal 0.77", "400", "9", Outcome::Loss),
+        ("misere\noctal 0.07", "400", "2", Outcome::Loss),
         ("loopy\nmove to n + 1 if n > 3; move to n - 1", "5", "3", Outcome::Win),
     ];
     for (rules, large, small, expected) in cases {

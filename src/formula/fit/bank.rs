@@ -6,6 +6,7 @@ use std::ops::Range;
 use foldhash::fast::FixedState;
 
 use super::exceptions::NEAR_ORIGIN;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, Lease, MeteredVec};
 use crate::formula::function::{Function, Op};
@@ -289,10 +290,10 @@ pub(super) fn pick_lanes(sample: &Sample, count: usize) -> Vec<usize> {
     let is_near = |&index: &usize| sample.space.size(fitting.get(index).0) <= near;
     let first = (0..fitting.len() / 4).take_while(is_near).count();
     let mut shuffled: Vec<usize> = (first..fitting.len()).collect();
-    shuffled.sort_by_cached_key(|&at| (scrambled(at as u64) >> 35) * (at + count).isqrt() as i64);
+    shuffled.arrange_by_key(|&at| (scrambled(at as u64) >> 35) * (at + count).isqrt() as i64);
     let mut counts = foldhash::HashMap::<i64, usize>::default();
     let mut rest = shuffled.split_off(shuffled.len().min(count / 2));
-    rest.sort_by_cached_key(|&index| {
+    rest.arrange_by_key(|&index| {
         let before = counts.entry(fitting.get(index).1.min(16)).or_default();
         *before += 1;
         *before

@@ -4,7 +4,8 @@
 use std::cmp::Reverse;
 
 use super::bank::{Bank, UNDEFINED, narrow, pick_lanes};
-use super::{Fate, Fitter};
+use super::{Effort, Fate, Fitter};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
 use crate::base::operator::Relation;
@@ -121,18 +122,21 @@ pub(super) fn search(fitter: &mut Fitter) -> Result<()> {
         let mut found = Vec::new();
         let all = Mask::of(&vec![0; lanes.len()], &vec![0; lanes.len()], |_, _| true);
         pieces.cover(fitter, all, &mut Vec::new(), &mut found)?;
-        found.sort_by_key(Term::cost);
+        found.arrange_by_key(Term::cost);
         let (mut misleading, before) = (Vec::new(), fitter.best_cost());
         for term in found {
             if let Fate::Refuted(_) = fitter.offer_guess(term.clone())? {
                 let wrong =
                     sample.fitting.iter().enumerate().rev().filter(|&(index, (point, value))| {
-                        !super::agrees(&term, point, value) && !lanes.contains(&index)
+                        // The empty list is mended apart, and would leave most terms undefined.
+                        let is_empty = sample.space.has_list && point.list.is_empty();
+                        !is_empty && !super::agrees(&term, point, value) && !lanes.contains(&index)
                     });
                 misleading.extend(wrong.map(|(index, _)| index).take(4));
             }
         }
-        if misleading.is_empty() || fitter.best_cost() < before {
+        let is_content = fitter.best_cost() < before && fitter.effort == Effort::Quick;
+        if misleading.is_empty() || is_content {
             break;
         }
         for index in misleading.into_iter().take(LANES / 8) {
@@ -203,7 +207,7 @@ impl<'a> Pieces<'a> {
                 }
             }
         }
-        answers.sort_by_key(|answer| answer.size);
+        answers.arrange_by_key(|answer| answer.size);
         Ok(Self { bank, is_outcome: sample.space.is_outcome, conditions, answers })
     }
 
@@ -251,10 +255,10 @@ impl<'a> Pieces<'a> {
         fitter.budget.tick((self.conditions.len() * SHORTLIST / 4) as u64)?;
         let merit = |settled: Mask, size: usize| Reverse(settled.count() * 1000 / (size + 6));
         let mut shortlist: Vec<&Piece> = self.answers.iter().collect();
-        shortlist.sort_by_cached_key(|answer| merit(answer.holds.and(left), answer.size / 3));
+        shortlist.arrange_by_key(|answer| merit(answer.holds.and(left), answer.size / 3));
         shortlist.truncate(SHORTLIST);
         shortlist.extend(self.answers.iter().take(SHORTLIST / 4));
-        shortlist.sort_by_key(|answer| answer.size);
+        shortlist.arrange_by_key(|answer| answer.size);
         let mut cases = Vec::new();
         let usable = self.conditions.iter().filter(|test| left.is_within(&test.defined));
         for (rank, test) in usable.enumerate() {
@@ -269,7 +273,7 @@ impl<'a> Pieces<'a> {
                 answer.map(|answer| (merit(settled, test.size + answer.size), test, answer)),
             );
         }
-        cases.sort_by_key(|&(merit, ..)| merit);
+        cases.arrange_by_key(|&(merit, ..)| merit);
         let mut seen = foldhash::HashSet::default();
         let different = cases.into_iter().filter(|(_, test, _)| seen.insert(test.holds.and(left)));
         Ok(different.take(count).map(|(_, test, answer)| (*test, *answer)).collect())

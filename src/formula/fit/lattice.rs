@@ -2,6 +2,7 @@
 //! themselves, or the diagonal and the distance from it.
 
 use super::{Fitter, residues};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::operator::Relation;
 use crate::base::ranges::for_each_point;
@@ -59,7 +60,7 @@ fn along(fitter: &Fitter, axes: &[Term], region: &Term) -> Result<Option<Term>> 
         }
     }
     let mut places: Vec<Place> = grid.keys().copied().collect();
-    places.sort_unstable();
+    places.arrange();
     fitter.budget.tick(places.len() as u64 * LONGEST_PERIOD as u64)?;
     let repeats = (0..axes.len()).map(|axis| Repeat::fit(&grid, &places, axis));
     let Some(repeats) = repeats.collect::<Option<Vec<Repeat>>>() else { return Ok(None) };
@@ -89,7 +90,7 @@ impl Repeat {
         let least = places.iter().map(|place| place[axis]).min()?;
         let most = places.iter().map(|place| place[axis]).max()?;
         let mut downwards = places.to_vec();
-        downwards.sort_by_key(|place| -place[axis]);
+        downwards.arrange_by_key(|place| -place[axis]);
         let with_period = |period: i64| {
             let mut rises = downwards.iter().filter_map(|place| {
                 let mut next = *place;

@@ -2,6 +2,7 @@
 
 use super::bank::Leaf;
 use super::{Fitter, invariants};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::formula::function::{Function, Op};
 use crate::formula::sample::{Point, Sample, Space, fitted_count};
@@ -105,7 +106,7 @@ fn along(fitter: &Fitter, place: impl Fn(Point) -> Option<i64>) -> Result<Option
     let (sample, budget) = (fitter.sample, fitter.budget);
     let mut line: Vec<(i64, i64)> =
         sample.iter().filter_map(|(point, value)| Some((place(point)?, value))).collect();
-    line.sort_unstable();
+    line.arrange();
     let first = line.first().map_or(0, |&(x, _)| x);
     let mut row = Sample::new(Space { coordinates: vec![first..=i64::MAX], ..Space::default() });
     // The line is short. Whatever is built from its formula is confirmed on the whole sample.

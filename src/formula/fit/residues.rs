@@ -1,6 +1,7 @@
 //! Sequences that are linear on each residue class, after finitely many exceptions.
 
 use super::{Fitter, exceptions};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::Budget;
 use crate::formula::function::Op;
@@ -144,7 +145,7 @@ pub(super) fn by_key(key: &Term, terms: Vec<(i64, Term)>) -> Term {
             None => groups.push((term, vec![value])),
         }
     }
-    groups.sort_by_key(|(term, values)| (values.len(), term.recurs()));
+    groups.arrange_by_key(|(term, values)| (values.len(), term.recurs()));
     let (last, _) = groups.pop().expect("there is a case");
     let cases = groups.into_iter().rev();
     cases.fold(last, |rest, (term, values)| key.clone().among(values).choose(term, rest))

@@ -3,6 +3,7 @@
 
 use super::Fitter;
 use super::residues::{self, Lines};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::number::gcd;
 use crate::base::operator::Relation;
@@ -114,7 +115,7 @@ fn progressions(fitter: &Fitter, places: &[i64]) -> Result<Vec<Progression>> {
         }
     }
     found.retain(Progression::is_exponential);
-    found.sort_by_key(Progression::cost);
+    found.arrange_by_key(Progression::cost);
     found.truncate(16);
     Ok(found)
 }

@@ -1,6 +1,7 @@
 //! The functions that make boards, and place pieces on them.
 
 use super::Call;
+use crate::base::arrange::Arrange;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
 use crate::base::text::plain;
@@ -67,7 +68,7 @@ fn orientations(piece: &Figure, budget: &Budget) -> Result<Vec<MeteredVec<[i64; 
             [row * sign(1), column * sign(2)]
         });
         let mut steps = MeteredVec::collect(moved, budget)?;
-        steps.sort_unstable();
+        steps.arrange();
         let [top, left] = steps[0];
         steps.iter_mut().for_each(|step| *step = [step[0] - top, step[1] - left]);
         if all.iter().all(|known: &MeteredVec<_>| **known != *steps) {

@@ -8,6 +8,7 @@ use super::judge::{check_judge, for_each_assigned};
 use super::memory::{DECLARATION_BYTES, LITERAL_BYTES};
 use super::scope::{Findings, Scope};
 use super::usage::record_usage;
+use crate::base::arrange::Arrange;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, with_stack};
@@ -261,7 +262,7 @@ impl File<'_> {
         self.warn_of_unused_params();
         self.findings
             .warnings
-            .sort_by_key(|warning| warning.place.as_ref().map(|span| span.bytes().start));
+            .arrange_by_key(|warning| warning.place.as_ref().map(|span| span.bytes().start));
 
         self.program.warnings = self.findings.warnings;
         self.program.amount_sources = self.findings.amount_sources;

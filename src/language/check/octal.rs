@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::arrange::Arrange;
 use crate::base::error::{Error, Result};
 
 /// As in CGSuite, where a digit is the bits of a word.
@@ -178,7 +179,7 @@ fn read_counts(list: &str, mark: Option<Sizes>, digit: &mut Vec<Remainder>) -> R
         counts.push((count, own.or(mark).unwrap_or(Sizes::Any)));
     }
     if closed.is_some() {
-        counts.sort_unstable();
+        counts.arrange();
         let (greatest, sizes) = counts.pop().expect("a list has at least one item");
         counts.extend((greatest..2).map(|count| (count, sizes)));
         digit.push(Remainder::new(greatest.max(2), true, sizes));

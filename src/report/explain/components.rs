@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{MOST_MOVES, Sheet, faint, name, set, value_of};
 use crate::base::answer::{Basis, Verdict};
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::remedy::Remedy;
 use crate::base::table::Measure;
@@ -108,8 +109,9 @@ fn list_options(sheet: &mut Sheet, mut options: Vec<(String, Verdict)>) {
     let mut note = String::new();
     if options.iter().map(width).sum::<usize>() > room {
         note = format!("   ... {count} in all");
-        options
-            .sort_by_key(|(name, verdict)| (verdict.value.is_none(), verdict.value, name.width()));
+        options.arrange_by_key(|(name, verdict)| {
+            (verdict.value.is_none(), verdict.value, name.width())
+        });
         options.dedup_by_key(|(_, verdict)| verdict.value);
         let mut used = note.len();
         let fits = |option: &&(String, Verdict)| {

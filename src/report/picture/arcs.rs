@@ -3,12 +3,13 @@
 
 use super::network::{BOX_HEIGHT, Edge, HEAD_LENGTH, Layout, Network, Route, port};
 use super::svg::at;
+use crate::base::arrange::Arrange;
 
 const GAP: f64 = 16.0;
 
 pub fn lay_out(network: &Network, depths: &[usize]) -> Layout {
     let mut order: Vec<usize> = (0..network.nodes.len()).collect();
-    order.sort_by_key(|&node| depths[node]);
+    order.arrange_by_key(|&node| depths[node]);
     let (mut xs, mut width) = (vec![0.0; order.len()], -GAP);
     for node in order {
         let own = network.nodes[node].width();
@@ -58,7 +59,7 @@ fn feet(network: &Network, xs: &[f64]) -> Vec<[f64; 2]> {
                 let twin = if reach > 0.0 { -(index as i64) } else { index as i64 };
                 (reach > 0.0, -reach as i64, twin)
             };
-            side.sort_by_key(key);
+            side.arrange_by_key(key);
             let width = network.nodes[node].width();
             for (rank, &(_, index, end)) in side.iter().enumerate() {
                 feet[index][end] = xs[node] + port(rank, side.len(), width);

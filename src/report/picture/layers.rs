@@ -9,6 +9,7 @@ use rust_sugiyama::configure::{Config, RankingType};
 
 use super::network::{BOX_HEIGHT, Edge, HEAD_LENGTH, Layout, Network, Route, port};
 use super::svg::{Point, at};
+use crate::base::arrange::Arrange;
 
 const MOST_WAYPOINTS: usize = 4000;
 /// Swapping neighbours removes a few more crossings, but its time grows fast.
@@ -126,7 +127,7 @@ fn spread(chains: &[Vec<usize>], depths: &[usize], widths: &[f64]) -> Vec<f64> {
 fn tighten(xs: &mut [f64], depths: &[usize], widths: &[f64]) {
     let room = |stop: usize| widths[stop] + SPACING;
     let mut order: Vec<usize> = (0..xs.len()).collect();
-    order.sort_by(|&a, &b| depths[a].cmp(&depths[b]).then(xs[a].total_cmp(&xs[b])));
+    order.arrange_by(|&a, &b| depths[a].cmp(&depths[b]).then(xs[a].total_cmp(&xs[b])));
     let layers = || order.chunk_by(|&a, &b| depths[a] == depths[b]);
     let needed = |layer: &[usize]| layer.iter().map(|&stop| room(stop)).sum::<f64>();
     let fullest = layers().map(needed).fold(0.0, f64::max);
@@ -166,7 +167,7 @@ fn ports(network: &Network, chains: &[Vec<usize>], centres: &[Point]) -> Vec<[f6
     let mut ports = vec![[0.0; 2]; chains.len()];
     for (node, both) in network.nodes.iter().zip(&mut sides) {
         for side in both {
-            side.sort_by(|a, b| a.0.total_cmp(&b.0));
+            side.arrange_by(|a, b| a.0.total_cmp(&b.0));
             for (rank, &(_, index, end)) in side.iter().enumerate() {
                 ports[index][end] = port(rank, side.len(), node.width());
             }

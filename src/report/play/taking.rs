@@ -1,6 +1,7 @@
 //! A move that is typed as the cells, vertices or edges that it takes.
 
 use super::typed::mistake;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::text::plain;
 use crate::exact::legal::Taking;
@@ -47,7 +48,7 @@ impl Typed {
     /// How well it names a move: not at all, but for order or spelling, or just as it is shown.
     fn fit(&self, way: &Taking) -> u8 {
         let sorted = |mut numbers: Vec<i64>| {
-            numbers.sort_unstable();
+            numbers.arrange();
             numbers
         };
         let is_same = match figures::figure_in(way.played.from.state()) {

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::moves::Moves;
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 use crate::base::values::Width;
@@ -156,7 +157,7 @@ impl Census {
     /// of the others.
     fn note_heaps<T: Width>(&mut self, row: &[T], least: usize, budget: &Budget) -> Result<()> {
         let mut rarest_first: Vec<_> = self.tallies.iter_mut().collect();
-        rarest_first.sort_by_key(|tally| tally.count());
+        rarest_first.arrange_by_key(|tally| tally.count());
         let (room, mut used) = ((row.len() / 16).max(1 << 17), 0);
         for tally in rarest_first {
             let sample = tally.count().min(tally.within_width + SAMPLE);
@@ -237,7 +238,7 @@ impl Census {
     /// The values below `values`, those of the most of the latest heaps first.
     pub fn by_share(&self, values: usize) -> Vec<usize> {
         let mut sorted: Vec<_> = (0..values).collect();
-        sorted.sort_by(|&a, &b| self.share(b).total_cmp(&self.share(a)));
+        sorted.arrange_by(|&a, &b| self.share(b).total_cmp(&self.share(a)));
         sorted
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::arrange::Arrange;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
 use crate::base::values::Width;
@@ -78,7 +79,7 @@ impl Moves {
                 _ => return None,
             }
         }
-        splits.sort_unstable();
+        splits.arrange();
         splits.dedup_by_key(|&mut (amount, _)| amount);
         let least_part = splits.iter().map(|&(_, least_part)| least_part).max()?;
         let small_parts = splits
@@ -87,7 +88,7 @@ impl Moves {
         for (amount, part) in small_parts.take(MOST_SINGLE_MOVES + 1) {
             add(Leaves::Two { lag: amount + part, part }, amount + 2 * part + 1);
         }
-        singles.sort_unstable();
+        singles.arrange();
         singles.dedup_by_key(|single| single.leaves);
 
         let amounts: Vec<_> = splits.iter().map(|&(amount, _)| amount).collect();

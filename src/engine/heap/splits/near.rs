@@ -9,6 +9,7 @@ use fearless_simd::u64x8;
 use super::census::{Census, Class, Extent};
 use super::lists::Lists;
 use super::moves::{Leaves, Moves, Single};
+use crate::base::arrange::Arrange;
 use crate::base::values::Width;
 
 const BATCH: usize = 8;
@@ -83,7 +84,7 @@ impl Near {
             near.closest.extend(moves.extract_if(.., |lagged| lagged.lag < BATCH));
         }
         for moves in [&mut near.closest, &mut near.splits] {
-            moves.sort_unstable();
+            moves.arrange();
             moves.dedup();
         }
         near

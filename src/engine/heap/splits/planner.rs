@@ -7,6 +7,7 @@
 use super::census::{Census, Class, DISTANT_COST, Extent, LATEST_QUARTER, QUARTERS};
 use super::covers::{Cover, Covers};
 use super::moves::Moves;
+use crate::base::arrange::Arrange;
 
 /// Looking for a value among the splits with a part inside the block.
 const TEST_COST: f64 = 12e3;
@@ -103,7 +104,7 @@ impl<'a> Planner<'a> {
                     .extend((0..extent.values).map(source).filter(|source| source.worth() > 0.0));
             }
         }
-        sources.sort_by(|a, b| b.worth().total_cmp(&a.worth()));
+        sources.arrange_by(|a, b| b.worth().total_cmp(&a.worth()));
 
         let mut demand = vec![LEAST_DEMAND; extent.values + 1];
         for value in (0..extent.values).rev() {
