@@ -156,7 +156,7 @@ impl Probe<'_, '_, '_> {
     fn look(&mut self, step: i128) -> Result<Vec<Pair>> {
         let Self { trusting, world, along, goal, main, lane, found } = self;
         let (mut pairs, mut seen) = (Vec::new(), 0);
-        let step = usize::try_from(step).ok().filter(|&step| step < along.len() && found.is_none());
+        let step = u64::try_from(step).ok().filter(|&step| step < along.len() && found.is_none());
         let Some(step) = step else { return Ok(pairs) };
         along.for_each_move_at(step, &mut |option, origin| {
             seen += 1;

@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, i16x32, u16x32, u64x4};
 
-use super::key::{FIRST_ITEM, MARK_BITS};
+use super::key::{FIRST_ITEM, Key, MARK_BITS};
 use super::machine::{ActiveRows, Cells, Machine, Step, Stop, blocks, require};
 use super::op::{
     Column, ITEM_BOUND, ItemOperator, LANES, LONGEST_LIST, ListOp, ListsAt, Part, ROWS,
@@ -207,6 +207,23 @@ impl Machine {
         let (items, parents, lens) =
             (&self.lists[list.lists], &self.columns[list.rows], &self.columns[lens]);
         let (keys, room, mut kept) = (&mut *self.keys, part.packing.room(u8::BITS), 0);
+        // Mostly every list fits in bytes, which is checked once, afterwards.
+        let (mut all_items, mut longest) = (u16x32::splat(simd, 0), 0);
+        for (key, row) in keys.iter_mut().zip(active.iter()) {
+            let (len, lanes) = (lens.0[row] as usize, items.row(parents.0[row] as usize));
+            let is_item = i16x32::from_slice(simd, &ITEM_LANES[len % LANES]);
+            let list = (i16x32::from_slice(simd, lanes) & is_item).bitcast::<u16x32<S>>();
+            let (low, high) = list.split();
+            let words: u64x4<S> = low.relaxed_narrow(high).bitcast();
+            (words | u64x4::from_slice(simd, &HEADINGS[len % LANES])).store_slice(key);
+            (all_items, longest) = (all_items | list, longest.max(len));
+        }
+        if cfg!(target_endian = "little")
+            && (all_items & 0xff00).simd_eq(0).all_true()
+            && longest <= room
+        {
+            return Ok(());
+        }
         for at in 0..active.len.min(ROWS) {
             let row = active.rows[at];
             let (len, lanes) = (
@@ -218,8 +235,7 @@ impl Machine {
                 (i16x32::from_slice(simd, lanes) & is_item).bitcast::<u16x32<S>>().split();
             keys[kept % ROWS] = if ((low | high) & 0xff00).simd_eq(0).all_true() && len <= room {
                 let words: u64x4<S> = low.relaxed_narrow(high).bitcast();
-                let heading =
-                    u64x4::from_slice(simd, &[((len as u64) << MARK_BITS).to_le(), 0, 0, 0]);
+                let heading = u64x4::from_slice(simd, &HEADINGS[len % LANES]);
                 (words | heading).to_array().map(u64::from_le)
             } else if ((low | high) & 0x8000).simd_eq(0).all_true() {
                 part.packing.list_key(&lanes[FIRST_ITEM..][..len]).ok_or(Stop::GaveUp)?
@@ -234,6 +250,16 @@ impl Machine {
         Ok(())
     }
 }
+
+/// By length: the key of that many zeros, with its bytes in the order of the lanes.
+static HEADINGS: [Key; LANES] = {
+    let (mut table, mut len) = ([[0; 4]; LANES], 0);
+    while len < LANES {
+        table[len][0] = ((len as u64) << MARK_BITS).to_le();
+        len += 1;
+    }
+    table
+};
 
 /// By length: all ones in the lanes that hold an item.
 static ITEM_LANES: [[i16; LANES]; LANES] = {

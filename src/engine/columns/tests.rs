@@ -30,9 +30,9 @@ const TARGETS: &[&str] = &[
     "row(xs[0..<k] + [I, I] + xs[k + 1..])",
 ];
 
-/// For each part, its game and state, and whether it has an odd number of copies.
+/// A part's game and state, and whether it has an odd number of copies.
 type SeenPart = (GameId, Vec<i64>, bool);
-type Parts = Vec<(GameId, Vec<i64>, bool)>;
+type Parts = Vec<SeenPart>;
 
 struct Collected<'a> {
     world: &'a World,

@@ -135,15 +135,16 @@ impl Region {
     }
 
     pub fn state(&self, cell: usize) -> Point {
-        let offset = cell - self.cells.start;
+        // Dividing is much faster in 32 bits, which hold any cell's number.
+        let offset = (cell - self.cells.start) as u32;
         let mut state = Point::from_elem(0, self.axes.len());
         for (coordinate, axis) in state.iter_mut().zip(&self.axes) {
-            let steps = offset / axis.pace.unsigned_abs() as usize % axis.len();
-            *coordinate = axis.start() + axis.pace.signum() * steps as i64;
+            let steps = offset / axis.pace.unsigned_abs() as u32 % axis.len() as u32;
+            *coordinate = axis.start() + axis.pace.signum() * i64::from(steps);
         }
         if let Some(rest) = self.rest {
             let so_far: i64 = self.axes.iter().zip(&state).map(|(axis, x)| x - axis.first).sum();
-            state[rest] += offset as i64 / self.axes[rest].pace - so_far;
+            state[rest] += i64::from(offset) / self.axes[rest].pace - so_far;
         }
         state
     }

@@ -8,7 +8,7 @@ use super::board::Board;
 use super::machine::{Batch, Context, LANES, Machine, Mask, Routine, SMALLEST_BATCH, Seen, Sink};
 use super::plan::{InOrder, Plan};
 use super::rays::Beside;
-use super::region::{Cell, FAILED, ON_PATH, PENDING, as_cell};
+use super::region::{Cell, FAILED, ON_PATH, PENDING, Point, as_cell};
 use crate::base::error::Result;
 use crate::base::limits::MeteredVec;
 use crate::language::eval::{BREAK, CONTINUE, Evaluator, World};
@@ -160,16 +160,17 @@ impl Sweep {
             failed = failed | run(routine, pending & !failed, &mut self.batch)?;
         }
         let special = failed | self.batch.incomplete | !pending;
-        self.value_in_order(simd, own, Lanes { len, failed, special }, world, imports)
+        self.value_in_order(simd, own, Lanes { len, failed, special }, state, world, imports)
     }
 
-    /// Values the states of the batch at the cursor in turn.
+    /// Values the states of the batch at the cursor in turn, from `state` on.
     #[inline(always)]
     fn value_in_order<S: Simd>(
         &mut self,
         simd: S,
         own: usize,
         lanes: Lanes,
+        mut state: Point,
         world: &World,
         imports: &mut dyn Imports,
     ) -> Result<()> {
@@ -180,7 +181,6 @@ impl Sweep {
             && plan.kernels.is_none()
             && (plan.rays.is_none() || self.batch.defers_all)
             && self.board.regions[own].running_xors.is_none();
-        let mut state = self.board.regions[own].state(start);
         budget.tick(if plan.rays.is_some() { 2 * lanes.len as u64 } else { 0 })?;
         while self.cursor < start + lanes.len {
             let (cell, lane) = (self.cursor, self.cursor - start);
@@ -201,7 +201,9 @@ impl Sweep {
                 if stop > lane {
                     self.cursor = start + stop;
                     self.board.value_bits |= cells[cell..self.cursor].iter().fold(0, |a, b| a | b);
-                    state = region.state(self.cursor);
+                    if stop < lanes.len {
+                        state = region.state(self.cursor);
+                    }
                     continue;
                 }
             }

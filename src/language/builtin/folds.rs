@@ -10,7 +10,7 @@ use crate::language::eval::{BREAK, CONTINUE, Value};
 
 pub(super) fn len(call: &mut Call) -> Result<Value> {
     if call.comprehension().is_none() {
-        return Ok(Value::Int(call.list(0)?.len() as i64));
+        return Ok(Value::Int(call.list(0)?.size() as i64));
     }
     let mut count = 0;
     call.for_each_item(&mut |_, _| {
@@ -53,7 +53,7 @@ fn extreme(call: &mut Call, better: Ordering) -> Result<Value> {
     match call.comprehension().is_none().then(|| call.list(0)).transpose()? {
         None => call.for_each_item(&mut consider)?,
         Some(set) if set.is_set() && better.is_lt() => best = set.iter().next(),
-        Some(set) if set.is_set() => best = set.iter().next_back(),
+        Some(set) if set.is_set() => best = set.last(),
         Some(list) => call.for_each_of(&list, &mut consider)?,
     }
     best.ok_or_else(|| Error::invalid("an empty list has no least or greatest element"))

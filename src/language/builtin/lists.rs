@@ -51,7 +51,7 @@ pub(super) fn reversed(call: &mut Call) -> Result<Value> {
 
 pub(super) fn enumerate(call: &mut Call) -> Result<Value> {
     let list = call.list(0)?;
-    let indices = List::range(0..=list.len() as i64 - 1, call.budget())?;
+    let indices = List::range(0..=list.size() as i64 - 1, call.budget())?;
     Ok(rows_of(&[indices, list], call.budget())?.into())
 }
 
@@ -63,9 +63,9 @@ pub(super) fn zip(call: &mut Call) -> Result<Value> {
 /// The list with one element removed, or replaced if there is a third argument.
 pub(super) fn edited(call: &mut Call) -> Result<Value> {
     let list = call.list(0)?;
-    let index = list.index(call.int(1)?, call.place(1))?;
+    let index = saturating_usize(list.index(call.int(1)?, call.place(1))?);
     let replacement = (call.count() > 2).then(|| call.value(2)).transpose()?;
-    let after = (index + 1..list.len()).map(|index| list.at(index));
+    let after = (index.saturating_add(1)..list.len()).map(|index| list.at(index));
     call.list_of(list.iter().take(index).chain(replacement).chain(after))
 }
 

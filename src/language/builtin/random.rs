@@ -17,9 +17,9 @@ pub(super) fn between(call: &mut Call) -> Result<Value> {
 
 pub(super) fn choice(call: &mut Call) -> Result<Value> {
     let list = call.list(0)?;
-    let last = list.len().checked_sub(1);
+    let last = list.size().checked_sub(1);
     let last = last.ok_or_else(|| Error::invalid("an empty list has nothing to choose"))?;
-    Ok(list.at(index_up_to(last, call)?))
+    Ok(list.nth(call.evaluator.oracle()?.random(last)))
 }
 
 /// Fisher and Yates's method, from the last place down.

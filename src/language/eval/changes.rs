@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::list::{Edit, checked_index};
 use super::{Evaluator, List, Value};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
 use crate::base::operator::{Arith, SetOp};
 use crate::language::program::{Builtin, Expr, Node};
@@ -67,7 +67,8 @@ impl Evaluator<'_> {
             }
             Node::Slice { list, first, last } => {
                 self.edited(list, old, &mut |this, mut edits, _| {
-                    let kept = this.slice_indices(edits.len, first, last.as_deref())?;
+                    let kept = this.slice_indices(edits.len as u64, first, last.as_deref())?;
+                    let kept = kept.start as usize..kept.end as usize;
                     edits.len = kept.len();
                     edits.edits.push(Edit::Keep(kept));
                     Ok(edits)
@@ -89,10 +90,11 @@ impl Evaluator<'_> {
         more: &mut dyn FnMut(&mut Self, Edits, &List) -> Result<Edits>,
     ) -> Result<Change> {
         match self.change(base, old)? {
-            Change::By(edits) => more(self, edits, old).map(Change::By),
+            Change::By(edits) => more(self, edits, editable(old)?).map(Change::By),
             Change::To(other) => {
                 let mut other = other.list(&base.span)?;
-                more(self, unchanged(&other), &other)?.apply(&mut other, self.world.budget())?;
+                more(self, unchanged(&other), editable(&other)?)?
+                    .apply(&mut other, self.world.budget())?;
                 Ok(Change::To(other.into()))
             }
         }
@@ -105,7 +107,7 @@ impl Evaluator<'_> {
         index: &Expr,
         item: Option<&Expr>,
     ) -> Result<Edits> {
-        let at = checked_index(self.int(index)?, edits.len, &index.span)?;
+        let at = checked_index(self.int(index)?, edits.len as u64, &index.span)? as usize;
         let change = match (item, (at < list.len() && edits.leave(at)).then(|| list.at(at))) {
             (None, _) => return Ok(edits.splice(at..at + 1, smallvec![])),
             (Some(item), Some(Value::List(inner))) => self.change(item, &inner)?,
@@ -144,7 +146,7 @@ impl Evaluator<'_> {
             // To take an integer from a set of anything else is an error.
             && (operator == SetOp::Union || set.as_ints().is_some() || !matches!(other.at(0), Value::Int(_)))
         {
-            let (member, at) = (other.at(0), set.rank(&other.at(0)));
+            let (member, at) = (other.at(0), set.rank(&other.at(0)) as usize);
             let is_there = at < set.len() && set.at(at).order(&member).is_eq();
             return Ok(Change::By(match (operator, is_there) {
                 (SetOp::Union, false) => unchanged(old).splice(at..at, smallvec![member]),
@@ -158,4 +160,10 @@ impl Evaluator<'_> {
 
 fn unchanged(list: &List) -> Edits {
     Edits { edits: Vec::new(), len: list.len() }
+}
+
+/// Edits count in `usize`, which a range can outgrow where that has 32 bits.
+fn editable(list: &List) -> Result<&List> {
+    let fits = list.size() == list.len() as u64;
+    fits.then_some(list).ok_or_else(|| Error::limit("this range is too long to edit"))
 }

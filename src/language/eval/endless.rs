@@ -205,8 +205,8 @@ fn least_of(set: &Value, from: i64, limit: i64, world: &World) -> Result<Option<
     Ok(match set {
         Value::Endless(set) => return set.least_in(from, limit, world),
         Value::List(list) => match Some(list.rank(&Value::Int(from)))
-            .filter(|&index| index < list.len())
-            .map(|index| list.at(index))
+            .filter(|&index| index < list.size())
+            .map(|index| list.nth(index))
         {
             Some(Value::Int(member)) if member <= limit => Some(member),
             _ => None,

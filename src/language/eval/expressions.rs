@@ -178,27 +178,27 @@ impl Evaluator<'_> {
             (&Node::Local(slot), _) if matches!(self.variable(slot), Some(Value::List(_))) => {
                 let at = self.int(index)?;
                 let Some(Value::List(list)) = self.variable(slot) else { unreachable!("it was") };
-                return Ok(list.at(list.index(at, &index.span)?));
+                return Ok(list.nth(list.index(at, &index.span)?));
             }
             (Node::Query(..), &Node::Int(at)) => {
                 self.ask(list, Some(at)).map_err(|error| error.at(&list.span))?.list(&list.span)?
             }
             _ => self.list(list)?,
         };
-        Ok(list.at(list.index(self.int(index)?, &index.span)?))
+        Ok(list.nth(list.index(self.int(index)?, &index.span)?))
     }
 
     fn slice(&mut self, list: &Expr, first: &Expr, last: Option<&Expr>) -> Result<List> {
         let list = self.list(list)?;
-        list.slice(self.slice_indices(list.len(), first, last)?, self.world.budget())
+        list.slice(self.slice_indices(list.size(), first, last)?, self.world.budget())
     }
 
     pub(super) fn slice_indices(
         &mut self,
-        len: usize,
+        len: u64,
         first: &Expr,
         last: Option<&Expr>,
-    ) -> Result<Range<usize>> {
+    ) -> Result<Range<u64>> {
         let from = self.int(first)?;
         let to = last.map_or(Ok(len as i64 - 1), |last| self.int(last))?;
         if to < from {

@@ -38,7 +38,7 @@ struct Shared {
 enum Items {
     Run {
         first: i64,
-        len: usize,
+        len: u64,
     },
     Ints(SmallVec<[i64; 2]>),
     /// Not all integers, and none endless.
@@ -105,7 +105,7 @@ impl List {
         } else {
             last.checked_sub(first).and_then(|gap| gap.checked_add(1))
         };
-        let len = len.and_then(|len| usize::try_from(len).ok()).ok_or_else(Error::overflow)?;
+        let len = len.and_then(|len| u64::try_from(len).ok()).ok_or_else(Error::overflow)?;
         Self::new(Items::Run { first, len }, 1, 0, budget)
     }
 
@@ -124,10 +124,17 @@ impl List {
         list.finish()
     }
 
+    /// The length, even of a range that is too long for a `usize` of 32 bits.
+    #[inline]
+    pub fn size(&self) -> u64 {
+        if let Items::Run { len, .. } = self.0.items { len } else { self.len() as u64 }
+    }
+
+    /// For walking the list or storing its items. It saturates.
     #[inline]
     pub fn len(&self) -> usize {
         match &self.0.items {
-            Items::Run { len, .. } => *len,
+            Items::Run { len, .. } => usize::try_from(*len).unwrap_or(usize::MAX),
             Items::Ints(ints) => ints.len(),
             Items::Mixed(values) => values.len(),
             Items::Vertices(figure) | Items::Cells(figure) => figure.vertices().len(),
@@ -146,7 +153,10 @@ impl List {
     #[inline]
     pub fn at(&self, index: usize) -> Value {
         match &self.0.items {
-            Items::Run { first, .. } => Value::Int(first + index as i64),
+            Items::Run { first, .. } => {
+                assert!(index < usize::MAX - 1, "a range is too long to walk to its end");
+                Value::Int(first + index as i64)
+            }
             Items::Ints(ints) => Value::Int(ints[index]),
             Items::Mixed(values) => values[index].clone(),
             Items::Vertices(graph) => Value::Int(graph.vertices()[index]),
@@ -157,10 +167,23 @@ impl List {
         }
     }
 
-    /// A user's index, which must be below the length.
+    /// The item at an index below the size.
     #[inline]
-    pub fn index(&self, index: i64, place: &Span) -> Result<usize> {
-        checked_index(index, self.len(), place)
+    pub fn nth(&self, index: u64) -> Value {
+        match self.0.items {
+            Items::Run { first, .. } => Value::Int(first + index as i64),
+            _ => self.at(index as usize),
+        }
+    }
+
+    pub fn last(&self) -> Option<Value> {
+        self.size().checked_sub(1).map(|index| self.nth(index))
+    }
+
+    /// A user's index, which must be below the size.
+    #[inline]
+    pub fn index(&self, index: i64, place: &Span) -> Result<u64> {
+        checked_index(index, self.size(), place)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
@@ -204,27 +227,24 @@ impl List {
         }))
     }
 
-    pub fn slice(&self, indices: Range<usize>, budget: &Budget) -> Result<Self> {
-        match &self.0.items {
-            _ if indices.len() == self.len() => Ok(self.clone()),
-            _ if indices.is_empty() => Self::of_ints(&[], budget),
-            Items::Run { first, .. } => Self::new(
-                Items::Run { first: first + indices.start as i64, len: indices.len() },
-                1,
-                0,
-                budget,
-            ),
-            Items::Ints(ints) => Self::of_ints(&ints[indices], budget),
-            _ => Self::collect(indices.map(|index| self.at(index)), budget),
+    pub fn slice(&self, Range { start, end }: Range<u64>, budget: &Budget) -> Result<Self> {
+        match (&self.0.items, end.saturating_sub(start)) {
+            (_, len) if len == self.size() => Ok(self.clone()),
+            (_, 0) => Self::of_ints(&[], budget),
+            (Items::Run { first, .. }, len) => {
+                Self::new(Items::Run { first: first + start as i64, len }, 1, 0, budget)
+            }
+            (Items::Ints(ints), _) => Self::of_ints(&ints[start as usize..end as usize], budget),
+            _ => Self::collect((start..end).map(|index| self.nth(index)), budget),
         }
     }
 
     /// How many items of a set come before `value`.
-    pub fn rank(&self, value: &Value) -> usize {
-        let (mut low, mut high) = (0, self.len());
+    pub fn rank(&self, value: &Value) -> u64 {
+        let (mut low, mut high) = (0, self.size());
         while low < high {
             let middle = low + (high - low) / 2;
-            if self.at(middle).order(value).is_lt() { low = middle + 1 } else { high = middle }
+            if self.nth(middle).order(value).is_lt() { low = middle + 1 } else { high = middle }
         }
         low
     }
@@ -232,9 +252,9 @@ impl List {
     pub fn contains(&self, value: &Value, budget: &Budget) -> Result<bool> {
         if self.is_set() {
             let index = self.rank(value);
-            return Ok(index < self.len() && self.at(index).order(value).is_eq());
+            return Ok(index < self.size() && self.nth(index).order(value).is_eq());
         }
-        budget.tick(self.len() as u64)?;
+        budget.tick(self.size())?;
         Ok(self.iter().any(|item| item.order(value).is_eq()))
     }
 
@@ -243,7 +263,7 @@ impl List {
         let both_runs = self.as_run().is_some() && other.as_run().is_some();
         let pairs = self.iter().zip(other.iter()).take(if both_runs { 1 } else { usize::MAX });
         let first_difference = pairs.map(|(a, b)| a.order(&b)).find(|order| order.is_ne());
-        first_difference.unwrap_or_else(|| self.len().cmp(&other.len()))
+        first_difference.unwrap_or_else(|| self.size().cmp(&other.size()))
     }
 
     /// Ascending, and if `distinct` without repeats.
@@ -273,13 +293,13 @@ impl List {
 }
 
 #[inline]
-pub(super) fn checked_index(index: i64, len: usize, place: &Span) -> Result<usize> {
-    let fitting = usize::try_from(index).ok().filter(|&index| index < len);
+pub(super) fn checked_index(index: i64, len: u64, place: &Span) -> Result<u64> {
+    let fitting = u64::try_from(index).ok().filter(|&index| index < len);
     fitting.ok_or_else(|| bad_index(index, len, place))
 }
 
 #[cold]
-fn bad_index(index: i64, len: usize, place: &Span) -> Error {
+fn bad_index(index: i64, len: u64, place: &Span) -> Error {
     let error = Error::invalid(format!("index {index} is out of range for a list of length {len}"))
         .at(place);
     match index {

@@ -16,14 +16,14 @@ pub(crate) struct Loop<'a, 'w> {
 }
 
 impl Loop<'_, '_> {
-    pub fn len(&self) -> usize {
-        self.values.len()
+    pub fn len(&self) -> u64 {
+        self.values.size()
     }
 
     /// Visits the moves that the loop makes at this step, which is below its length.
-    pub fn for_each_move_at(&mut self, step: usize, visit: MoveVisitor) -> Result<()> {
+    pub fn for_each_move_at(&mut self, step: u64, visit: MoveVisitor) -> Result<()> {
         let (rule, mut option) = (self.rule, Sum::default());
-        self.evaluator.set(self.slot, self.values.at(step));
+        self.evaluator.set(self.slot, self.values.nth(step));
         let flow =
             self.evaluator.for_each_case(&rule.clauses[self.clause + 1..], &mut |evaluator| {
                 option.clear();

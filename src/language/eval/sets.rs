@@ -189,7 +189,7 @@ impl Evaluator<'_> {
             finite => finite.clone().list(place)?.sorted(true, self.world.budget())?,
         };
         list.ints(place).map(drop)?;
-        let end = most.checked_add(1).map_or(list.len(), |past| list.rank(&Value::Int(past)));
+        let end = most.checked_add(1).map_or(list.size(), |past| list.rank(&Value::Int(past)));
         list.slice(list.rank(&Value::Int(least)).min(end)..end, self.world.budget())
     }
 

@@ -34,10 +34,10 @@ fn long_run(list: &List) -> Option<[i64; 2]> {
     if list.len() < LONG_RUN || !list.is_set() {
         return None;
     }
-    let [Value::Int(first), Value::Int(last)] = [0, list.len() - 1].map(|at| list.at(at)) else {
+    let [Value::Int(first), Value::Int(last)] = [list.at(0), list.last()?] else {
         return None;
     };
-    (last.abs_diff(first) == list.len() as u64 - 1).then_some([first, last])
+    (last.abs_diff(first) == list.size() - 1).then_some([first, last])
 }
 
 impl Display for Endless {

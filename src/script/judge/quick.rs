@@ -41,7 +41,7 @@ impl<'a> Quick<'a> {
             Node::Choice { condition, then, otherwise } => {
                 self.int(if self.truth(condition)? { then } else { otherwise })
             }
-            Node::Builtin(Builtin::Len, list) => Some(self.list(&list[0])?.len() as i64),
+            Node::Builtin(Builtin::Len, list) => Some(self.list(&list[0])?.size() as i64),
             Node::Builtin(function, all) => {
                 let form = function.form(all.len());
                 match (form.body, &all[..]) {

@@ -154,7 +154,7 @@ fn glance<const WIDTH: usize>(slots: &[[u64; WIDTH]], keys: &[Key], scratch: &mu
         beyond = key[WIDTH..].iter().fold(beyond, |bits, word| bits | word);
     }
     // So short a loop has many misses under way at once.
-    homes[..keys.len()].iter().for_each(|&at| touched ^= slots[at][0]);
+    homes[..keys.len()].iter().for_each(|&at| touched ^= slots[at][0] ^ slots[at + 1][WIDTH - 1]);
     std::hint::black_box(touched);
     for ((mark, key), &at) in marks.iter_mut().zip(keys).zip(&*homes) {
         // A slot's first word differs from its key's by just the mark.

@@ -1,6 +1,6 @@
 //! Reading a table at an index for each lane: constant lists, remembered functions, and values.
 
-use fearless_simd::{i32x16, prelude::*};
+use fearless_simd::{i32x16, prelude::*, u32x16};
 
 use super::vector::{Vector, for_blocks, for_masked, masked};
 use super::{LANES, Mask};
@@ -69,18 +69,38 @@ impl Places<'_> {
                 for_blocks!(at in words, by 16 => to.store(at, lanes));
             }
             (Self::Each(indices), _) if indices.wrap != 0 && active.count() > 24 * words => {
-                for_masked!(at, keep in words, &active => to.store(at, keep(indices.load(simd, at), 0)));
-                for eight in to.lanes[..64 * words].as_chunks_mut::<8>().0 {
-                    for lane in eight {
-                        *lane = table.get(*lane as u32 as usize).copied().unwrap_or(table[last]);
-                    }
-                }
+                let last = u32x16::splat(simd, last as u32);
+                for_masked!(at, keep in words, &active => {
+                    let inside = keep(indices.load(simd, at), 0).bitcast::<u32x16<S>>().min(last);
+                    to.store(at, inside.bitcast::<i32x16<S>>())
+                });
+                gather_all(table, &mut to.lanes[..64 * words]);
             }
-            _ => {
-                for lane in active.lanes() {
-                    to.lanes[lane] = table[last.min(self.at(lane))];
-                }
+            (Self::Each(indices), _) => {
+                gather(table, active, to, |lane| indices.at(lane) as usize);
             }
+            (Self::Ramp { first, step }, _) => {
+                gather(table, active, to, |lane| first.wrapping_add(step * lane as i64) as usize);
+            }
+        }
+    }
+}
+
+/// Replaces each index with its entry. The bounds checks keep this scalar, which is faster here.
+#[inline(never)]
+fn gather_all(table: &[i32], indices: &mut [i32]) {
+    for eight in indices.as_chunks_mut::<8>().0 {
+        eight.iter_mut().for_each(|lane| *lane = table[*lane as u32 as usize]);
+    }
+}
+
+#[inline(never)]
+fn gather(table: &[i32], active: Mask, to: &mut Vector<i32>, place: impl Fn(usize) -> usize) {
+    for (word, mut bits) in active.0.into_iter().enumerate() {
+        while bits != 0 {
+            let lane = (64 * word + bits.trailing_zeros() as usize) % LANES;
+            to.lanes[lane] = table[place(lane).min(table.len() - 1)];
+            bits &= bits - 1;
         }
     }
 }

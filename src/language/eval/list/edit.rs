@@ -57,7 +57,7 @@ impl List {
                     self.splice(kept.end..self.len(), &[], budget)?;
                     return self.splice(0..kept.start, &[], budget);
                 }
-                *self = self.slice(kept.clone(), budget)?;
+                *self = self.slice(kept.start as u64..kept.end as u64, budget)?;
                 Ok(())
             }
             &Edit::Inside(index, ref edits) => {
