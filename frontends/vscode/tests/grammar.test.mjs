@@ -57,7 +57,10 @@ test("reserved words are coloured, and names that hold them are not", () => {
 
 test("text holds code, and code holds text", () => {
   const scopes = (text) => pieces(text).map(([, scope]) => scope);
-  assert.equal(scopes(`print "#{n}" # c`).join(" "), "keyword string string meta variable meta string comment");
+  assert.equal(
+    scopes(`print "#{n}" # c`).join(" "),
+    "keyword string string meta variable meta string comment",
+  );
   assert.equal(scopes(`'#' // 2`).join(" "), "string keyword constant");
   assert.deepEqual(pieces("Take From Set"), [["Take From Set", "keyword"]]);
 });

@@ -7,5 +7,7 @@ use wasm_bindgen_cli_support::Bindgen;
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let [module, folder] = &arguments[..] else { return Err("give a module and a folder".into()) };
-    Ok(Bindgen::new().input_path(module).web(true)?.typescript(true).generate(folder)?)
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).web(true)?.typescript(true).remove_name_section(true);
+    Ok(bindgen.generate(folder)?)
 }

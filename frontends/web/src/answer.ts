@@ -32,6 +32,8 @@ function styled(text: StyledText): HTMLElement {
   for (const [style, piece] of text) {
     block.append(style === "plain" ? piece : make("span", { className: style }, piece));
   }
+  // What follows an empty line may be a drawing, whose columns must line up.
+  block.classList.toggle("prose", !block.textContent.includes("\n\n"));
   return block;
 }
 

@@ -20,7 +20,12 @@ export function fresh(rules: string, tab = "values"): Draft {
 export function encode({ rules, tab, fields, params }: Draft): string {
   const named = [...params].map(([name, value]) => [PARAM + name, value]);
   const filled = [...fields, ...named].filter(([, value]) => value !== "");
-  return new URLSearchParams([["v", VERSION], ["tab", tab], ...filled, ["rules", rules]]).toString();
+  return new URLSearchParams([
+    ["v", VERSION],
+    ["tab", tab],
+    ...filled,
+    ["rules", rules],
+  ]).toString();
 }
 
 export function decode(encoded: string | null): Draft | undefined {

@@ -37,7 +37,9 @@ function offsets(text: Text, { start, end }: Stretch): { from: number; to: numbe
 }
 
 function explanation({ code, meaning }: Hover): HTMLElement {
-  const prose = meaning.split("`").map((part, index) => make(index % 2 ? "code" : "span", {}, part));
+  const prose = meaning
+    .split("`")
+    .map((part, index) => make(index % 2 ? "code" : "span", {}, part));
   return make("div", { className: "explanation" }, make("pre", {}, code), ...prose);
 }
 
@@ -89,7 +91,9 @@ export class Editor {
       const severity = is_error ? ("error" as const) : ("warning" as const);
       return { ...offsets(text, range), severity, message };
     });
-    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics), { effects: recolour(marks) });
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics), {
+      effects: recolour(marks),
+    });
     return reading;
   }
 
@@ -112,7 +116,8 @@ export class Editor {
     const from = Math.min(context.pos, ...all.map(({ range }) => offsets(text, range).from));
     const typed = text.sliceString(from, context.pos).toLowerCase();
     const fitting = all.filter(
-      ({ range, word }) => offsets(text, range).from === from && word.toLowerCase().startsWith(typed),
+      ({ range, word }) =>
+        offsets(text, range).from === from && word.toLowerCase().startsWith(typed),
     );
     // Enter after a whole word must start a new line.
     if (!context.explicit && fitting.some(({ word }) => word.length === typed.length)) return null;

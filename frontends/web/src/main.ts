@@ -48,7 +48,8 @@ function open(opened: Draft): void {
 }
 
 function changed(delay = PAUSE_MILLISECONDS): void {
-  const isKept = keep("shown", encode(draft)) && (draft.rules !== own?.rules || keep("own", encode(draft)));
+  const isKept =
+    keep("shown", encode(draft)) && (draft.rules !== own?.rules || keep("own", encode(draft)));
   // Without storage, the address is what survives a reload.
   history.replaceState(null, "", isKept ? location.href.split("#")[0] : `#${encode(draft)}`);
   clearTimeout(timer);
@@ -78,7 +79,11 @@ async function solve(): Promise<void> {
   const setup = { rules, params, misere, trust };
   editor.showRemarks(rules, []);
   // The remarks are on the rules as they are written.
-  if ((await solving.run(setup, jobs(setup), controls.columns())) && params.length === 0 && !misere) {
+  if (
+    (await solving.run(setup, jobs(setup), controls.columns())) &&
+    params.length === 0 &&
+    !misere
+  ) {
     editor.showRemarks(rules, await solving.backend.ask("remarks", { rules }).catch(() => []));
   }
 }
@@ -91,10 +96,17 @@ function jobs(setup: Setup): Job[] {
   const [position, of] = [controls.valueOf("position"), controls.valueOf("measure")];
   const values = { position, of, ranges: controls.valueOf("ranges") };
   const byTab: Record<string, Job[]> = {
-    values: [job({ kind: "table", ...values }), job({ kind: "plot", ...values }), job({ kind: "period", of })],
+    values: [
+      job({ kind: "table", ...values }),
+      job({ kind: "plot", ...values }),
+      job({ kind: "period", of }),
+    ],
     why: [job({ kind: "explanation", position }), job({ kind: "graph", position })],
     play: [match.job(JSON.stringify([setup, position]), position)],
-    code: [job({ kind: "program", of, language: controls.valueOf("target") }), job({ kind: "formula", of })],
+    code: [
+      job({ kind: "program", of, language: controls.valueOf("target") }),
+      job({ kind: "formula", of }),
+    ],
     judge: [job({ kind: "judge", input: controls.valueOf("input") }, "output")],
   };
   const show = (answer: Answer): HTMLElement[] =>

@@ -31,7 +31,10 @@ export class SceneView {
 
   #draw(part: Part, index: number): HTMLElement {
     const spots = part.spots.map(({ x, y, name, is_present }, spot) => {
-      const group = shape("g", { class: is_present ? "spot" : "gap", transform: `translate(${x} ${y})` });
+      const group = shape("g", {
+        class: is_present ? "spot" : "gap",
+        transform: `translate(${x} ${y})`,
+      });
       const square = { x: -0.47, y: -0.47, width: 0.94, height: 0.94, rx: 0.12 };
       group.append(part.kind === "board" ? shape("rect", square) : shape("circle", { r: 0.42 }));
       if (part.kind === "graph") group.appendChild(shape("text", { dy: "0.35em" })).append(name);
@@ -40,7 +43,8 @@ export class SceneView {
     });
     this.#spots.push(spots);
     const caption = make("figcaption", {}, part.name);
-    if (spots.length === 0) return make("figure", { className: "other", hidden: part.kind === "heap" }, caption);
+    if (spots.length === 0)
+      return make("figure", { className: "other", hidden: part.kind === "heap" }, caption);
 
     const [width, height] = (["x", "y"] as const).map(
       (axis) => 1 + Math.max(...part.spots.map((spot) => spot[axis])),
@@ -131,7 +135,10 @@ export class SceneView {
       return button;
     });
     const hasMore = this.scene.is_cut_short || matches.length > MOST_BUTTONS;
-    this.#buttons.replaceChildren(...buttons, ...(hasMore ? [make("p", {}, word("moreMoves"))] : []));
+    this.#buttons.replaceChildren(
+      ...buttons,
+      ...(hasMore ? [make("p", {}, word("moreMoves"))] : []),
+    );
   }
 }
 

@@ -58,12 +58,16 @@ export class Solving {
         const answer = await this.backend.ask("ask", request);
         if (round !== this.#round) return false;
         // One fault in the rules is not told again in every slot.
-        const isTold = jobs.some(({ slot }) => slot !== job.slot && slot.ariaBusy === "false" && slot.textContent === answer.failure);
+        const isTold = jobs.some(
+          ({ slot }) =>
+            slot !== job.slot && slot.ariaBusy === "false" && slot.textContent === answer.failure,
+        );
         replace(job.slot, isTold ? [] : (job.show ?? render)(answer));
         if (!isTold) this.#shown.set(job.slot, keyOf(job));
       } catch (cause) {
         if (round !== this.#round) return false;
-        const why = cause instanceof Stopped ? word("stopped") : `${word("crashed")} ${String(cause)}`;
+        const why =
+          cause instanceof Stopped ? word("stopped") : `${word("crashed")} ${String(cause)}`;
         const again = make("button", {}, word("again"));
         again.onclick = () => void this.run(setup, jobs, columns);
         for (const { slot } of due.slice(index)) replace(slot, []);

@@ -31,9 +31,13 @@ test("every built-in game has the same values and verdicts", () => {
   for (const { name, rules } of request({ kind: "examples" })) {
     const [verdict, table] = [native("solve", rules), native("table", rules)];
     expect(web(rules, { kind: "verdict" }), name).toBe(verdict);
-    expect(web(rules, { kind: "table" }), name).toBe(table || native("moves", rules, "--max-moves=200"));
+    expect(web(rules, { kind: "table" }), name).toBe(
+      table || native("moves", rules, "--max-moves=200"),
+    );
     expect(verdict + table, name).not.toBe("");
-    const failed = request({ kind: "remarks", rules }).filter(({ finding }) => finding === "failed");
+    const failed = request({ kind: "remarks", rules }).filter(
+      ({ finding }) => finding === "failed",
+    );
     expect(failed, name).toEqual([]);
   }
 });
@@ -48,7 +52,10 @@ test("so do numbers past 32 bits", () => {
     ["move to n - len(0..4294967296)", "9e9"],
     ["move to n - (0..1e10)[4294967297]", "9e9"],
     ["move to d for d in divisors(n) if d < n", "600851475143"],
-    ["game g(xs: list) { move to without(xs, i) for i in 0..<len(xs) if xs[i] > 1 << 32 }", "[1, 5e9]"],
+    [
+      "game g(xs: list) { move to without(xs, i) for i in 0..<len(xs) if xs[i] > 1 << 32 }",
+      "[1, 5e9]",
+    ],
     ["game g(s: set) { take [x] for x in s if x % 2 == 0 }", "[4294967296, 0, 8589934592]"],
   ]) {
     const verdict = native("solve", rules, position);

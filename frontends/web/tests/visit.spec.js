@@ -6,7 +6,9 @@ const editor = (page) => page.getByRole("textbox", { name: "Rules" });
 
 test.beforeEach(({ page, baseURL }) => {
   page.on("pageerror", (error) => expect.soft(error).toBeUndefined());
-  page.on("request", (request) => expect.soft(new URL(request.url()).origin).toBe(new URL(baseURL).origin));
+  page.on("request", (request) =>
+    expect.soft(new URL(request.url()).origin).toBe(new URL(baseURL).origin),
+  );
 });
 
 test("a first visitor sees a solved game, changes it, and keeps the change", async ({ page }) => {
@@ -61,10 +63,17 @@ test("long work shows progress, and can be stopped", async ({ page }) => {
 });
 
 test("a crashed worker or too large a job loses no text", async ({ page }) => {
-  await page.goto(link({ rules: "game g(a, b) { move to (a - 1, b); move to (b, a - 2) if b < a }", ranges: "0..1e6 0..1e6" }));
+  await page.goto(
+    link({
+      rules: "game g(a, b) { move to (a - 1, b); move to (b, a - 2) if b < a }",
+      ranges: "0..1e6 0..1e6",
+    }),
+  );
   await expect(page.locator("#table")).toContainText("error");
   for (const worker of page.workers()) {
-    await worker.evaluate(() => (TextEncoder.prototype.encodeInto = TextDecoder.prototype.decode = null));
+    await worker.evaluate(
+      () => (TextEncoder.prototype.encodeInto = TextDecoder.prototype.decode = null),
+    );
   }
   await editor(page).fill("take-any\nstart 5");
   await expect(page.locator("#verdict")).toContainText("Your rules are safe");
@@ -102,7 +111,9 @@ test("heaps are played by their stones, with the keyboard too", async ({ page })
   await expect(page.locator(".spot")).toHaveCount(1);
 });
 
-test("a board is played by its cells, a graph by its vertices, and the rest from a list", async ({ page }) => {
+test("a board is played by its cells, a graph by its vertices, and the rest from a list", async ({
+  page,
+}) => {
   await page.goto(link({ rules: "", tab: "play" }));
   await page.getByLabel("Examples").selectOption("cram");
   await page.getByLabel("Position").fill("2x2");
@@ -134,14 +145,25 @@ test("a judge's problem is run, and written as a program", async ({ page }) => {
   await expect(page.locator("#program pre")).toContainText("def ");
 });
 
-test("a Chinese phone gets its language, and no view is wider than it", async ({ browser, baseURL }) => {
-  const phone = { baseURL, locale: "zh-CN", colorScheme: "dark", viewport: { width: 375, height: 700 } };
+test("a Chinese phone gets its language, and no view is wider than it", async ({
+  browser,
+  baseURL,
+}) => {
+  const phone = {
+    baseURL,
+    locale: "zh-CN",
+    colorScheme: "dark",
+    viewport: { width: 375, height: 700 },
+  };
   const page = await (await browser.newContext(phone)).newPage();
   await page.goto("./");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   for (const name of ["SG 值", "原因", "对弈", "代码", "评测"]) {
     await tab(page, name);
-    await expect(page.locator("[role=tabpanel]:visible .slot").last()).toHaveAttribute("aria-busy", "false");
+    await expect(page.locator("[role=tabpanel]:visible .slot").last()).toHaveAttribute(
+      "aria-busy",
+      "false",
+    );
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
   }
 });
