@@ -1,6 +1,7 @@
 // The brute force that a practised contestant would write for each workload of `peers.rs`.
-// `baselines NAME SIZE` prints the sum of the table, or for chomp the value of the square board.
+// `baselines NAME SIZE` prints the sum of the table, or the value of the one position.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -44,6 +45,55 @@ template <class Rule> long long two_heaps(int first, int last, Rule rule) {
         for (int b = first; b <= last; ++b) {
             const Options options{rounds, ++round};
             rule(a, b, options);
+            total += board[a][b] = options.mex();
+        }
+    }
+    return total;
+}
+
+static int cube[150 + 1][150 + 1][150 + 1];
+
+template <class Rule> long long three_heaps(int last, Rule rule) {
+    long long total = 0;
+    int round = 0;
+    for (int a = 0; a <= last; ++a) {
+        for (int b = 0; b <= last; ++b) {
+            for (int c = 0; c <= last; ++c) {
+                const Options options{rounds, ++round};
+                rule(a, b, c, options);
+                total += cube[a][b][c] = options.mex();
+            }
+        }
+    }
+    return total;
+}
+
+// For a state of one word, whose value is below 64.
+template <class Rule> int remembered(uint64_t state, Rule rule) {
+    static std::unordered_map<uint64_t, int> known;
+    if (auto found = known.find(state); found != known.end()) return found->second;
+    uint64_t reached = 0;
+    rule(state, [&](uint64_t option) { reached |= 1ULL << remembered(option, rule); });
+    return known[state] = __builtin_ctzll(~reached);
+}
+
+static uint64_t packed(std::array<int, 6> heaps) {
+    std::sort(heaps.begin(), heaps.end());
+    uint64_t word = 0;
+    for (int heap : heaps) word = word << 8 | heap;
+    return word;
+}
+
+// Each move goes to an earlier diagonal.
+static long long knight(int last) {
+    long long total = 0;
+    int round = 0;
+    for (int diagonal = 0; diagonal <= 2 * last; ++diagonal) {
+        for (int a = std::max(0, diagonal - last); a <= std::min(diagonal, last); ++a) {
+            const Options options{rounds, ++round};
+            const int b = diagonal - a;
+            for (auto [x, y] : {std::pair{a - 2, b + 1}, {a - 2, b - 1}, {a + 1, b - 2}, {a - 1, b - 2}})
+                if (std::min(x, y) >= 0 && std::max(x, y) <= last) options.add(board[x][y]);
             total += board[a][b] = options.mex();
         }
     }
@@ -179,6 +229,43 @@ static long long run(const std::string &name, int size) {
         return two_heaps(2, size, [](int a, int b, Options options) {
             for (int x = 2; 2 * x <= a; ++x) options.add(board[x][b] ^ board[a - x][b]);
             for (int y = 2; 2 * y <= b; ++y) options.add(board[a][y] ^ board[a][b - y]);
+        });
+    if (name == "knight") return knight(size);
+    if (name == "twice the last")
+        return two_heaps(0, size, [](int n, int most, Options options) {
+            for (int k = std::min(n, most); k > 0; --k) options.add(board[n - k][std::min(2 * k, n - k)]);
+        });
+    if (name == "three piles")
+        return three_heaps(size, [=](int a, int b, int c, Options options) {
+            for (int piles = 1; piles < 8; ++piles) {
+                const int x = piles & 1, y = piles >> 1 & 1, z = piles >> 2;
+                for (int k = std::min({x ? a : size, y ? b : size, z ? c : size}); k > 0; --k)
+                    options.add(cube[a - x * k][b - y * k][c - z * k]);
+            }
+        });
+    if (name == "steps in a cube")
+        return three_heaps(size, [](int a, int b, int c, Options options) {
+            if (a >= 1 && b >= 1) options.add(cube[a - 1][b - 1][c]);
+            if (b >= 2 && c >= 1) options.add(cube[a][b - 2][c - 1]);
+            if (a >= 3 && c >= 1) options.add(cube[a - 3][b][c - 1]);
+            if (c >= 2) options.add(cube[a][b][c - 2]);
+        });
+    if (name == "near coins")
+        return remembered((1 << size) - 1, [=](uint64_t heads, auto add) {
+            for (int i = 0; i < size; ++i)
+                if (heads >> i & 1)
+                    for (int j = std::max(0, i - 4); j <= i; ++j) add(heads ^ (1 << i | 1 << j));
+        });
+    if (name == "two at once")
+        return remembered(packed({size, size, size, size, size, size}), [](uint64_t word, auto add) {
+            std::array<int, 6> heaps;
+            for (int i = 0; i < 6; ++i) heaps[i] = word >> 8 * i & 255;
+            for (int i = 0; i < 6; ++i) {
+                for (int j = 0; j <= i; ++j) {
+                    auto left = heaps;
+                    if (--left[i] >= 0 && --left[j] >= 0) add(packed(left));
+                }
+            }
         });
     if (name == "Chomp") {
         uint64_t rows = 0;

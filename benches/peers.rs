@@ -18,6 +18,8 @@ enum Question {
     Table { first: u32, coordinates: usize },
     /// The value of a list of `size` rows of length `size`.
     Square,
+    /// The value of this position.
+    Position(&'static str),
     /// The order of the misère quotient, with heaps up to the size.
     Quotient,
     /// The value of a board with this many rows, and `size` columns.
@@ -64,6 +66,15 @@ const fn grid(name: &'static str, rules: &'static str, first: u32, size: u32) ->
     Workload { question: Question::Table { first, coordinates: 2 }, ..heap(name, rules, size) }
 }
 
+const fn position(
+    name: &'static str,
+    rules: &'static str,
+    size: u32,
+    at: &'static str,
+) -> Workload {
+    Workload { question: Question::Position(at), ..heap(name, rules, size) }
+}
+
 const fn board(name: &'static str, rules: &'static str, rows: u32, columns: u32) -> Workload {
     Workload { question: Question::Board(rows), peer: Peer::None, ..heap(name, rules, columns) }
 }
@@ -71,6 +82,8 @@ const fn board(name: &'static str, rules: &'static str, rows: u32, columns: u32)
 const fn cram(name: &'static str, rows: u32, columns: u32, turned: [&'static str; 2]) -> Workload {
     Workload { peer: Peer::Igsolve(turned), ..board(name, "cram", rows, columns) }
 }
+
+const CUBE: Question = Question::Table { first: 0, coordinates: 3 };
 
 const BENT: &str = r###"game bent(b: board) { take cells for cells in placings(b, "##/#.") }"###;
 
@@ -89,6 +102,30 @@ const GUARDED_RAYS: &str = "game g(a, b) {
 const EUCLID: &str = "game g(a, b) {
     move to (a - k * b, b) if b > 0 for k in 1..a / b
     move to (a, b - k * a) if a > 0 for k in 1..b / a
+}";
+
+const KNIGHT: &str = "game g(a in 0..2000, b in 0..2000) {
+    move to (a + i, b + j) for i, j in [[-2, 1], [-2, -1], [1, -2], [-1, -2]]
+}";
+
+const TWICE_THE_LAST: &str =
+    "game g(n, most) { move to (n - k, min(2 * k, n - k)) for k in 1..min(n, most) }";
+
+const THREE_PILES: &str = "game g(a, b, c) {
+    move to (a - (m & 1) * k, b - (m >> 1 & 1) * k, c - (m >> 2) * k) for m in 1..7 for k in 1..max(a, b, c)
+}";
+
+const STEPS_IN_A_CUBE: &str = "game g(a, b, c) {
+    move to (a - 1, b - 1, c); move to (a, b - 2, c - 1); move to (a - 3, b, c - 1); move to (a, b, c - 2)
+}";
+
+const NEAR_COINS: &str = "game g(m) {
+    move to m xor (1 << i | 1 << j) for i in 0..<20 if m >> i & 1 == 1 for j in max(0, i - 4)..i
+}";
+
+const TWO_AT_ONCE: &str = "game g(xs: bag) {
+    move to with(with(xs, i, xs[i] - 1), j, xs[j] - 1) for i in 0..<len(xs) for j in 0..<i
+    move to with(xs, i, xs[i] - 2) for i in 0..<len(xs)
 }";
 
 const WORKLOADS: &[Workload] = &[
@@ -120,6 +157,12 @@ const WORKLOADS: &[Workload] = &[
     grid("Euclid", EUCLID, 0, 2000),
     grid("Wythoff", "wythoff", 0, 999),
     grid("cutting a sheet", SHEET, 2, 1000),
+    grid("knight", KNIGHT, 0, 2000),
+    grid("twice the last", TWICE_THE_LAST, 0, 1000),
+    Workload { question: CUBE, ..heap("three piles", THREE_PILES, 100) },
+    Workload { question: CUBE, ..heap("steps in a cube", STEPS_IN_A_CUBE, 150) },
+    position("near coins", NEAR_COINS, 20, "1048575"),
+    position("two at once", TWO_AT_ONCE, 20, "[20, 20, 20, 20, 20, 20]"),
     Workload { question: Question::Square, ..heap("Chomp", "chomp", 10) },
     quotient("quotient of Kayles", "0.77", 167),
     quotient("quotient of 0.644", "0.644", 7398),
@@ -161,6 +204,10 @@ impl Workload {
             Question::Square => {
                 command.args(["solve", self.rules]);
                 (vec![self.size.to_string(); self.size as usize], "sg")
+            }
+            Question::Position(at) => {
+                command.args(["solve", self.rules]);
+                (vec![at.to_owned()], "sg")
             }
             Question::Board(rows) => {
                 command.args(["solve", self.rules]);
