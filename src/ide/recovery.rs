@@ -57,14 +57,18 @@ impl Mended {
         let mut kept: Vec<&Token> =
             tokens.iter().filter(|token| token.kind != TokenKind::Comment).collect();
         let (mut text, mut errors, mut lost) = (source.text.clone(), Vec::new(), Vec::new());
-        let mut parsed = parse(&text);
+        let (mut parsed, true_end) = (parse(&text), kept.last().map_or(0, |token| token.bytes.end));
         loop {
             let error = match parsed {
                 Ok(declarations) => return Self { text, declarations, errors, lost },
                 Err(error) => error,
             };
-            let place = start_of(&error).filter(|_| errors.len() < MOST_ERRORS - 1);
-            errors.push(error);
+            let place = start_of(&error).filter(|_| lost.len() < MOST_ERRORS - 1);
+            // The text ends too soon only because its end has been blanked out.
+            let end = kept.last().map_or(0, |token| token.bytes.end);
+            if end == true_end || start_of(&error).is_none_or(|at| at < end) {
+                errors.push(error);
+            }
             let cure = place.and_then(|place| {
                 let is_at_end =
                     |at, rest: &[&Token]| rest.iter().all(|token| token.bytes.end <= at);

@@ -213,7 +213,7 @@ impl Machine {
             let (len, lanes) = (lens.0[row] as usize, items.row(parents.0[row] as usize));
             let is_item = i16x32::from_slice(simd, &ITEM_LANES[len % LANES]);
             let list = (i16x32::from_slice(simd, lanes) & is_item).bitcast::<u16x32<S>>();
-            let (low, high) = list.split();
+            let (low, high) = (list & 0xff).split();
             let words: u64x4<S> = low.relaxed_narrow(high).bitcast();
             (words | u64x4::from_slice(simd, &HEADINGS[len % LANES])).store_slice(key);
             (all_items, longest) = (all_items | list, longest.max(len));

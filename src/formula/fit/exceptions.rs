@@ -23,7 +23,9 @@ pub(super) fn mend(fitter: &Fitter, term: Term) -> Result<Result<Term, Fate>> {
         if term.step_at(point, &|axis, x| fitter.value_at(point, axis, x)) == Some(value.into()) {
             continue;
         }
-        let same_state = |(other, _): &(Point, i64)| state(*other, sample) == state(point, sample);
+        let same_state = |(other, _): &(Point, i64)| {
+            state(*other, sample) == state(point, sample) && other.list == point.list
+        };
         if wrong.iter().any(same_state) {
             continue;
         }

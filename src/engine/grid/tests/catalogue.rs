@@ -146,7 +146,7 @@ fn moves_between_piles_go_in_the_order_of_the_total() {
 #[test]
 fn a_rule_that_cannot_be_compiled_runs_beside_the_others() {
     let coverage = check(
-        "move to sorted([n / 2, n % 7, 3])[1] if n > 6; move to n - k for k in 1..n if k & n == 0",
+        "move to sorted([n % 7, k, 3])[1] if n > 6 for k in 1..n; move to n - k for k in 1..n if k & n == 0",
         &[60],
     );
     assert!(
