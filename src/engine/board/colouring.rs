@@ -1,5 +1,7 @@
 //! Colour refinement: moves that play different parts in a position get different colours.
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
 use super::mask::{Mask, ODD};
 use super::moves::{Bytes, Moves};
 
@@ -8,11 +10,12 @@ pub(super) struct Colouring<const W: usize> {
     pub position: Mask<W>,
     /// Each move of the position, with its colour.
     pub members: Vec<(usize, u64)>,
+    level: Level,
 }
 
 impl<const W: usize> Colouring<W> {
     pub fn new() -> Self {
-        Self { position: Mask::EMPTY, members: Vec::new() }
+        Self { position: Mask::EMPTY, members: Vec::new(), level: Level::new() }
     }
 
     /// Colours each move by its degree, and then a few times by its neighbours' colours. Returns a
@@ -23,7 +26,7 @@ impl<const W: usize> Colouring<W> {
         self.members.clear();
         self.members.extend(position.members().map(|member| (member, ODD)));
         for _ in 0..(3 + self.members.len() / 40).min(8) {
-            let sums = self.sums(moves);
+            let sums = dispatch!(self.level, simd => self.sums(simd, moves));
             for (member, colour) in &mut self.members {
                 let sum = sums.as_flattened()[*member % (64 * W)];
                 *colour = (colour.rotate_left(32) ^ u64::from(sum)).wrapping_mul(ODD);
@@ -33,24 +36,21 @@ impl<const W: usize> Colouring<W> {
     }
 
     /// For each move, the sum of a byte of each neighbour's colour.
-    #[inline]
-    fn sums(&self, moves: &Moves<W>) -> Bytes<W> {
-        let add = |sums: [u8; 64], links: &[u8; 64], colour: u64| {
-            std::array::from_fn(|lane| sums[lane].wrapping_add(links[lane] & (colour >> 56) as u8))
-        };
-        let mut sums = [[0; 64]; W];
-        if W <= 2 {
-            // The sums stay in registers.
-            return self.members.iter().fold(sums, |sums, &(member, colour)| {
-                std::array::from_fn(|word| add(sums[word], &moves.links[member][word], colour))
-            });
-        }
+    #[inline(always)]
+    fn sums<S: Simd>(&self, simd: S, moves: &Moves<W>) -> Bytes<W> {
+        let mut sums = [u8x64::splat(simd, 0); W];
         for &(member, colour) in &self.members {
-            for word in moves.spans[member].clone() {
-                sums[word] = add(sums[word], &moves.links[member][word], colour);
+            // With a fixed range, the sums stay in registers.
+            for word in if W <= 2 { 0..W } else { moves.spans[member].clone() } {
+                let links = u8x64::from_slice(simd, &moves.links[member][word]);
+                sums[word] += links & (colour >> 56) as u8;
             }
         }
-        sums
+        let mut bytes = [[0; 64]; W];
+        for word in 0..W {
+            sums[word].store_slice(&mut bytes[word]);
+        }
+        bytes
     }
 
     /// Roughly the share of the moves that have the colour of an earlier one.

@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 
 use super::op::{Index, Logic, Op, Reg};
-use super::seen::{MOST_LISTED, Seen};
+use super::seen::Seen;
 use super::strides::Strides;
 use super::windows::Windows;
 use crate::base::error::Result;
@@ -16,6 +16,8 @@ use crate::engine::grid::region::Cell;
 /// A shorter interval is not worth a window.
 const SHORTEST_WINDOW: usize = 32;
 const MOST_WINDOWS: usize = 32;
+/// So many values stay in the nearest cache from one part to the next.
+const STRETCH: usize = 1 << 11;
 
 #[derive(Default)]
 pub(in crate::engine::grid) struct Lines {
@@ -80,8 +82,8 @@ impl Lines {
                         continue;
                     }
                 }
-                for skipped in (0..len).step_by(MOST_LISTED) {
-                    let values = seen.room(MOST_LISTED.min(len - skipped), budget)?;
+                for skipped in (0..len).step_by(STRETCH) {
+                    let values = seen.room(STRETCH.min(len - skipped), budget)?;
                     let count = values.len();
                     if parts.is_empty() {
                         values.fill(0);
@@ -96,10 +98,12 @@ impl Lines {
                                 Some(line) => (line, 1),
                                 None => (&cells[lowest..=lowest + (count - 1) * stride], stride),
                             };
+                        // The order of the moves is free, so the first part is read forward.
+                        let is_backward = (step < 0) != (parts[0].step < 0);
                         let kept = [index > 0, counts].map(|is_kept| -Cell::from(is_kept));
                         if simd.vectorize(
                             #[inline(always)]
-                            || xor_into(values, line, stride, step < 0, kept),
+                            || xor_into(values, line, stride, is_backward, kept),
                         ) < 0
                         {
                             return Ok(());

@@ -178,6 +178,8 @@ impl Machine {
 
         while let Some(op) = ops.get(next) {
             next += 1;
+            // Or else what any instruction derives from it is worked out ahead of each one.
+            words = std::hint::black_box(words);
             match *op {
                 Op::Linear { to, a, b, scale } => {
                     scalars[to] = scalars[a].wrapping_add(scalars[b].wrapping_mul(scale));

@@ -12,7 +12,7 @@ use crate::base::limits::{Budget, MeteredVec};
 use crate::engine::grid::region::{Cell, PENDING};
 
 /// A list that grows past this is marked, and starts again.
-pub(super) const MOST_LISTED: usize = 1 << 17;
+const MOST_LISTED: usize = 1 << 17;
 /// How many values are compared in the time that marking one takes.
 const COMPARED_PER_MARK: usize = 12;
 /// What a search costs before it compares anything, in marks.
