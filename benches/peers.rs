@@ -10,7 +10,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// The two sides take turns, so that both meet the machine's quiet moments.
-const RUNS: usize = 7;
+const RUNS: usize = 5;
 
 #[derive(Clone, Copy)]
 enum Question {

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
+from collections.abc import Set as AbstractSet
 from typing import Any, Protocol, SupportsIndex, Union, runtime_checkable
 
 
@@ -43,7 +44,7 @@ def expression(value: object) -> str:
         return f"({value.start}..<{value.stop})"
     if isinstance(value, Iterable):
         items = ", ".join(map(expression, value))
-        return f"{{{items}}}" if isinstance(value, Set) else f"[{items}]"
+        return f"{{{items}}}" if isinstance(value, AbstractSet) else f"[{items}]"
     return str(operator.index(value))  # type: ignore[arg-type]
 
 
