@@ -113,7 +113,9 @@ class Game:
         spans = list(map(_span, ranges))
         shape = [last - first + 1 for first, last in spans]
         cells, width, has_gaps = self._told(self._solver.table(spans, of))
-        table: NDArray[Any] = np.frombuffer(cells, f"i{width}").reshape(shape)
+        # NumPy does the widening, as it fills a large array faster.
+        packed = np.frombuffer(cells, f"<i{width}").reshape(shape)
+        table: NDArray[Any] = packed.astype(np.int64 if width == 8 else np.int32, copy=False)
         if has_gaps:
             table = np.ma.masked_less(table, 0)
         steps = (slice(None, None, one.step) if isinstance(one, range) else 0 for one in ranges)

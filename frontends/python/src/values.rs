@@ -94,21 +94,26 @@ fn number(entry: Entry) -> i64 {
     }
 }
 
-/// The bytes that an entry needs, and whether some entry has no number.
+/// The bytes that an entry needs as a signed number, and whether some entry has no number.
 pub fn survey(table: &Table) -> (usize, bool) {
-    let bits = table.entries().map(number).fold(0, |bits, number| bits | number);
-    let fits = |bits| i32::try_from(bits).is_ok();
-    let is_narrow = if bits < 0 { table.entries().map(number).all(fits) } else { fits(bits) };
-    (if is_narrow { 4 } else { 8 }, bits < 0)
+    let numbers = table.entries().map(number);
+    let (bits, signs) = numbers.fold((0, 0), |(bits, signs), it| (bits | it.max(0), signs | it));
+    let width = [1, 2, 4].into_iter().find(|width| bits >> (8 * width - 1) == 0);
+    (width.unwrap_or(8), signs < 0)
 }
 
+/// With the least significant byte first.
 pub fn write_cells(table: &Table, width: usize, bytes: &mut [u8]) {
-    let numbers = table.entries().map(number).enumerate();
-    if width == 4 {
-        let cells = bytes.as_chunks_mut().0;
-        numbers.for_each(|(index, number)| cells[index] = (number as i32).to_ne_bytes());
-    } else {
-        let cells = bytes.as_chunks_mut().0;
-        numbers.for_each(|(index, number)| cells[index] = number.to_ne_bytes());
+    fn write<const WIDTH: usize>(table: &Table, bytes: &mut [u8]) {
+        let cells = bytes.as_chunks_mut::<WIDTH>().0;
+        table.entries().map(number).enumerate().for_each(|(index, number)| {
+            cells[index].copy_from_slice(&number.to_le_bytes()[..WIDTH]);
+        });
+    }
+    match width {
+        1 => write::<1>(table, bytes),
+        2 => write::<2>(table, bytes),
+        4 => write::<4>(table, bytes),
+        _ => write::<8>(table, bytes),
     }
 }

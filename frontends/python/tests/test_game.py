@@ -112,3 +112,9 @@ def test_other_threads_run_and_ctrl_c_stops_the_work():
 def test_the_command_is_installed():
     command = Path(sys.executable).with_name("grundy.exe" if os.name == "nt" else "grundy")
     assert "value 2" in subprocess.check_output([command, "solve", "nim", "1", "3"], text=True)
+
+
+@pytest.mark.parametrize("last", [127, 128, 32767, 32768, 2**31 - 1, 2**31])
+def test_a_table_holds_values_of_any_size(last):
+    heaps = range(last - 2, last + 1)
+    assert Game("nim").table(heaps).tolist() == list(heaps)
