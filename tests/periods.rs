@@ -189,3 +189,13 @@ fn a_checkpoint_outlasts_edits_that_leave_the_game_alone() {
     let edited = format!("# A comment.\n{}\nstart 5", rules.replace(' ', "  "));
     assert_eq!(table(&edited, "-p 'S={1,2,3}' --checkpoint saved"), table(rules, ""));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_sweep_with_few_addresses_to_spare_has_every_game() {
+    let script = "ulimit -v 600000; exec \"$0\" sweep '0.??' --max 200 --threads 16";
+    let mut shell = std::process::Command::new("sh");
+    let ran = shell.args(["-c", script, env!("CARGO_BIN_EXE_grundy")]).output().unwrap();
+    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    assert_eq!(ran.stdout.split_inclusive(|&byte| byte == b'\n').count(), 64);
+}

@@ -26,6 +26,8 @@ use args::Cli;
 use session::Session;
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    pages::fit_limited_addresses();
     args::refuse_typeset_dashes();
     args::refuse_expanded_braces();
     let given = Cli::from_arg_matches(&help::command().get_matches());

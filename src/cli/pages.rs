@@ -1,5 +1,5 @@
-//! Asks Linux for huge pages under large allocations. Tables are read all over, so with small pages
-//! faults and address translation take up to a third of the time.
+//! How memory is had from Linux. Large allocations ask for huge pages: tables are read all over, so
+//! with small pages, faults and address translation take much of the time.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -11,6 +11,19 @@ const LARGE: usize = 4 << 20;
 static ALLOCATOR: HugePages = HugePages;
 
 struct HugePages;
+
+/// glibc reserves 64 MiB of addresses for each thread, which `ulimit -v` soon refuses.
+pub fn fit_limited_addresses() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: `limit` outlives the call, and no other thread has started.
+    unsafe {
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        libc::getrlimit(libc::RLIMIT_AS, &raw mut limit);
+        if limit.rlim_cur != libc::RLIM_INFINITY {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
+    }
+}
 
 #[inline]
 fn advised(block: *mut u8, size: usize) -> *mut u8 {
