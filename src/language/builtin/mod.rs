@@ -1,5 +1,5 @@
 //! The names that the language provides. A new function is one entry in [`table`]: the checker, the
-//! evaluator, the machines and the manual all read it from there.
+//! evaluator, the engines and the manual all read it from there. Only the emitter needs more.
 
 mod boards;
 mod call;
