@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::mask::{Mask, ODD};
-use super::moves::{Bytes, Moves};
+use super::moves::{Bytes, Moves, SPOILS};
 
 /// The colours of the moves of one position. They do not depend on how the moves are numbered.
 pub(super) struct Colouring<const W: usize> {
@@ -11,6 +11,17 @@ pub(super) struct Colouring<const W: usize> {
     /// Each move of the position, with its colour.
     pub members: Vec<(usize, u64)>,
     level: Level,
+}
+
+/// What a move adds to its neighbours' sums.
+#[inline(always)]
+fn byte(colour: u64) -> u8 {
+    (colour >> 56) as u8
+}
+
+#[inline(always)]
+fn recoloured(colour: u64, sum: u8) -> u64 {
+    (colour.rotate_left(32) ^ u64::from(sum)).wrapping_mul(ODD)
 }
 
 impl<const W: usize> Colouring<W> {
@@ -22,14 +33,26 @@ impl<const W: usize> Colouring<W> {
     /// fingerprint of the position.
     #[inline(never)]
     pub fn refine(&mut self, moves: &Moves<W>, position: Mask<W>) -> u64 {
+        dispatch!(self.level, simd => self.refine_with(simd, moves, position))
+    }
+
+    #[inline(always)]
+    fn refine_with<S: Simd>(&mut self, simd: S, moves: &Moves<W>, position: Mask<W>) -> u64 {
         self.position = position;
         self.members.clear();
-        self.members.extend(position.members().map(|member| (member, ODD)));
-        for _ in 0..(3 + self.members.len() / 40).min(8) {
-            let sums = dispatch!(self.level, simd => self.sums(simd, moves));
+        for member in position.members() {
+            // While all have one colour, a count gives the sum.
+            let sum = |all: &[Mask<W>], bits: u8| {
+                (all[member] & position).len() * u32::from(byte(ODD) & bits)
+            };
+            let sum = sum(&moves.spoils, SPOILS) + sum(&moves.spoiled, !SPOILS);
+            self.members.push((member, recoloured(ODD, sum as u8)));
+        }
+        for _ in 0..(2 + self.members.len() / 40).min(7) {
+            let sums = self.sums(simd, moves);
             for (member, colour) in &mut self.members {
                 let sum = sums.as_flattened()[*member % (64 * W)];
-                *colour = (colour.rotate_left(32) ^ u64::from(sum)).wrapping_mul(ODD);
+                *colour = recoloured(*colour, sum);
             }
         }
         self.members.iter().fold(0, |sum, &(_, colour)| sum.wrapping_add(colour ^ colour >> 29))
@@ -43,7 +66,7 @@ impl<const W: usize> Colouring<W> {
             // With a fixed range, the sums stay in registers.
             for word in if W <= 2 { 0..W } else { moves.spans[member].clone() } {
                 let links = u8x64::from_slice(simd, &moves.links[member][word]);
-                sums[word] += links & (colour >> 56) as u8;
+                sums[word] += links & byte(colour);
             }
         }
         let mut bytes = [[0; 64]; W];

@@ -11,6 +11,9 @@ pub(super) const LANES: usize = 4;
 /// A byte for each move.
 pub(super) type Bytes<const W: usize> = [[u8; 64]; W];
 
+/// The bits of a link that say that one move spoils another. The rest say that it is spoiled.
+pub(super) const SPOILS: u8 = 0x55;
+
 /// The moves of a *start*: a position that the engine was given.
 pub(super) struct Moves<const W: usize> {
     /// What each move spoils, with itself.
@@ -19,8 +22,7 @@ pub(super) struct Moves<const W: usize> {
     pub spoiled: Vec<Mask<W>>,
     /// Both of those. It goes on to one past the last bit, which is the first move of an empty set.
     pub near: Vec<Mask<W>>,
-    /// The same again, for vector instructions: the even bits of a byte are set where the move
-    /// spoils, and the odd bits where it is spoiled.
+    /// The same again, for vector instructions. See [`SPOILS`].
     pub links: Vec<Bytes<W>>,
     /// The words in which each move has any conflict.
     pub spans: Vec<Range<usize>>,
@@ -41,8 +43,8 @@ impl<const W: usize> Moves<W> {
             spoils[one] = Mask::from_words(conflicts.row(one));
             for other in spoils[one].members() {
                 spoiled[other].0[one / 64] |= 1 << (one % 64);
-                links[one].as_flattened_mut()[other] |= 0x55;
-                links[other].as_flattened_mut()[one] |= 0xaa;
+                links[one].as_flattened_mut()[other] |= SPOILS;
+                links[other].as_flattened_mut()[one] |= !SPOILS;
             }
         }
         (0..near.len()).for_each(|one| near[one] = spoils[one] | spoiled[one]);

@@ -55,7 +55,7 @@ impl History {
     }
 
     /// Roughly the logarithm of the work that a success will take, in moves of the position.
-    #[inline]
+    #[inline(always)]
     pub fn cost<const W: usize>(
         &self,
         moves: &Moves<W>,

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::classes::{Class, Classifier};
 use super::crew::Crew;
 use super::facts::Facts;
-use super::mask::Mask;
+use super::mask::{Mask, with_bit_instructions};
 use super::moves::Moves;
 use super::order::{History, SEARCHED_BONUS, symmetry_bonus};
 use super::survey::{Piece, Successor};
@@ -131,7 +131,10 @@ impl<'a, const W: usize> Search<'a, W> {
         if facts.settle(value) {
             return Ok(facts);
         }
-        self.sort(position, value, base);
+        with_bit_instructions::<W, _>(
+            #[inline(always)]
+            || self.sort(position, value, base),
+        );
         for wanted in std::iter::once(value).chain(0..value) {
             if self.crew.is_some() {
                 // What another thread is searching is left for the second pass.
@@ -210,7 +213,7 @@ impl<'a, const W: usize> Search<'a, W> {
         Ok(self.scratch.options[index].excluded())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn sort(&mut self, position: Key<W>, value: u32, base: usize) {
         let moves = &self.starts[position.start];
         let Scratch { options, history, path, .. } = &mut *self.scratch;
