@@ -6,7 +6,9 @@ use super::kernels::Kernel;
 use super::key::Packing;
 use super::lists::{List, Short};
 use super::machine::Plan;
-use super::op::{self, Column, Count, FIRST_COORDINATE, FIRST_ROW, INDICES, Nest, Op, ROW_NUMBERS};
+use super::op::{
+    self, Column, Count, FIRST_COORDINATE, FIRST_ROW, INDICES, Lengths, Nest, Op, ROW_NUMBERS,
+};
 use crate::base::limits::with_stack;
 use crate::language::eval::World;
 use crate::language::program::GameId;
@@ -109,8 +111,13 @@ impl<'w> Compiler<'w> {
         self.bodies[self.depth()].active
     }
 
+    /// Those of the innermost loop, so far.
+    pub fn ops(&mut self) -> &mut Vec<Op> {
+        &mut self.body().ops
+    }
+
     pub fn emit(&mut self, op: Op) {
-        self.body().ops.push(op);
+        self.ops().push(op);
     }
 
     pub fn column(&mut self, constant: Option<i64>) -> Option<Column> {
@@ -281,7 +288,11 @@ impl<'w> Compiler<'w> {
                     let items = self.short(&field.value)?;
                     let items =
                         if order == ListOrder::Sorted { self.sorted(items)? } else { items };
-                    list = Some((self.lists_at(items)?, self.here(items.len)?));
+                    let lengths = match items.len.depth {
+                        0 => Lengths::Same(items.len.column),
+                        _ => Lengths::Each(self.here(items.len)?),
+                    };
+                    list = Some((self.lists_at(items)?, lengths));
                 }
                 None => ints.push((self.int(&field.value)?, field)),
             }

@@ -2,13 +2,17 @@
 //! anything.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, i16x32, u16x32, u64x4};
+use fearless_simd::{i16x16, i16x32, u16x16, u16x32, u64x4};
 
 use super::key::{FIRST_ITEM, Key, MARK_BITS};
 use super::machine::{ActiveRows, Cells, Machine, Step, Stop, blocks, require};
 use super::op::{
-    Column, ITEM_BOUND, ItemOperator, LANES, LONGEST_LIST, ListOp, ListsAt, Part, ROWS,
+    Column, ITEM_BOUND, ItemOperator, LANES, LONGEST_LIST, Lengths, ListOp, ListsAt, Operand, Part,
+    ROWS,
 };
+
+/// The most items in the first half of the lanes.
+const HALF_LIST: usize = LANES / 2 - FIRST_ITEM;
 
 /// A list for each row, with a spare row at each end for a shifted vector to reach into.
 #[derive(Clone)]
@@ -73,14 +77,29 @@ impl Machine {
                 $(let $name = (&earlier[$list.lists], &self.columns[$list.rows]);)*
                 for $row in 0..rows {
                     $(let $name = |shift| $name.0.shifted($name.1.0[$row] as usize, shift);)*
-                    let result: i16x32<S> = $result;
-                    result.store_slice(made.row_mut($row));
+                    let result = $result;
+                    result.store_slice(&mut made.row_mut($row)[..size_of_val(&result) / size_of::<i16>()]);
                 }
             }};
+        }
+        // Where half of the lanes hold every item, the others are left alone.
+        macro_rules! by_lanes {
+            ($longest:expr, $vector:ident => $work:expr) => {
+                if self.columns[$longest].0[0] <= HALF_LIST as i64 {
+                    type $vector<S> = i16x16<S>;
+                    $work
+                } else {
+                    type $vector<S> = i16x32<S>;
+                    $work
+                }
+            };
         }
         macro_rules! load {
             ($list:ident) => {
                 i16x32::from_slice(simd, $list(0))
+            };
+            ($vector:ident, $list:ident) => {
+                $vector::from_slice(simd, &$list(0)[..$vector::<S>::LEN])
             };
         }
         match *op {
@@ -157,20 +176,35 @@ impl Machine {
                         self.items(a.0, a.1, row).cmp(self.items(b.0, b.1, row)) as i64;
                 }
             }
-            ListOp::Fill { to, item, active } => {
+            ListOp::Fill { to, item, longest, active } => {
                 let item = &self.columns[item];
                 require_items(simd, item, &self.columns[active], rows)?;
                 let made = &mut self.lists[to];
-                for row in 0..rows {
-                    i16x32::splat(simd, item.0[row] as i16).store_slice(made.row_mut(row));
-                }
+                by_lanes!(longest, V => for row in 0..rows {
+                    let lanes = &mut made.row_mut(row)[..V::<S>::LEN];
+                    V::splat(simd, item.0[row] as i16).store_slice(lanes);
+                });
             }
-            ListOp::Each { operator, to, a, b } => {
+            ListOp::Each { operator, to, a, b, longest } => {
+                if let Operand::Item { item, active } = b {
+                    require_items(simd, &self.columns[item], &self.columns[active], rows)?;
+                }
                 macro_rules! each {
-                    (|$a:ident, $b:ident| $result:expr) => {
-                        each_row!(to, |row, $a = a, $b = b| {
-                            let ($a, $b) = (load!($a), load!($b));
-                            $result
+                    (|$a:ident, $b:ident $(, $test:ident)?| $result:expr) => {
+                        by_lanes!(longest, V => match b {
+                            Operand::Lists(b) => each_row!(to, |row, $a = a, $b = b $(, $test = $test)?| {
+                                let ($a, $b) = (load!(V, $a), load!(V, $b));
+                                $(let $test = load!(V, $test);)?
+                                $result
+                            }),
+                            Operand::Item { item, .. } => {
+                                let item = &self.columns[item];
+                                each_row!(to, |row, $a = a $(, $test = $test)?| {
+                                    let ($a, $b) = (load!(V, $a), V::splat(simd, item.0[row] as i16));
+                                    $(let $test = load!(V, $test);)?
+                                    $result
+                                })
+                            }
                         })
                     };
                 }
@@ -186,9 +220,7 @@ impl Machine {
                     ItemOperator::Unequal => each!(|x, y| x.simd_ne(y).to_vector()),
                     ItemOperator::Less => each!(|x, y| x.simd_lt(y).to_vector()),
                     ItemOperator::AtMost => each!(|x, y| x.simd_le(y).to_vector()),
-                    ItemOperator::Choose(test) => each_row!(to, |row, x = a, y = b, test = test| {
-                        load!(y) ^ ((load!(x) ^ load!(y)) & load!(test))
-                    }),
+                    ItemOperator::Choose(test) => each!(|x, y, test| y ^ ((x ^ y) & test)),
                 }
             }
         }
@@ -201,22 +233,40 @@ impl Machine {
         &mut self,
         simd: S,
         part: &Part,
-        (list, lens): (ListsAt, Column),
+        (list, lengths): (ListsAt, Lengths),
         active: &mut ActiveRows,
     ) -> Step {
-        let (items, parents, lens) =
-            (&self.lists[list.lists], &self.columns[list.rows], &self.columns[lens]);
-        let (keys, room, mut kept) = (&mut *self.keys, part.packing.room(u8::BITS), 0);
+        let (items, parents) = (&self.lists[list.lists], &self.columns[list.rows]);
+        let (lens, row_mask) = match lengths {
+            Lengths::Same(lens) => (&self.columns[lens], 0),
+            Lengths::Each(lens) => (&self.columns[lens], usize::MAX),
+        };
+        let (keys, room, mut kept) = (&mut self.keys.0, part.packing.room(u8::BITS), 0);
         // Mostly every list fits in bytes, which is checked once, afterwards.
-        let (mut all_items, mut longest) = (u16x32::splat(simd, 0), 0);
-        for (key, row) in keys.iter_mut().zip(active.iter()) {
-            let (len, lanes) = (lens.0[row] as usize, items.row(parents.0[row] as usize));
-            let is_item = i16x32::from_slice(simd, &ITEM_LANES[len % LANES]);
-            let list = (i16x32::from_slice(simd, lanes) & is_item).bitcast::<u16x32<S>>();
-            let (low, high) = (list & 0xff).split();
-            let words: u64x4<S> = low.relaxed_narrow(high).bitcast();
-            (words | u64x4::from_slice(simd, &HEADINGS[len % LANES])).store_slice(key);
-            (all_items, longest) = (all_items | list, longest.max(len));
+        let (mut all_items, mut longest) = (u16x16::splat(simd, 0), lens.0[0] as usize);
+        if row_mask == 0 && longest <= HALF_LIST {
+            let is_item = i16x16::from_slice(simd, &ITEM_LANES[longest][..LANES / 2]);
+            let heading = u64x4::from_slice(simd, &HEADINGS[longest]);
+            for (key, row) in keys.iter_mut().zip(active.iter()) {
+                let lanes = &items.row(parents.0[row] as usize)[..LANES / 2];
+                let list = (i16x16::from_slice(simd, lanes) & is_item).bitcast::<u16x16<S>>();
+                let words: u64x4<S> =
+                    (list & 0xff).relaxed_narrow(u16x16::splat(simd, 0)).bitcast();
+                (words | heading).store_slice(key);
+                all_items |= list;
+            }
+        } else {
+            longest = 0;
+            for (key, row) in keys.iter_mut().zip(active.iter()) {
+                let (len, lanes) =
+                    (lens.at(row & row_mask) as usize, items.row(parents.0[row] as usize));
+                let is_item = i16x32::from_slice(simd, &ITEM_LANES[len % LANES]);
+                let (low, high) =
+                    (i16x32::from_slice(simd, lanes) & is_item).bitcast::<u16x32<S>>().split();
+                let words: u64x4<S> = (low & 0xff).relaxed_narrow(high & 0xff).bitcast();
+                (words | u64x4::from_slice(simd, &HEADINGS[len % LANES])).store_slice(key);
+                (all_items, longest) = (all_items | low | high, longest.max(len));
+            }
         }
         if cfg!(target_endian = "little")
             && (all_items & 0xff00).simd_eq(0).all_true()
@@ -227,7 +277,7 @@ impl Machine {
         for at in 0..active.len.min(ROWS) {
             let row = active.rows[at];
             let (len, lanes) = (
-                lens.0[usize::from(row)] as usize,
+                lens.at(usize::from(row) & row_mask) as usize,
                 items.row(parents.0[usize::from(row)] as usize),
             );
             let is_item = i16x32::from_slice(simd, &ITEM_LANES[len % LANES]);
@@ -277,7 +327,7 @@ static ITEM_LANES: [[i16; LANES]; LANES] = {
 fn sorted<S: Simd>(simd: S, items: &[i16]) -> i16x32<S> {
     let ends = indices(simd).simd_lt(0).to_vector() ^ i16::MAX;
     let (mut low, high) = ends.split();
-    if items.len() <= LANES / 2 - FIRST_ITEM {
+    if items.len() <= HALF_LIST {
         for &item in items {
             low = low.min(i16x16::splat(simd, item)).max(low.shift_elements_right::<1>(i16::MIN));
         }

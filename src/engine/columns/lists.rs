@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::compiler::{Compiler, Held, Int};
 use super::kernels::Kernel;
 use super::op::{
-    INDICES, ITEM_BOUND, ItemOperator, LANES, LONGEST_LIST, ListOp, Lists, ListsAt, Op, STATE_LIST,
+    Column, INDICES, ITEM_BOUND, ItemOperator, LANES, LONGEST_LIST, ListOp, Lists, ListsAt, Op,
+    Operand, STATE_LIST,
 };
 use crate::base::limits::with_stack;
 use crate::base::operator::{Arith, Relation};
@@ -343,8 +344,24 @@ impl Compiler<'_> {
     }
 
     fn filled(&mut self, item: Int, len: Int) -> Option<Short> {
-        let (item, active) = (self.here(item)?, self.active());
-        self.made(len, ITEM_BOUND, |to| Some(ListOp::Fill { to, item, active }))
+        let (item, longest, active) = (self.here(item)?, self.longest(len)?, self.active());
+        self.made(len, ITEM_BOUND, |to| Some(ListOp::Fill { to, item, longest, active }))
+    }
+
+    /// Takes back the last instruction if it filled these lists, and gives its item in their place.
+    fn unfilled(&mut self, lists: Short) -> Option<Operand> {
+        match *self.ops().last()? {
+            Op::List(ListOp::Fill { to, item, active, .. }) if to == lists.lists => {
+                self.ops().pop();
+                Some(Operand::Item { item, active })
+            }
+            _ => None,
+        }
+    }
+
+    /// A column whose first row is at least every row's `len`.
+    fn longest(&mut self, len: Int) -> Option<Column> {
+        Some(if len.depth == 0 { len } else { self.number(LONGEST_LIST as i64)? }.column)
     }
 
     pub(super) fn sorted(&mut self, of: Short) -> Option<Short> {
@@ -374,9 +391,9 @@ impl Compiler<'_> {
         let len = self.least_len(vectors.iter().map(|list| list.len))?;
         vectors.push(Short { lists: INDICES, depth: 0, len, bound: LANES as i64 });
         let own: Vec<(Var, Short)> = own.into_iter().zip(vectors).collect();
-        let all = Short { len, ..self.vector(item, &own)? };
+        let all = Short { len, ..self.vector(item, &own, len)? };
         let Some(test) = test else { return Some(all) };
-        let test = self.vector(test, &own).and_then(|test| self.lists_at(test))?;
+        let test = self.vector(test, &own, len).and_then(|test| self.lists_at(test))?;
         let (list, len, active) = (self.lists_at(all)?, self.here(len)?, self.active());
         let lens = self.column(None)?;
         self.made(self.own(lens), all.bound, |to| {
@@ -397,34 +414,39 @@ impl Compiler<'_> {
             }
     }
 
-    fn vector(&mut self, expr: &Expr, own: &[(Var, Short)]) -> Option<Short> {
+    fn vector(&mut self, expr: &Expr, own: &[(Var, Short)], len: Int) -> Option<Short> {
         let used = expr.free_variables();
         let Some(&(_, some)) = own.iter().find(|(variable, _)| used.contains(variable)) else {
             let item = self.scalar(expr, &expr.value_type)?;
             return match self.hoists {
-                true => self.at_depth(item.depth, |this| this.filled(item, item)),
-                false => self.filled(item, item),
+                true => self.at_depth(item.depth, |this| this.filled(item, len)),
+                false => self.filled(item, len),
             };
         };
         let Some((operation, operands)) = expr.applied() else { return Some(some) };
-        let all = operands.iter().map(|operand| with_stack(|| self.vector(operand, own)));
+        let all = operands.iter().map(|operand| with_stack(|| self.vector(operand, own, len)));
         let mut all: Vec<Short> = all.collect::<Option<_>>()?;
         let depth = all.iter().map(|it| it.depth).max()?;
+        if matches!(operation, Operation::Compare(Relation::Greater | Relation::AtLeast)) {
+            all.reverse();
+        }
         self.at_depth(depth, |this| {
+            let last = *all.last()?;
+            // The lists that the loop runs over have other readers.
+            let is_own = own.iter().any(|it| it.1.lists == last.lists);
+            let item = if is_own { None } else { this.unfilled(last) };
+            let b = item.or_else(|| this.lists_at(last).map(Operand::Lists))?;
             let operator = match item_operator(operation, operands)? {
                 Some(operator) => operator,
                 None => ItemOperator::Choose(this.lists_at(all.remove(0))?),
             };
-            if matches!(operation, Operation::Compare(Relation::Greater | Relation::AtLeast)) {
-                all.reverse();
-            }
             let bound = match operator {
                 ItemOperator::Add | ItemOperator::Subtract => all[0].bound + all[1].bound,
                 _ if matches!(operation, Operation::Arith(_)) => 2 * all[0].bound.max(all[1].bound),
                 _ => all[0].bound.max(all[1].bound),
             };
-            let (a, b) = (this.lists_at(all[0])?, this.lists_at(all[1])?);
-            this.made(some.len, bound, |to| Some(ListOp::Each { operator, to, a, b }))
+            let (a, longest) = (this.lists_at(all[0])?, this.longest(len)?);
+            this.made(len, bound, |to| Some(ListOp::Each { operator, to, a, b, longest }))
         })
     }
 }

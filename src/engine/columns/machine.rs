@@ -126,11 +126,15 @@ impl Plan {
     }
 }
 
+/// Aligned, so that no key lies across two lines of the cache.
+#[repr(C, align(64))]
+pub(super) struct Keys(pub [Key; ROWS]);
+
 pub(super) struct Machine {
     packing: Packing,
     pub columns: Vec<Cells>,
     pub lists: Vec<Items>,
-    pub keys: Box<[Key; ROWS]>,
+    pub keys: Box<Keys>,
 }
 
 impl Machine {
@@ -141,7 +145,7 @@ impl Machine {
         columns[FIRST_ROW].0[0] = -1;
         let mut lists = vec![Items::default(); plan.lists];
         lists[INDICES].row_mut(0)[FIRST_ITEM..].iter_mut().zip(0..).for_each(|(it, at)| *it = at);
-        Self { packing: plan.packing, columns, lists, keys: Box::new([[0; 4]; ROWS]) }
+        Self { packing: plan.packing, columns, lists, keys: Box::new(Keys([[0; 4]; ROWS])) }
     }
 
     pub fn load(&mut self, state: &[i64]) -> bool {
@@ -154,8 +158,11 @@ impl Machine {
         columns[before.len()].0[0] = items.len() as i64;
         columns[before.len() + 1..].iter_mut().zip(after).for_each(|(to, &x)| to.0[0] = x);
         let lanes = &mut self.lists[STATE_LIST].row_mut(0)[FIRST_ITEM..];
-        lanes.iter_mut().zip(items).for_each(|(lane, &item)| *lane = item as i16);
-        items.len() <= LONGEST_LIST && items.iter().all(|&item| item < ITEM_BOUND)
+        let mut all_bits = 0;
+        for (lane, &item) in lanes.iter_mut().zip(items) {
+            (*lane, all_bits) = (item as i16, all_bits | item);
+        }
+        items.len() <= LONGEST_LIST && (0..ITEM_BOUND).contains(&all_bits)
     }
 
     #[inline(never)]
@@ -361,7 +368,7 @@ impl Machine {
             self.list_keys(simd, part, list, &mut active)?;
         } else if let Some(&(first, place)) = ints.split_off_first() {
             let (first, mut all_bits) = (&self.columns[first], 0);
-            for (key, row) in self.keys.iter_mut().zip(active.iter()) {
+            for (key, row) in self.keys.0.iter_mut().zip(active.iter()) {
                 let x = first.0[row] as u64;
                 *key = [x << MARK_BITS, x >> (u64::BITS - MARK_BITS), 0, 0];
                 all_bits |= first.0[row];
@@ -370,13 +377,13 @@ impl Machine {
         }
         for &(column, place) in ints {
             let (column, mut all_bits) = (&self.columns[column], 0);
-            for (key, row) in self.keys.iter_mut().zip(active.iter()) {
+            for (key, row) in self.keys.0.iter_mut().zip(active.iter()) {
                 place.put(column.0[row], key);
                 all_bits |= column.0[row];
             }
             require(place.holds(all_bits))?;
         }
-        let keys = &self.keys[..active.len];
+        let keys = &self.keys.0[..active.len];
         let Some(sums) = part.sums else {
             return go_on(sink.add_states(part.game, keys)?);
         };

@@ -201,17 +201,30 @@ pub(super) enum ListOp {
         lists: [(ListsAt, Column); 2],
         active: Column,
     },
-    /// The same item in every lane.
+    /// The same item in every lane. In this and the next, the first row of `longest` tells how many
+    /// items matter.
     Fill {
         to: Lists,
         item: Column,
+        longest: Column,
         active: Column,
     },
     Each {
         operator: ItemOperator,
         to: Lists,
         a: ListsAt,
-        b: ListsAt,
+        b: Operand,
+        longest: Column,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Operand {
+    Lists(ListsAt),
+    /// The same in every lane.
+    Item {
+        item: Column,
+        active: Column,
     },
 }
 
@@ -232,13 +245,19 @@ pub(super) enum ItemOperator {
     Choose(ListsAt),
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Lengths {
+    /// The first row's holds for all.
+    Same(Column),
+    Each(Column),
+}
+
 /// Hands over a state for each active row.
 pub(super) struct Part {
     pub game: GameId,
     pub packing: Packing,
     pub ints: Vec<(Column, Place)>,
-    /// With its length.
-    pub list: Option<(ListsAt, Column)>,
+    pub list: Option<(ListsAt, Lengths)>,
     /// Whether a list with a negative item is no move, where otherwise it is an error.
     pub may_stray: bool,
     /// The numbers of the sums, unless each state is a whole option.

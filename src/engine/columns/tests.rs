@@ -142,11 +142,14 @@ fn ordinary_rules_are_listed_by_columns() {
         "without(xs, i) + [k, xs[i] - k] for i in 0..<len(xs) for k in 1..<xs[i]",
         "with(xs, i, k) for i, x in enumerate(xs) for k in -1..<x if k not in xs",
         "[x - k for x in xs if x > k] for k in 1..max(xs)",
+        "[(max(x, k) if k > x - 2 else k) + i for i, x in enumerate(xs)] for k in 0..5",
+        "[x + y + x for x, y in zip(xs, repeat(k, 14))] for k in 0..5",
         "xs[0..<i] and reversed(xs[i + 1..]) for i in 0..<len(xs) if xs != sorted(xs) or i > 0",
     ];
     let tables = "let ADJACENT = [3, 7, 14, 12]\nlet NEIGHBOURS = [[1], [0, 2], [1]]\n\
                   let falls(e, cut) = e == cut or e > 0 and falls(e / 2, cut)\n";
-    let long: Vec<i64> = (0..=20).rev().collect();
+    // Thirteen items are the most that fit in half a vector.
+    let [half, more, long] = [13, 14, 20].map(|len| (0..=len).rev().collect::<Vec<i64>>());
     for (level, hoists) in testing::levels().into_iter().zip([true, false, true]) {
         for rule in on_masks {
             let text = format!("{tables}game g(m) {{ move to {rule} }}");
@@ -156,7 +159,7 @@ fn ordinary_rules_are_listed_by_columns() {
         }
         for (rule, kind) in on_lists.iter().flat_map(|rule| [(rule, "list"), (rule, "bag")]) {
             let text = format!("game g(xs: {kind}) {{ move to {rule} }}");
-            for state in [&[3, 2, 5, 9][..], &[2, 7, 300], &long] {
+            for state in [&[3, 2, 5, 9][..], &[2, 7, 300], &half, &more, &long] {
                 assert!(agrees(&text, state, level, hoists), "{rule}");
             }
         }

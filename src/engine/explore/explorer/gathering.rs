@@ -103,19 +103,32 @@ impl KeySink for Gathering<'_> {
         if self.known.has_table(self.world, game)? {
             return self.add_each(game, keys, |_| Feeds::Alone).map(|()| self.flow());
         }
-        let (visit, mut rest) = (self.path.last_mut(), [0u8; ROWS]);
+        let marks = self.states[game.index()].short.glance(keys, self.scratch);
         // Marks that are no value do no harm among those seen.
-        let (least, mut seen, mut left) = (if visit.is_for_sign { WON } else { LOST }, 0, 0);
-        for (at, &mark) in
-            self.states[game.index()].short.glance(keys, self.scratch).iter().enumerate()
-        {
-            (seen, rest[left % ROWS]) = (seen | SET_OF[usize::from(mark).min(128)], at as u8);
+        let seen = marks.iter().fold(0, |seen, &mark| seen | SET_OF[usize::from(mark.min(128))]);
+        let visit = self.path.last_mut();
+        visit.seen |= seen;
+        let least = if visit.is_for_sign { WON } else { LOST };
+        if seen.trailing_zeros() >= least.into() || visit.is_won() {
+            return Ok(self.flow());
+        }
+        let (mut rest, mut left) = ([0u8; ROWS], 0);
+        for (at, &mark) in marks.iter().enumerate() {
+            rest[left % ROWS] = at as u8;
             left += usize::from(mark.wrapping_sub(least) >= 128 - least);
         }
-        visit.seen |= seen;
-        if !visit.is_won() {
-            for &at in &rest[..left] {
-                self.add_key(game, &keys[usize::from(at)], Feeds::Alone)?;
+        // An array seldom hides a mark, and whatever waits is looked up again in its turn. For a
+        // sign, that turn might come too late.
+        let are_all_new = !visit.is_for_sign
+            && self.states[game.index()].short.is_array()
+            && rest[..left].iter().all(|&at| marks[usize::from(at)] == 0);
+        for &at in &rest[..left] {
+            let (key, feeds) = (&keys[usize::from(at)], Feeds::Alone);
+            match are_all_new {
+                true => {
+                    self.path.wait_for(Waiting { key: *key, game, feeds }, self.world.budget())?
+                }
+                false => self.add_key(game, key, feeds)?,
             }
         }
         Ok(self.flow())

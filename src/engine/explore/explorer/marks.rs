@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::numbering::{Extent, Numbering, Pairs};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{Budget, MeteredVec};
 use crate::engine::columns::{Key, MARK_BITS, ROWS};
@@ -26,9 +27,11 @@ pub(super) static SET_OF: [MarkSet; 129] = {
 const DENSE_SHARE: usize = 2;
 /// With fewer keys than this, speed counts for more than room, and slots are at most half full.
 const ROOMY_BELOW: usize = 1 << 20;
+/// Fewer keys than this do not repay the tables that rank them.
+const FEWEST_RANKED: usize = 1 << 9;
 
-/// Either a hash table, whose slots hold a key with its mark, or an array for keys that are small
-/// numbers. Either way, looking up a key is one miss of the cache.
+/// Either a hash table, whose slots hold a key with its mark, or an array for keys that have a
+/// [`Numbering`]. Either way, looking up a key is one miss of the cache.
 #[derive(Default)]
 pub(super) struct Marks {
     /// Slots of `width` words. Later words are zero in every key so far.
@@ -39,8 +42,9 @@ pub(super) struct Marks {
     dense: MeteredVec<Mark>,
     len: usize,
     numbering: Numbering,
-    /// The bits of all keys together.
-    used: Key,
+    /// How many keys there were when they were last ranked. One key can outgrow the ranks, so they
+    /// are made again only for twice as many.
+    ranked: usize,
 }
 
 /// Compiles the expression for each width, with `$slots` as arrays.
@@ -59,57 +63,17 @@ macro_rules! by_width {
     }};
 }
 
-fn together(a: &Key, b: &Key) -> Key {
-    std::array::from_fn(|at| a[at] | b[at])
-}
-
-fn width_of(key: &Key) -> usize {
-    1 + key.iter().rposition(|&word| word != 0).unwrap_or(0)
-}
-
 /// Room for [`Marks::glance`] to work in.
+#[repr(C, align(64))]
 pub(super) struct Scratch {
+    pairs: [Pairs; ROWS],
     homes: [usize; ROWS],
     marks: [Mark; ROWS],
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { homes: [0; ROWS], marks: [0; ROWS] }
-    }
-}
-
-/// Numbers the keys that are one or two small integers, by the bits that each has needed.
-#[derive(Clone, Copy, Default)]
-struct Numbering {
-    first_bits: u32,
-    /// The bits that no key has had.
-    unused: Key,
-}
-
-impl Numbering {
-    /// With how many numbers there are.
-    fn of(used: &Key) -> Option<(Self, u64)> {
-        let [first, second] =
-            [used[0], used[1]].map(|word| u64::BITS - (word >> MARK_BITS).leading_zeros());
-        let unused = |bits: u32| !(((1u64 << bits) - 1) << MARK_BITS);
-        let numbering = Self { first_bits: first, unused: [unused(first), unused(second), !0, !0] };
-        (first + second < 48 && numbering.has(used)).then(|| (numbering, 1 << (first + second)))
-    }
-
-    #[inline(always)]
-    fn has(self, key: &Key) -> bool {
-        (0..key.len()).fold(0, |bits, at| bits | key[at] & self.unused[at]) == 0
-    }
-
-    #[inline(always)]
-    fn number(self, key: &Key) -> usize {
-        let number = key[0] >> MARK_BITS | key[1] >> MARK_BITS << self.first_bits;
-        if self.has(key) { number as usize } else { usize::MAX }
-    }
-
-    fn key(self, number: u64) -> Key {
-        [number << MARK_BITS & !self.unused[0], number >> self.first_bits << MARK_BITS, 0, 0]
+        Self { pairs: [[0; _]; ROWS], homes: [0; ROWS], marks: [0; ROWS] }
     }
 }
 
@@ -148,7 +112,7 @@ fn find<const WIDTH: usize>(slots: &[[u64; WIDTH]], key: &Key) -> usize {
 /// Tries each key's first two slots.
 #[inline(always)]
 fn glance<const WIDTH: usize>(slots: &[[u64; WIDTH]], keys: &[Key], scratch: &mut Scratch) {
-    let (Scratch { homes, marks }, mut beyond, mut touched) = (scratch, 0, 0);
+    let (Scratch { homes, marks, .. }, mut beyond, mut touched) = (scratch, 0, 0);
     for (at, key) in homes.iter_mut().zip(keys) {
         *at = home(slots, key);
         beyond = key[WIDTH..].iter().fold(beyond, |bits, word| bits | word);
@@ -176,9 +140,13 @@ impl Marks {
         self.len
     }
 
+    pub fn is_array(&self) -> bool {
+        self.slots.is_empty()
+    }
+
     #[inline]
     pub fn get(&self, key: &Key) -> Mark {
-        match self.slots.is_empty() {
+        match self.is_array() {
             true => self.dense.get(self.numbering.number(key)).copied().unwrap_or(0),
             false => by_width!(self, slots => slots[find(slots, key)][0] as Mark),
         }
@@ -188,22 +156,19 @@ impl Marks {
     /// waits for a result, so the misses of the cache overlap.
     #[inline]
     pub fn glance<'a>(&self, keys: &[Key], scratch: &'a mut Scratch) -> &'a [Mark] {
-        if self.slots.is_empty() {
-            let each = scratch.marks.iter_mut().zip(keys);
-            let (dense, numbering) = (&self.dense[..], self.numbering);
-            each.for_each(|(mark, key)| *mark = *dense.get(numbering.number(key)).unwrap_or(&0));
-            return &scratch.marks[..keys.len()];
+        if self.is_array() {
+            self.numbering.look_up(keys, &mut scratch.pairs, &self.dense, &mut scratch.marks);
+        } else {
+            by_width!(self, slots => glance(slots, keys, scratch));
         }
-        by_width!(self, slots => glance(slots, keys, scratch));
         &scratch.marks[..keys.len()]
     }
 
     /// `mark` is not zero. This cannot fail for a key that has one.
     pub fn set(&mut self, key: &Key, mark: Mark, budget: &Budget) -> Result<()> {
-        if self.slots.is_empty() {
+        if self.is_array() {
             if let Some(own) = self.dense.get_mut(self.numbering.number(key)) {
                 self.len += usize::from(std::mem::replace(own, mark) == 0);
-                self.used = together(&self.used, key);
                 return Ok(());
             }
         } else {
@@ -216,7 +181,7 @@ impl Marks {
             if !is_full && key[self.width..].iter().all(|&word| word == 0) {
                 self.slots[first] = key[0] | u64::from(mark);
                 (1..self.width).for_each(|at| self.slots[first + at] = key[at]);
-                (self.len, self.used) = (self.len + 1, together(&self.used, key));
+                self.len += 1;
                 return Ok(());
             }
         }
@@ -226,18 +191,21 @@ impl Marks {
 
     #[cold]
     fn make_room(&mut self, key: &Key, budget: &Budget) -> Result<()> {
-        let width = self.width.max(width_of(key));
+        let extent = Extent::of(self.entries().map(|it| it.0).chain([*key]));
+        let width = extent.width();
         // Near the limit, a table that is merely large enough will do.
         let most = budget.memory_left() / (width * size_of::<u64>());
         let sparseness = if self.len < ROOMY_BELOW { 4 } else { 3 };
         let slots = (sparseness * self.len).min(most).max(self.len + self.len * 2 / 3).max(16);
         let room = (DENSE_SHARE * slots).min(most) * width * size_of::<u64>() / size_of::<Mark>();
-        let mut larger = Self { width, ..Self::default() };
-        if let Some((numbering, numbers)) = Numbering::of(&together(&self.used, key))
-            && numbers <= room as u64
-        {
+        let mut larger = Self { width, ranked: self.ranked, ..Self::default() };
+        let may_rank = self.len >= FEWEST_RANKED.max(2 * self.ranked);
+        if let Some((numbering, numbers)) = Numbering::of(&extent, room, may_rank) {
+            if matches!(numbering, Numbering::Ranks(_)) {
+                larger.ranked = self.len;
+            }
             larger.numbering = numbering;
-            larger.dense.resize(numbers as usize, 0, budget)?;
+            larger.dense.resize(numbers, 0, budget)?;
         } else {
             let words = slots.checked_mul(width);
             let words = words.ok_or_else(|| Error::limit("this game has too many states"))?;
@@ -255,7 +223,8 @@ impl Marks {
             key[0] = key[0] >> MARK_BITS << MARK_BITS;
             (key, slot[0] as Mark)
         });
-        let dense = self.dense.iter().zip(0..).map(|(&mark, at)| (self.numbering.key(at), mark));
-        hashed.chain(dense).filter(|&(_, mark)| mark != 0)
+        let dense = self.dense.iter().enumerate().filter(|it| *it.1 != 0);
+        let dense = dense.map(|(at, &mark)| (self.numbering.key(at), mark));
+        hashed.filter(|&(_, mark)| mark != 0).chain(dense)
     }
 }

@@ -6,6 +6,7 @@
 mod gathering;
 mod listing;
 mod marks;
+mod numbering;
 mod path;
 mod states;
 #[cfg(test)]

@@ -13,7 +13,17 @@ const CHOMP: &str = "game g(rows: list) { move to [(x if i < r else min(x, c)) f
 
 const GAMES: &[(&str, &str)] = &[
     (CHOMP, "[5, 5, 5, 4]"),
+    (CHOMP, "[8, 8, 7, 7, 5, 5, 2]"),
     (CHOMP, "[130, 1]"),
+    (
+        "game g(xs: bag) { move to with(xs, i, x - k) for i, x in enumerate(xs) for k in {1, 3} }",
+        "[9, 10, 10, 11, 12]",
+    ),
+    // Late in the search, states appear that the ranks of the earlier ones do not cover.
+    (
+        "game g(xs: list) { move to with(xs, i, x - 1) for i, x in enumerate(xs); move to [20, 0, 1, 0] if xs == [7, 7, 6, 7]; move to [1, 1] if xs == [7, 7, 7, 7] }",
+        "[7, 7, 7, 7]",
+    ),
     (CHOMP, "[2, 2, 2] + repeat(1, 28)"),
     (
         "game g(xs: list) { move to with(xs, i, xs[i] - k) for i in 0..1 for k in {1, 97} }",
@@ -122,6 +132,23 @@ fn a_value_of_any_size_is_kept() {
         states.set_value(&key, value, &budget).unwrap();
         assert_eq!(states.value(&key, states.mark(&key), false), Some(value));
     }
+}
+
+#[test]
+fn marks_outlast_the_ranks_of_their_keys() {
+    let key = |n: u64| [(n % 11) << 56, n / 11 % 13 | (n / 143) << 32, 0, 7];
+    let (mut marks, mut arrays) = (Marks::default(), 0);
+    for n in 0..20_000 {
+        let was_array = marks.is_array();
+        marks.set(&key(n), n as u16 + 1, &Budget::default()).unwrap();
+        arrays += usize::from(marks.is_array() && !was_array);
+    }
+    assert!((2..8).contains(&arrays), "{arrays}");
+    assert!((0..20_000).all(|n| marks.get(&key(n)) == n as u16 + 1));
+    assert_eq!(
+        (marks.len(), marks.entries().count(), marks.get(&key(20_000))),
+        (20_000, 20_000, 0)
+    );
 }
 
 proptest! {
