@@ -136,7 +136,7 @@ fn a_value_of_any_size_is_kept() {
 
 #[test]
 fn marks_outlast_the_ranks_of_their_keys() {
-    let key = |n: u64| [(n % 11) << 56, n / 11 % 13 | (n / 143) << 32, 0, 7];
+    let key = |n: u64| [(n % 11) << 56, (n / 11 % 13) | ((n / 143) << 32), 0, 7];
     let (mut marks, mut arrays) = (Marks::default(), 0);
     for n in 0..20_000 {
         let was_array = marks.is_array();
