@@ -105,21 +105,6 @@ impl<const W: usize> Mask<W> {
     }
 }
 
-/// Runs `work` with single instructions for counting and clearing bits, where the processor has
-/// them. That applies only to what is inlined into it. It slows the search for components, which
-/// the compiler then puts in vectors.
-#[inline(never)]
-pub(super) fn with_bit_instructions<const W: usize, T>(work: impl FnOnce() -> T) -> T {
-    // Wide masks are rare, and a second copy of their code would slow the build.
-    #[cfg(target_arch = "x86_64")]
-    if W <= 4
-        && let Some(avx2) = fearless_simd::Level::new().as_avx2()
-    {
-        return fearless_simd::Simd::vectorize(avx2, work);
-    }
-    work()
-}
-
 pub(super) const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Scatters the bits of a word.

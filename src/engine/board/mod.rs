@@ -14,6 +14,7 @@ mod mask;
 mod matching;
 mod moves;
 mod order;
+mod processor;
 mod rules;
 mod search;
 mod survey;

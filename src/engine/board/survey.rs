@@ -67,7 +67,7 @@ impl<const W: usize> Search<'_, W> {
         let mut facts = Facts::default();
         pieces.clear();
         let base = options.len();
-        let mut unplayed = position.moves;
+        let (mut unplayed, mut fetched) = (position.moves, 0);
         while !unplayed.is_empty() {
             let played: [_; LANES] = std::array::from_fn(|_| unplayed.pop());
             let mut rests = [Mask::EMPTY; LANES];
@@ -75,6 +75,9 @@ impl<const W: usize> Search<'_, W> {
                 *rest = played.map_or(Mask::EMPTY, |played| moves.after(position.moves, played));
             }
             let firsts = if self.misere { rests } else { moves.first_components(rests) };
+            // By now the tags of the earlier pieces have come.
+            pieces[fetched..].iter().for_each(|piece| self.table.prefetch_slot(piece.label));
+            fetched = pieces.len();
             for ((played, mut rest), mut piece) in
                 played.into_iter().flatten().zip(rests).zip(firsts)
             {
@@ -88,6 +91,7 @@ impl<const W: usize> Search<'_, W> {
                         option.known ^= 1;
                     } else {
                         let label = Label::of_position(Key { start, moves: piece });
+                        self.table.prefetch_tags(label);
                         pieces.push(
                             Piece { moves: piece, label, option: options.len() },
                             self.budget,
@@ -99,7 +103,7 @@ impl<const W: usize> Search<'_, W> {
                 options.push(option, self.budget)?;
             }
         }
-        self.table.fetch(pieces.iter().map(|piece| piece.label));
+        pieces[fetched..].iter().for_each(|piece| self.table.prefetch_slot(piece.label));
         for &Piece { moves, label, option } in pieces.iter() {
             options[option].add(moves, self.table.facts(label, Key { start, moves }));
         }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::facts::Facts;
 use super::mask::{Mask, ODD};
+use super::processor::prefetch;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, Lease};
 
@@ -190,18 +191,22 @@ impl<const W: usize> Table<W> {
         &self.shards[label.hash() as usize % SHARDS]
     }
 
-    /// Reads what a look-up of each label will, without branches, so that the cache misses overlap.
+    /// Starts to load the tags that a look-up of this label will read.
     #[inline]
-    pub fn fetch(&self, labels: impl Iterator<Item = Label>) {
-        std::hint::black_box(labels.fold(0, |any, label| {
-            let shard = self.shard(label);
-            let home = shard.home(label);
-            let matches = label.matches(shard.tags[home].load(Relaxed));
-            let group = std::hint::select_unpredictable(matches == 0, 0, home);
-            any | shard.groups[group][matches.trailing_zeros() as usize / 8 % GROUP]
-                .state
-                .load(Relaxed)
-        }));
+    pub fn prefetch_tags(&self, label: Label) {
+        let shard = self.shard(label);
+        prefetch(&shard.tags[shard.home(label)]);
+    }
+
+    /// Starts to load the slot that those tags point to, if any, without a branch.
+    #[inline]
+    pub fn prefetch_slot(&self, label: Label) {
+        let shard = self.shard(label);
+        let home = shard.home(label);
+        let matches = label.matches(shard.tags[home].load(Relaxed));
+        let slot = GROUP * home + matches.trailing_zeros() as usize / 8;
+        let slot = std::hint::select_unpredictable(matches == 0, 0, slot);
+        prefetch(&shard.groups.as_flattened()[slot].state);
     }
 
     /// The first entry under `label` whose key is accepted.
