@@ -14,7 +14,7 @@ mod mask;
 mod matching;
 mod moves;
 mod order;
-mod processor;
+mod prefetch;
 mod rules;
 mod search;
 mod survey;

@@ -5,13 +5,14 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
+
 use super::classes::{Class, Classifier};
 use super::crew::Crew;
 use super::facts::Facts;
 use super::mask::Mask;
 use super::moves::Moves;
 use super::order::{History, SEARCHED_BONUS, symmetry_bonus};
-use super::processor::with_bit_instructions;
 use super::survey::{Piece, Successor};
 use super::table::{Key, Label, Table};
 use crate::base::error::Error;
@@ -132,10 +133,7 @@ impl<'a, const W: usize> Search<'a, W> {
         if facts.settle(value) {
             return Ok(facts);
         }
-        with_bit_instructions::<W, _>(
-            #[inline(always)]
-            || self.sort(position, value, base),
-        );
+        self.sort(position, value, base);
         for wanted in std::iter::once(value).chain(0..value) {
             if self.crew.is_some() {
                 // What another thread is searching is left for the second pass.
@@ -214,8 +212,15 @@ impl<'a, const W: usize> Search<'a, W> {
         Ok(self.scratch.options[index].excluded())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn sort(&mut self, position: Key<W>, value: u32, base: usize) {
+        // Newer processors count bits in one instruction.
+        dispatch!(Level::new(), _ => self.set_costs(position, value, base));
+        self.scratch.options[base..].sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
+    }
+
+    #[inline(always)]
+    fn set_costs(&mut self, position: Key<W>, value: u32, base: usize) {
         let moves = &self.starts[position.start];
         let Scratch { options, history, path, .. } = &mut *self.scratch;
         let resumed = path.pop();
@@ -230,7 +235,6 @@ impl<'a, const W: usize> Search<'a, W> {
                     - SEARCHED_BONUS * f32::from(option.facts != Facts::default())
             };
         }
-        options[base..].sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
     }
 
     /// An option, once the values of all but its largest component are known.

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::facts::Facts;
 use super::mask::{Mask, ODD};
-use super::processor::prefetch;
+use super::prefetch::prefetch;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, Lease};
 

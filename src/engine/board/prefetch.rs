@@ -1,21 +1,6 @@
-//! Instructions that only some processors have.
+//! Asks for memory ahead of its use.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-/// Runs `work` with single instructions for counting and clearing bits, where the processor has
-/// them. That applies only to what is inlined into it. It slows the search for components, which
-/// the compiler then puts in vectors.
-#[inline(never)]
-pub(super) fn with_bit_instructions<const W: usize, T>(work: impl FnOnce() -> T) -> T {
-    // Wide masks are rare, and a second copy of their code would slow the build.
-    #[cfg(target_arch = "x86_64")]
-    if W <= 4
-        && let Some(avx2) = fearless_simd::Level::new().as_avx2()
-    {
-        return fearless_simd::Simd::vectorize(avx2, work);
-    }
-    work()
-}
 
 /// Brings a word into the cache. Unlike a load, the instruction for it holds up no later one.
 #[inline(always)]
