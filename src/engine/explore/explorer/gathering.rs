@@ -117,19 +117,8 @@ impl KeySink for Gathering<'_> {
             rest[left % ROWS] = at as u8;
             left += usize::from(mark.wrapping_sub(least) >= 128 - least);
         }
-        // An array seldom hides a mark, and whatever waits is looked up again in its turn. For a
-        // sign, that turn might come too late.
-        let are_all_new = !visit.is_for_sign
-            && self.states[game.index()].short.is_array()
-            && rest[..left].iter().all(|&at| marks[usize::from(at)] == 0);
         for &at in &rest[..left] {
-            let (key, feeds) = (&keys[usize::from(at)], Feeds::Alone);
-            match are_all_new {
-                true => {
-                    self.path.wait_for(Waiting { key: *key, game, feeds }, self.world.budget())?
-                }
-                false => self.add_key(game, key, feeds)?,
-            }
+            self.add_key(game, &keys[usize::from(at)], Feeds::Alone)?;
         }
         Ok(self.flow())
     }
