@@ -14,7 +14,6 @@ mod mask;
 mod matching;
 mod moves;
 mod order;
-mod prefetch;
 mod rules;
 mod search;
 mod survey;

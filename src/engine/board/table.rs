@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::facts::Facts;
 use super::mask::{Mask, ODD};
-use super::prefetch::prefetch;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, Lease};
+use crate::base::optimiser::prefetch;
 
 /// The table is rebuilt a shard at a time, so that it never needs its memory twice.
 const SHARDS: usize = 16;

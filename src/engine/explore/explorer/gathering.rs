@@ -1,12 +1,12 @@
 //! Looks up the components of a state's options, and notes those that have no value yet.
 
 use super::Known;
-use super::marks::{SET_OF, Scratch};
+use super::marks::{Mark, SET_OF, Scratch};
 use super::path::{Feeds, Path, Waiting};
 use super::states::{LOST, States, WON};
 use crate::base::error::Result;
 use crate::engine::bytecode::Options;
-use crate::engine::columns::{Key, KeySink, ROWS};
+use crate::engine::columns::{Key, KeySink};
 use crate::language::eval::{Flow, World};
 use crate::language::program::GameId;
 use crate::language::sum::{Part, Sum};
@@ -45,11 +45,11 @@ impl Gathering<'_> {
     }
 
     #[inline]
-    fn add_key(&mut self, game: GameId, key: &Key, feeds: Feeds) -> Result<()> {
-        let (states, budget) = (&self.states[game.index()], self.world.budget());
-        match states.value(key, states.mark(key), self.path.last().needs_only_sign(feeds)) {
-            Some(value) => self.path.take(value, feeds, budget),
-            None => self.path.wait_for(Waiting { key: *key, game, feeds }, budget),
+    fn add_marked(&mut self, part: Waiting, mark: Mark) -> Result<()> {
+        let (states, budget) = (&self.states[part.game.index()], self.world.budget());
+        match states.value(&part.key, mark, self.path.last().needs_only_sign(part.feeds)) {
+            Some(value) => self.path.take(value, part.feeds, budget),
+            None => self.path.wait_for(part, budget),
         }
     }
 
@@ -61,7 +61,7 @@ impl Gathering<'_> {
             return self.path.take(value, feeds, budget);
         }
         let key = self.states[game.index()].key(state, budget)?;
-        self.add_key(game, &key, feeds)
+        self.add_marked(Waiting { key, game, feeds }, self.states[game.index()].mark(&key))
     }
 
     fn add_each(
@@ -103,7 +103,7 @@ impl KeySink for Gathering<'_> {
         if self.known.has_table(self.world, game)? {
             return self.add_each(game, keys, |_| Feeds::Alone).map(|()| self.flow());
         }
-        let marks = self.states[game.index()].short.glance(keys, self.scratch);
+        let marks = self.states[game.index()].short.get_all(keys, self.scratch);
         // Marks that are no value do no harm among those seen.
         let seen = marks.iter().fold(0, |seen, &mark| seen | SET_OF[usize::from(mark.min(128))]);
         let visit = self.path.last_mut();
@@ -112,13 +112,11 @@ impl KeySink for Gathering<'_> {
         if seen.trailing_zeros() >= least.into() || visit.is_won() {
             return Ok(self.flow());
         }
-        let (mut rest, mut left) = ([0u8; ROWS], 0);
-        for (at, &mark) in marks.iter().enumerate() {
-            rest[left % ROWS] = at as u8;
-            left += usize::from(mark.wrapping_sub(least) >= 128 - least);
-        }
-        for &at in &rest[..left] {
-            self.add_key(game, &keys[usize::from(at)], Feeds::Alone)?;
+        for (at, &key) in keys.iter().enumerate() {
+            let mark = self.scratch.marks[at];
+            if !(least..128).contains(&mark) {
+                self.add_marked(Waiting { key, game, feeds: Feeds::Alone }, mark)?;
+            }
         }
         Ok(self.flow())
     }
@@ -134,13 +132,11 @@ impl KeySink for Gathering<'_> {
         if self.known.has_table(self.world, game)? {
             return self.add_each(game, keys, feeds);
         }
-        let mut marks = [0; ROWS];
-        marks[..keys.len()]
-            .copy_from_slice(self.states[game.index()].short.glance(keys, self.scratch));
-        keys.iter().zip(marks).enumerate().try_for_each(|(at, (key, mark))| match mark {
-            LOST.. => self.path.take((mark - LOST).into(), feeds(at), self.world.budget()),
-            _ => self.add_key(game, key, feeds(at)),
-        })
+        self.states[game.index()].short.get_all(keys, self.scratch);
+        for (at, &key) in keys.iter().enumerate() {
+            self.add_marked(Waiting { key, game, feeds: feeds(at) }, self.scratch.marks[at])?;
+        }
+        Ok(())
     }
 
     fn close_sums(&mut self, count: usize) -> Flow {

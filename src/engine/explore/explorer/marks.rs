@@ -1,11 +1,12 @@
 //! A mark for each key, in as little room as the keys allow.
 
-use std::hint::select_unpredictable;
+use std::cell::Cell;
 
-use super::numbering::{Extent, Numbering, Pairs};
-use crate::base::error::{Error, Result};
+use super::numbering::{Numbering, Pairs};
+use super::slots::Slots;
+use crate::base::error::Result;
 use crate::base::limits::{Budget, MeteredVec};
-use crate::engine::columns::{Key, MARK_BITS, ROWS};
+use crate::engine::columns::{Key, ROWS};
 
 /// Zero for a key that has none.
 pub(super) type Mark = u16;
@@ -30,45 +31,39 @@ const ROOMY_BELOW: usize = 1 << 20;
 /// Fewer keys than this do not repay the tables that rank them.
 const FEWEST_RANKED: usize = 1 << 9;
 
-/// Either a hash table, whose slots hold a key with its mark, or an array for keys that have a
-/// [`Numbering`]. Either way, looking up a key is one miss of the cache.
+/// Either way, looking up a key is one miss of the cache.
+enum Table {
+    Array(Numbering, MeteredVec<Mark>),
+    Hashed { slots: Slots, capacity: usize },
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self::Array(Numbering::default(), MeteredVec::default())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Marks {
-    /// Slots of `width` words. Later words are zero in every key so far.
-    slots: MeteredVec<u64>,
-    width: usize,
-    /// How many keys the slots may hold.
-    capacity: usize,
-    dense: MeteredVec<Mark>,
+    table: Table,
     len: usize,
-    numbering: Numbering,
+    /// The bits of all the keys together.
+    used: Key,
+    /// The key last asked about, and its place. A state's mark is read, set and mostly set again
+    /// before another's is.
+    latest: Cell<Option<(Key, usize)>>,
     /// How many keys there were when they were last ranked. One key can outgrow the ranks, so they
     /// are made again only for twice as many.
     ranked: usize,
 }
 
-/// Compiles the expression for each width, with `$slots` as arrays.
-macro_rules! by_width {
-    ($marks:expr, $slots:ident => $body:expr) => {
-        match $marks.width {
-            1 => by_width!(@ 1, $marks, $slots, $body),
-            2 => by_width!(@ 2, $marks, $slots, $body),
-            3 => by_width!(@ 3, $marks, $slots, $body),
-            _ => by_width!(@ 4, $marks, $slots, $body),
-        }
-    };
-    (@ $width:literal, $marks:expr, $slots:ident, $body:expr) => {{
-        let $slots = $marks.slots.as_chunks::<$width>().0;
-        $body
-    }};
-}
-
-/// Room for [`Marks::glance`] to work in.
+/// Room for [`Marks::get_all`] to work in.
 #[repr(C, align(64))]
 pub(super) struct Scratch {
     pairs: [Pairs; ROWS],
     homes: [usize; ROWS],
-    marks: [Mark; ROWS],
+    /// Its result.
+    pub marks: [Mark; ROWS],
 }
 
 impl Default for Scratch {
@@ -77,154 +72,124 @@ impl Default for Scratch {
     }
 }
 
-/// The first slot to try, which is never the last.
-#[inline(always)]
-fn home<const WIDTH: usize>(slots: &[[u64; WIDTH]], key: &Key) -> usize {
-    const ODD: [u64; 4] = [
-        0x9e37_79b9_7f4a_7c15,
-        0xbf58_476d_1ce4_e5b9,
-        0x94d0_49bb_1331_11eb,
-        0xd6e8_feb8_6659_fd93,
-    ];
-    // A product's high bits depend on all of a word's, so they are folded down and spread again.
-    let sum = (0..WIDTH)
-        .fold(0u64, |sum, at| sum ^ key[at].wrapping_mul(ODD[at]).rotate_left(21 * at as u32));
-    let hash = (sum ^ sum >> 32).wrapping_mul(ODD[0]);
-    ((u128::from(hash) * (slots.len() - 1) as u128) >> u64::BITS) as usize
-}
-
-#[inline(always)]
-fn holds<const WIDTH: usize>(slot: &[u64; WIDTH], key: &Key) -> bool {
-    let later = (1..key.len()).fold(0, |bits, at| bits | key[at] ^ slot.get(at).unwrap_or(&0));
-    (slot[0] ^ key[0]) >> MARK_BITS | later == 0
-}
-
-/// The slot that holds a key, or else the empty one that it would go in.
-#[inline(always)]
-fn find<const WIDTH: usize>(slots: &[[u64; WIDTH]], key: &Key) -> usize {
-    let mut at = home(slots, key);
-    while !(holds(&slots[at], key) | (slots[at][0] == 0)) {
-        at = if at + 1 == slots.len() { 0 } else { at + 1 };
-    }
-    at
-}
-
-/// Tries each key's first two slots.
-#[inline(always)]
-fn glance<const WIDTH: usize>(slots: &[[u64; WIDTH]], keys: &[Key], scratch: &mut Scratch) {
-    let (Scratch { homes, marks, .. }, mut beyond, mut touched) = (scratch, 0, 0);
-    for (at, key) in homes.iter_mut().zip(keys) {
-        *at = home(slots, key);
-        beyond = key[WIDTH..].iter().fold(beyond, |bits, word| bits | word);
-    }
-    // So short a loop has many misses under way at once.
-    homes[..keys.len()].iter().for_each(|&at| touched ^= slots[at][0] ^ slots[at + 1][WIDTH - 1]);
-    std::hint::black_box(touched);
-    for ((mark, key), &at) in marks.iter_mut().zip(keys).zip(&*homes) {
-        // A slot's first word differs from its key's by just the mark.
-        let difference = |slot: &[u64; WIDTH]| {
-            let later = (1..WIDTH).fold(0, |bits, at| bits | slot[at] ^ key[at]);
-            select_unpredictable(later == 0, slot[0] ^ key[0], u64::MAX)
-        };
-        let pair = &slots[at..at + 2];
-        let least = difference(&pair[0]).min(difference(&pair[1]));
-        *mark = select_unpredictable(least <= Mark::MAX.into(), least as Mark, 0);
-    }
-    if beyond != 0 {
-        marks.fill(0);
-    }
-}
-
 impl Marks {
     pub fn len(&self) -> usize {
         self.len
     }
 
+    #[cfg(test)]
     pub fn is_array(&self) -> bool {
-        self.slots.is_empty()
+        matches!(self.table, Table::Array(..))
     }
 
-    #[inline]
+    /// Beyond the table, for a key that it has no place for.
+    #[inline(always)]
+    fn place(&self, key: &Key) -> usize {
+        if let Some((latest, place)) = self.latest.get()
+            && (0..key.len()).fold(0, |bits, at| bits | key[at] ^ latest[at]) == 0
+        {
+            return place;
+        }
+        let place = match &self.table {
+            Table::Array(numbering, _) => numbering.number(key),
+            Table::Hashed { slots, .. } => slots.place(key),
+        };
+        self.latest.set(Some((*key, place)));
+        place
+    }
+
     pub fn get(&self, key: &Key) -> Mark {
-        match self.is_array() {
-            true => self.dense.get(self.numbering.number(key)).copied().unwrap_or(0),
-            false => by_width!(self, slots => slots[find(slots, key)][0] as Mark),
+        let place = self.place(key);
+        match &self.table {
+            Table::Array(_, array) => array.get(place).copied().unwrap_or(0),
+            Table::Hashed { slots, .. } => slots.mark_at(place).unwrap_or(0),
         }
     }
 
-    /// Looks up many keys at once, and gives a few of them 0 although they have a mark. Nothing
-    /// waits for a result, so the misses of the cache overlap.
+    /// Much faster than one key at a time.
     #[inline]
-    pub fn glance<'a>(&self, keys: &[Key], scratch: &'a mut Scratch) -> &'a [Mark] {
-        if self.is_array() {
-            self.numbering.look_up(keys, &mut scratch.pairs, &self.dense, &mut scratch.marks);
-        } else {
-            by_width!(self, slots => glance(slots, keys, scratch));
+    pub fn get_all<'a>(&self, keys: &[Key], scratch: &'a mut Scratch) -> &'a [Mark] {
+        let marks = &mut scratch.marks[..keys.len()];
+        let is_done = match &self.table {
+            Table::Array(numbering, all) => numbering.look_up(keys, &mut scratch.pairs, all, marks),
+            Table::Hashed { slots, .. } => slots.look_up(keys, &mut scratch.homes, marks),
+        };
+        if !is_done {
+            marks.iter_mut().zip(keys).for_each(|(mark, key)| *mark = self.get(key));
         }
-        &scratch.marks[..keys.len()]
+        marks
     }
 
     /// `mark` is not zero. This cannot fail for a key that has one.
     pub fn set(&mut self, key: &Key, mark: Mark, budget: &Budget) -> Result<()> {
-        if self.is_array() {
-            if let Some(own) = self.dense.get_mut(self.numbering.number(key)) {
-                self.len += usize::from(std::mem::replace(own, mark) == 0);
-                return Ok(());
-            }
-        } else {
-            let first = self.width * by_width!(self, slots => find(slots, key));
-            if self.slots[first] != 0 {
-                self.slots[first] = key[0] | u64::from(mark);
-                return Ok(());
-            }
-            let is_full = self.len >= self.capacity;
-            if !is_full && key[self.width..].iter().all(|&word| word == 0) {
-                self.slots[first] = key[0] | u64::from(mark);
-                (1..self.width).for_each(|at| self.slots[first + at] = key[at]);
-                self.len += 1;
-                return Ok(());
-            }
+        let place = self.place(key);
+        let old = match &mut self.table {
+            Table::Array(_, array) => array.get_mut(place).map(|own| std::mem::replace(own, mark)),
+            Table::Hashed { slots, capacity } => (slots.mark_at(place))
+                .filter(|&old| old != 0 || self.len < *capacity)
+                .inspect(|_| slots.put(place, key, mark)),
+        };
+        match old {
+            Some(0) => (self.len, self.used) = (self.len + 1, self.used_with(key)),
+            Some(_) => {}
+            None => return self.set_in_a_larger_table(key, mark, budget),
         }
-        self.make_room(key, budget)?;
-        self.set(key, mark, budget)
-    }
-
-    #[cold]
-    fn make_room(&mut self, key: &Key, budget: &Budget) -> Result<()> {
-        let extent = Extent::of(self.entries().map(|it| it.0).chain([*key]));
-        let width = extent.width();
-        // Near the limit, a table that is merely large enough will do.
-        let most = budget.memory_left() / (width * size_of::<u64>());
-        let sparseness = if self.len < ROOMY_BELOW { 4 } else { 3 };
-        let slots = (sparseness * self.len).min(most).max(self.len + self.len * 2 / 3).max(16);
-        let room = (DENSE_SHARE * slots).min(most) * width * size_of::<u64>() / size_of::<Mark>();
-        let mut larger = Self { width, ranked: self.ranked, ..Self::default() };
-        let may_rank = self.len >= FEWEST_RANKED.max(2 * self.ranked);
-        if let Some((numbering, numbers)) = Numbering::of(&extent, room, may_rank) {
-            if matches!(numbering, Numbering::Ranks(_)) {
-                larger.ranked = self.len;
-            }
-            larger.numbering = numbering;
-            larger.dense.resize(numbers, 0, budget)?;
-        } else {
-            let words = slots.checked_mul(width);
-            let words = words.ok_or_else(|| Error::limit("this game has too many states"))?;
-            larger.slots.resize(words, 0, budget)?;
-            larger.capacity = (slots / sparseness * 2).max(self.len + self.len / 8 + 1);
-        }
-        self.entries().try_for_each(|(key, mark)| larger.set(&key, mark, budget))?;
-        *self = larger;
         Ok(())
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (Key, Mark)> {
-        let hashed = self.slots.chunks(self.width.max(1)).map(|slot| {
-            let mut key: Key = std::array::from_fn(|at| slot.get(at).copied().unwrap_or(0));
-            key[0] = key[0] >> MARK_BITS << MARK_BITS;
-            (key, slot[0] as Mark)
+    #[inline]
+    fn used_with(&self, key: &Key) -> Key {
+        std::array::from_fn(|at| self.used[at] | key[at])
+    }
+
+    #[cold]
+    fn set_in_a_larger_table(&mut self, key: &Key, mark: Mark, budget: &Budget) -> Result<()> {
+        let mut larger = Self { table: self.table_with_room_for(key, budget)?, ..Self::default() };
+        let is_ranked = matches!(larger.table, Table::Array(Numbering::Ranks(_), _));
+        larger.ranked = if is_ranked { self.len } else { self.ranked };
+        match (&mut larger.table, &self.table) {
+            (Table::Hashed { slots, .. }, Table::Hashed { slots: old, .. }) => {
+                slots.take_over(old);
+                (larger.len, larger.used) = (self.len, self.used);
+            }
+            _ => self.entries().try_for_each(|(key, mark)| larger.set(&key, mark, budget))?,
+        }
+        *self = larger;
+        self.set(key, mark, budget)
+    }
+
+    fn table_with_room_for(&self, key: &Key, budget: &Budget) -> Result<Table> {
+        let used = self.used_with(key);
+        let width = 1 + used.iter().rposition(|&word| word != 0).unwrap_or(0);
+        // Near the limit, a table that is merely large enough will do.
+        let most = budget.memory_left() / (width * size_of::<u64>());
+        let sparseness = if self.len < ROOMY_BELOW { 4 } else { 3 };
+        let count = (sparseness * self.len).min(most).max(self.len + self.len * 2 / 3).max(16);
+        let room = (DENSE_SHARE * count).min(most) * width * size_of::<u64>() / size_of::<Mark>();
+        let ranks_of = |most: usize| {
+            Numbering::by_ranks(self.entries().map(|it| it.0).take(most).chain([*key]), room)
+        };
+        let numbered = Numbering::by_bits(&used, room).or_else(|| {
+            // A few of the keys mostly show that the ranks would not fit.
+            (self.len >= FEWEST_RANKED.max(2 * self.ranked)).then(|| ranks_of(FEWEST_RANKED))??;
+            ranks_of(self.len)
         });
-        let dense = self.dense.iter().enumerate().filter(|it| *it.1 != 0);
-        let dense = dense.map(|(at, &mark)| (self.numbering.key(at), mark));
-        hashed.filter(|&(_, mark)| mark != 0).chain(dense)
+        Ok(match numbered {
+            Some((numbering, len)) => Table::Array(numbering, MeteredVec::filled(len, 0, budget)?),
+            None => Table::Hashed {
+                slots: Slots::new(count, width, budget)?,
+                capacity: (count / sparseness * 2).max(self.len + self.len / 8 + 1),
+            },
+        })
+    }
+
+    pub fn entries(&self) -> Box<dyn Iterator<Item = (Key, Mark)> + '_> {
+        match &self.table {
+            Table::Array(numbering, array) => {
+                let marked = array.iter().enumerate().filter(|it| *it.1 != 0);
+                Box::new(marked.map(|(number, &mark)| (numbering.key(number), mark)))
+            }
+            Table::Hashed { slots, .. } => Box::new(slots.entries()),
+        }
     }
 }

@@ -8,6 +8,7 @@ mod listing;
 mod marks;
 mod numbering;
 mod path;
+mod slots;
 mod states;
 #[cfg(test)]
 mod tests;

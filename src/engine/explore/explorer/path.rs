@@ -89,6 +89,7 @@ impl Path {
         self.visits.last_mut().expect("a state is being visited")
     }
 
+    #[inline]
     pub fn enter(&mut self, state: Waiting, is_for_sign: bool, budget: &Budget) -> Result<()> {
         let (first_sum, first_waiting) = (index(self.sums.len())?, index(self.waiting.len())?);
         let (seen, listings, has_all_moves, cost) = Default::default();
@@ -106,6 +107,7 @@ impl Path {
     }
 
     /// Drops the last visit's sums and waiting components.
+    #[inline]
     pub fn drop_options(&mut self) {
         let &Visit { first_sum, first_waiting, .. } = self.last();
         self.sums.truncate(first_sum as usize);
@@ -152,6 +154,7 @@ impl Path {
     }
 
     /// The same for one that has waited, which may be the last that its sum needs.
+    #[inline]
     pub fn take_awaited(&mut self, value: u64, feeds: Feeds, budget: &Budget) -> Result<()> {
         self.take(value, feeds, budget)?;
         if let (Feeds::Sum(sum), true) = (feeds, self.last().is_for_sign)
@@ -163,6 +166,7 @@ impl Path {
         Ok(())
     }
 
+    #[inline]
     fn own_waiting(&mut self) -> &mut [Waiting] {
         let first = self.last().first_waiting as usize;
         &mut self.waiting[first..]
@@ -185,6 +189,7 @@ impl Path {
         });
     }
 
+    #[inline]
     pub fn next_waiting(&mut self) -> Option<Waiting> {
         if self.last().is_won() || self.own_waiting().is_empty() {
             None
@@ -194,6 +199,7 @@ impl Path {
     }
 
     /// The least value that no option of the last visit has.
+    #[inline]
     pub fn mex(&mut self, mex: &mut Mex, budget: &Budget) -> Result<u64> {
         let (first, seen) = (self.last().first_sum as usize, self.last().seen);
         if seen == 0 && first == self.sums.len() {

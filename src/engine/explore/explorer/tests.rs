@@ -157,6 +157,7 @@ proptest! {
     #[test]
     fn marks_are_kept_as_the_keys_grow(
         keys in prop::collection::vec((0..300u64, 0..40u32, 0..200usize), 0..400),
+        stranger in 0..2u64,
     ) {
         let (mut marks, mut expected) = (Marks::default(), std::collections::HashMap::new());
         for (mark, (number, shift, word)) in (1..).zip(keys) {
@@ -166,6 +167,12 @@ proptest! {
             }
             prop_assert_eq!(marks.get(&key), expected.insert(key, mark).unwrap_or(0));
             marks.set(&key, mark, &Budget::default()).unwrap();
+        }
+        let keys = expected.keys().copied().take(200);
+        let keys = Vec::from_iter(keys.flat_map(|key| [key, [key[0], key[1], key[2], stranger]]));
+        for keys in keys.chunks(7) {
+            let each = Vec::from_iter(keys.iter().map(|key| *expected.get(key).unwrap_or(&0)));
+            prop_assert_eq!(marks.get_all(keys, &mut Default::default()).to_vec(), each);
         }
         prop_assert_eq!(marks.len(), expected.len());
         prop_assert_eq!(marks.entries().collect::<std::collections::HashMap<_, _>>(), expected);

@@ -5,7 +5,7 @@ mod ranks;
 #[cfg(test)]
 mod tests;
 
-pub(super) use extent::Extent;
+use extent::Extent;
 pub(super) use ranks::Pairs;
 use ranks::Ranks;
 
@@ -24,14 +24,15 @@ impl Default for Numbering {
 }
 
 impl Numbering {
-    /// With how many numbers there are, which is at most `room`. Bits are quicker, and leave room
-    /// for larger keys.
-    pub fn of(extent: &Extent, room: usize, may_rank: bool) -> Option<(Self, usize)> {
-        let bits = Bits::of(&extent.used).filter(|it| it.1 <= room as u64);
-        bits.map(|(bits, count)| (Self::Bits(bits), count as usize)).or_else(|| {
-            let (ranks, count) = may_rank.then(|| Ranks::of(extent, room))??;
-            Some((Self::Ranks(ranks), count))
-        })
+    /// With how many numbers there are, which is at most `room`. `used` has the bits of all the keys.
+    /// This is quicker than ranks, and leaves room for larger keys.
+    pub fn by_bits(used: &Key, room: usize) -> Option<(Self, usize)> {
+        let (bits, count) = Bits::of(used).filter(|it| it.1 <= room as u64)?;
+        Some((Self::Bits(bits), count as usize))
+    }
+
+    pub fn by_ranks(keys: impl Iterator<Item = Key>, room: usize) -> Option<(Self, usize)> {
+        Ranks::of(&Extent::of(keys), room).map(|(ranks, count)| (Self::Ranks(ranks), count))
     }
 
     /// Beyond any array, for a key that has no number.
@@ -43,14 +44,22 @@ impl Numbering {
         }
     }
 
-    /// Reads the marks of many keys from an array. If one key has no number, all may get 0.
+    /// Reads the marks of many keys from an array, and tells whether it has. It may not, if one of
+    /// them has no number.
     #[inline]
-    pub fn look_up(&self, keys: &[Key], pairs: &mut [Pairs], array: &[Mark], marks: &mut [Mark]) {
+    pub fn look_up(
+        &self,
+        keys: &[Key],
+        pairs: &mut [Pairs],
+        array: &[Mark],
+        marks: &mut [Mark],
+    ) -> bool {
         match self {
             Self::Bits(bits) => {
                 for (mark, key) in marks.iter_mut().zip(keys) {
                     *mark = *array.get(bits.number(key)).unwrap_or(&0);
                 }
+                true
             }
             Self::Ranks(ranks) => ranks.look_up(keys, pairs, array, marks),
         }

@@ -19,9 +19,8 @@ pub(crate) type Pairs = [u16; PAIRS];
 struct Dictionary {
     least: KeyBytes,
     most: KeyBytes,
-    /// All ones where a byte must be at least the one before it, and at most that.
-    rises: KeyBytes,
-    falls: KeyBytes,
+    /// All ones where a byte must be at most the one before it, or if not forward, at least that.
+    links: KeyBytes,
     /// Whether the first byte counts for most, or else the last.
     is_forward: bool,
     /// What each value of each byte adds to a key's rank: how many ways there are to go on from a
@@ -34,16 +33,14 @@ impl Dictionary {
     /// Forward, it makes use of the places where bytes only fall, and backward, where they only rise.
     fn of(extent: &Extent, is_forward: bool) -> Option<Self> {
         let varies = |at: usize| extent.least[at] != extent.most[at];
-        let kept = |broken: &KeyBytes, is_used: bool| {
-            let is_link = |at: usize| is_used && varies(at) && varies(at - 1);
-            std::array::from_fn(|at| if is_link(at) { !broken[at] } else { 0 })
-        };
+        let broken = if is_forward { &extent.has_risen } else { &extent.has_fallen };
         let mut all = Self {
             // Play mostly goes on down to zero.
             least: std::array::from_fn(|at| if varies(at) { 0 } else { extent.least[at] }),
             most: extent.most,
-            rises: kept(&extent.has_fallen, !is_forward),
-            falls: kept(&extent.has_risen, is_forward),
+            links: std::array::from_fn(
+                |at| if varies(at) && varies(at - 1) { !broken[at] } else { 0 },
+            ),
             is_forward,
             skipped: vec![[0; 256]; BYTES],
             len: 1,
@@ -76,7 +73,7 @@ impl Dictionary {
 
     /// Whether the byte that is next by weight is at most this one.
     fn caps_next(&self, at: usize) -> bool {
-        self.rises[at] != 0 || self.falls.get(at + 1).is_some_and(|&link| link != 0)
+        self.links.get(at + usize::from(self.is_forward)).is_some_and(|&link| link != 0)
     }
 }
 
@@ -86,8 +83,8 @@ pub(crate) struct Ranks {
     dictionary: Dictionary,
     /// What each value of each pair adds to a key's rank.
     entries: Box<[u32; ENTRIES]>,
-    /// A pair's entry is at its origin, plus its first byte, plus its second times its stride, with
-    /// wrapping.
+    /// A pair's entry is at its origin, plus the pair as a number, plus its second byte times its
+    /// stride, with wrapping.
     origins: Pairs,
     strides: Pairs,
     /// In the other pairs, all keys are the same.
@@ -110,7 +107,7 @@ impl Ranks {
             let [firsts, seconds] = values(pair);
             origins[pair] =
                 usize::wrapping_sub(filled, firsts.start + seconds.start * firsts.len()) as u16;
-            strides[pair] = firsts.len() as u16;
+            strides[pair] = (firsts.len() as u16).wrapping_sub(1 << u8::BITS);
             for second in &skipped[1][seconds] {
                 for first in &skipped[0][firsts.clone()] {
                     // The sum can wrap only for two bytes that are out of order.
@@ -130,25 +127,38 @@ impl Ranks {
     }
 
     /// Finds the keys' entries, and tells whether all of the keys have a rank.
+    fn locate(&self, keys: &[Key], pairs: &mut [Pairs]) -> bool {
+        dispatch!(self.level, simd => match self.dictionary.is_forward {
+            true => self.locate_with::<_, true>(simd, keys, pairs),
+            false => self.locate_with::<_, false>(simd, keys, pairs),
+        })
+    }
+
     #[inline(always)]
-    fn locate<S: Simd>(&self, simd: S, keys: &[Key], pairs: &mut [Pairs]) -> bool {
-        let Dictionary { least, most, rises, falls, .. } = &self.dictionary;
+    fn locate_with<S: Simd, const FORWARD: bool>(
+        &self,
+        simd: S,
+        keys: &[Key],
+        pairs: &mut [Pairs],
+    ) -> bool {
+        let Dictionary { least, most, links, .. } = &self.dictionary;
         let (least, most) = (u8x32::from_slice(simd, least), u8x32::from_slice(simd, most));
         let origins = u16x16::from_slice(simd, &self.origins);
         let strides = u16x16::from_slice(simd, &self.strides);
         let (mut lowest, mut highest) = (least, most);
-        let (mut risen, mut fallen) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
+        let mut unordered = u8x32::splat(simd, 0);
         for (key, pairs) in keys.iter().zip(pairs) {
             let bytes: u8x32<S> = u64x4::from_slice(simd, key).bitcast();
             let earlier = bytes.shift_elements_right::<1>(0);
             (lowest, highest) = (lowest.min(bytes), highest.max(bytes));
-            risen |= bytes.saturating_sub(earlier);
-            fallen |= earlier.saturating_sub(bytes);
+            unordered |= match FORWARD {
+                true => bytes.saturating_sub(earlier),
+                false => earlier.saturating_sub(bytes),
+            };
             let both: u16x16<S> = bytes.bitcast();
-            (origins + (both & 0xff) + (both >> 8) * strides).store_slice(pairs);
+            (origins + both + (both >> 8) * strides).store_slice(pairs);
         }
-        let unordered =
-            risen & u8x32::from_slice(simd, falls) | fallen & u8x32::from_slice(simd, rises);
+        unordered &= u8x32::from_slice(simd, links);
         ((lowest ^ least) | (highest ^ most) | unordered).simd_eq(0).all_true()
     }
 
@@ -161,14 +171,13 @@ impl Ranks {
             for &entry in &pairs[first..][..COUNT] {
                 rank += self.entries[usize::from(entry)];
             }
-            *mark = *array.get(rank as usize).unwrap_or(&0);
+            *mark = array[rank as usize];
         }
     }
 
     pub(super) fn number(&self, key: &Key) -> usize {
         let mut pairs = [[0; PAIRS]];
-        if !dispatch!(self.level, simd => self.locate(simd, std::slice::from_ref(key), &mut pairs))
-        {
+        if !self.locate(std::slice::from_ref(key), &mut pairs) {
             return usize::MAX;
         }
         let entries = pairs[0][self.varying.clone()].iter();
@@ -181,9 +190,9 @@ impl Ranks {
         pairs: &mut [Pairs],
         array: &[Mark],
         marks: &mut [Mark],
-    ) {
-        if !dispatch!(self.level, simd => self.locate(simd, keys, pairs)) {
-            return marks.fill(0);
+    ) -> bool {
+        if !self.locate(keys, pairs) {
+            return false;
         }
         let pairs = &pairs[..keys.len()];
         match self.varying.len() {
@@ -193,6 +202,7 @@ impl Ranks {
             9..=12 => self.add_up::<12>(pairs, array, marks),
             _ => self.add_up::<PAIRS>(pairs, array, marks),
         }
+        true
     }
 
     pub(super) fn key(&self, mut rank: u32) -> Key {

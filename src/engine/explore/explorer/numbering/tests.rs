@@ -65,9 +65,9 @@ proptest! {
         ranked.iter().zip(1..).for_each(|(key, mark)| array[ranks.number(key)] = mark);
         for keys in [ranked, &keys] {
             let (mut pairs, mut marks) = (vec![[0; 16]; keys.len()], vec![99; keys.len()]);
-            ranks.look_up(keys, &mut pairs, &array, &mut marks);
+            let is_done = ranks.look_up(keys, &mut pairs, &array, &mut marks);
             let each = keys.iter().map(|key| array.get(ranks.number(key)).copied());
-            prop_assert_eq!(marks, each.collect::<Option<_>>().unwrap_or(vec![0; keys.len()]));
+            prop_assert_eq!(is_done.then_some(marks), each.collect::<Option<Vec<_>>>());
         }
     }
 }
