@@ -1,23 +1,22 @@
 //! Compiles the steps of a rule. `None` means that the machine has no way to do something.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::kernels::Kernel;
 use super::key::Packing;
 use super::lists::{List, Short};
+use super::loops::Turns;
 use super::machine::Plan;
 use super::op::{
-    self, Column, Count, FIRST_COORDINATE, FIRST_ROW, INDICES, Lengths, Nest, Op, ROW_NUMBERS,
+    self, Column, FIRST_COORDINATE, FIRST_ROW, Lengths, Nest, Op, ROW_NUMBERS, TRUTHS,
 };
 use crate::base::limits::with_stack;
 use crate::language::eval::World;
 use crate::language::program::GameId;
 use crate::language::state::ListOrder;
-use crate::lower::{Expr, Part, Rule, Step, Var};
+use crate::lower::{Expr, Part, Rule, Step, Type, Var};
 
 const MOST_COLUMNS: usize = 1 << 11;
-/// A loop inside an expression is run to its end, where the evaluator might stop at once.
-const MOST_TURNS_IN_AN_EXPRESSION: u64 = 1 << 12;
 
 /// An integer or a truth.
 #[derive(Clone, Copy)]
@@ -50,6 +49,10 @@ pub(super) struct Compiler<'w> {
     pub plan: Plan,
     pub hoists: bool,
     pub variables: HashMap<Var, Held>,
+    /// For a counter that is never negative, a column that it is less than.
+    pub below: HashMap<Column, Column>,
+    /// See [`Compiler::has_few_values`].
+    pub few_valued: HashSet<Var>,
     /// How many lists and folds are being made by loops.
     pub open_expressions: usize,
     /// The depth of the list whose items are being made in order.
@@ -75,9 +78,11 @@ impl<'w> Compiler<'w> {
         let columns = vec![None; FIRST_COORDINATE + count];
         Some(Self {
             world,
-            plan: Plan { packing, columns, lists: INDICES + 1, table_bytes: 0 },
+            plan: Plan { packing, columns, lists: TRUTHS + 1, table_bytes: 0 },
             hoists,
             variables: HashMap::default(),
+            below: HashMap::default(),
+            few_valued: HashSet::default(),
             open_expressions: 0,
             ordered_from: None,
             coordinates: (0..count).map(coordinate).collect(),
@@ -89,7 +94,8 @@ impl<'w> Compiler<'w> {
     pub fn rule(&mut self, rule: &Rule) -> Option<Vec<Op>> {
         let (columns, lists) = (self.plan.columns.len(), self.plan.lists);
         self.variables = (0..).map(Var).zip(self.coordinates.iter().cloned()).collect();
-        (self.open_expressions, self.ordered_from) = (0, None);
+        (self.below, self.few_valued, self.open_expressions, self.ordered_from) =
+            Default::default();
         self.bodies = vec![Body::new(FIRST_ROW, ROW_NUMBERS)];
         if self.steps(&rule.steps, &mut |_| Some(())).is_none() {
             self.plan.columns.truncate(columns);
@@ -197,35 +203,38 @@ impl<'w> Compiler<'w> {
         Some(result)
     }
 
-    /// Compiles `work` for a row for each number between two ends, or without them, for each
-    /// active row.
+    /// Compiles `work` for a row for each turn, or without them, for each active row.
     pub fn nest(
         &mut self,
-        ends: Option<[Int; 2]>,
+        turns: Option<Turns>,
         work: &mut dyn FnMut(&mut Self, Int) -> Option<()>,
     ) -> Option<()> {
-        let most = if self.open_expressions > 0 { MOST_TURNS_IN_AN_EXPRESSION } else { u64::MAX };
-        let (counter, parents, in_use) =
-            (self.column(None)?, self.column(None)?, self.column(None)?);
-        let count = match ends {
-            Some([a, b]) => {
-                Some(Count { counter, first: self.here(a)?, last: self.here(b)?, most })
-            }
+        let count = match turns {
+            Some(turns) => Some(self.count(turns)?),
             None => None,
         };
+        let (counter, parents, in_use) =
+            (self.column(None)?, self.column(None)?, self.column(None)?);
         self.bodies.push(Body::new(in_use, parents));
         with_stack(|| work(self, self.own(counter)))?;
         let (body, active) = (self.bodies.pop()?.ops, self.active());
-        self.emit(Op::Nest(Box::new(Nest { active, count, parents, in_use, body })));
+        self.emit(Op::Nest(Box::new(Nest { active, count, counter, body })));
         Some(())
     }
 
     pub fn steps(&mut self, steps: &[Step], rest: Rest<'_, 'w>) -> Option<()> {
         self.world.budget().tick(1).ok()?;
         let Some((first, later)) = steps.split_first() else { return rest(self) };
+        if let Step::For(variable, first, last) = first {
+            return self.range_loop(*variable, [first, last], later, rest);
+        }
         let rest: Rest = &mut |this| with_stack(|| this.steps(later, rest));
         match first {
             Step::Let(variable, value) => {
+                self.note_values(
+                    *variable,
+                    value.value_type == Type::Int && self.has_few_values(value),
+                );
                 let held = self.value(value)?;
                 self.variables.insert(*variable, held);
             }
@@ -233,16 +242,13 @@ impl<'w> Compiler<'w> {
             Step::Offer(parts) => self.offer(parts)?,
             Step::Part(part) => self.part(part, self.sums)?,
             Step::If(test) => return self.test(test).and_then(|test| self.under(test, rest)),
-            Step::For(variable, first, last) => {
-                let ends = [self.int(first)?, self.int(last)?];
-                return self.nest(Some(ends), &mut |this, counter| {
-                    this.variables.insert(*variable, Held::Int(counter));
-                    rest(this)
-                });
-            }
             Step::Each { index, lists } => {
                 let all: Vec<List> =
                     lists.iter().map(|(_, it)| self.list(it)).collect::<Option<_>>()?;
+                for (variable, list) in lists {
+                    let has_ints = list.value_type.item() == Type::Int;
+                    self.note_values(*variable, has_ints && self.has_few_values(list));
+                }
                 return self.each(&all, &mut |this, at, items| {
                     this.variables.extend(index.map(|index| (index, Held::Int(at))));
                     this.variables.extend(lists.iter().map(|(variable, _)| *variable).zip(items));
@@ -254,7 +260,7 @@ impl<'w> Compiler<'w> {
                 return None;
             }
             Step::Branch(all) => return all.iter().try_for_each(|one| self.steps(one, rest)),
-            Step::Partition { .. } => return None,
+            Step::For(..) | Step::Partition { .. } => return None,
         }
         rest(self)
     }

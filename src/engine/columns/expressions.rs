@@ -1,15 +1,16 @@
 //! Compiles integers and truths. What the evaluator would skip is run with those rows switched off.
 
 use super::compiler::{Compiler, Held, Int};
-use super::kernels::{Kernel, Reciprocal};
+use super::kernels::Kernel;
 use super::lists::List;
+use super::loops::Bits;
 use super::op::{Binary, Function, ListOp, Op, Remembered};
 use crate::base::limits::with_stack;
 use crate::base::operator::{Arith, Relation};
 use crate::language::builtin::Body;
 use crate::language::eval::Value;
 use crate::language::program::Builtin;
-use crate::lower::{Expr, Node, Operation, Type};
+use crate::lower::{Expr, Node, Operation, Type, Var};
 
 impl Compiler<'_> {
     pub(super) fn int(&mut self, expr: &Expr) -> Option<Int> {
@@ -61,7 +62,10 @@ impl Compiler<'_> {
                 self.item(&list, index)
             }
             _ if expr.value_type.is_list() => self.built_list(expr).map(Held::List),
-            Node::Apply(operation, all) => self.operation(*operation, all, expr).map(Held::Int),
+            Node::Apply(operation, all) => self
+                .remembered_whole(all, expr)
+                .or_else(|| self.operation(*operation, all, expr))
+                .map(Held::Int),
             _ => None,
         }
     }
@@ -141,42 +145,36 @@ impl Compiler<'_> {
     fn arith(&mut self, operator: Arith, a: Int, b: Int) -> Option<Int> {
         let (base, by) = (self.constant(a), self.constant(b));
         let power_of_two = by.filter(|&by| by > 0 && by & (by - 1) == 0);
-        let (kernel, a, b) = match (operator, power_of_two, by.and_then(Reciprocal::of)) {
-            (Arith::Add, ..) => (Kernel::Add, a, b),
-            (Arith::Subtract, ..) => (Kernel::Subtract, a, b),
-            (Arith::Multiply, ..) => (Kernel::Multiply, a, b),
-            (Arith::ShiftLeft, ..) => (Kernel::ShiftLeft, a, b),
-            (Arith::ShiftRight, ..) => (Kernel::ShiftRight, a, b),
-            (Arith::BitAnd, ..) => (Kernel::And, a, b),
-            (Arith::BitOr, ..) => (Kernel::Or, a, b),
-            (Arith::Xor, ..) => (Kernel::Xor, a, b),
-            (Arith::Divide, Some(by), _) => {
-                (Kernel::ShiftRight, a, self.number(by.ilog2().into())?)
+        let (kernel, a, b) = match (operator, power_of_two) {
+            (Arith::Add, _) => (Kernel::Add, a, b),
+            (Arith::Subtract, _) => (Kernel::Subtract, a, b),
+            (Arith::Multiply, _) => (Kernel::Multiply, a, b),
+            (Arith::ShiftLeft, _) => (Kernel::ShiftLeft, a, b),
+            (Arith::ShiftRight, _) => (Kernel::ShiftRight, a, b),
+            (Arith::BitAnd, _) => (Kernel::And, a, b),
+            (Arith::BitOr, _) => (Kernel::Or, a, b),
+            (Arith::Xor, _) => (Kernel::Xor, a, b),
+            (Arith::Divide, Some(by)) => (Kernel::ShiftRight, a, self.number(by.ilog2().into())?),
+            (Arith::Remainder, Some(by)) => (Kernel::And, a, self.number(by - 1)?),
+            (Arith::Divide, None) => (Kernel::Divide, a, b),
+            (Arith::Remainder, None) => (Kernel::Remainder, a, b),
+            (Arith::Power, _) if base == Some(2) => (Kernel::ShiftLeft, self.number(1)?, b),
+            (Arith::Power, _) => {
+                let power = Function::Binary(|a, b| Arith::Power.apply(a, b).ok());
+                return self.apply(power, a, b, &Type::Int);
             }
-            (Arith::Remainder, Some(by), _) => (Kernel::And, a, self.number(by - 1)?),
-            (Arith::Divide, _, Some(by)) => (Kernel::Divide(by), a, b),
-            (Arith::Remainder, _, Some(by)) => (Kernel::Remainder(by), a, b),
-            (Arith::Power, ..) if base == Some(2) => (Kernel::ShiftLeft, self.number(1)?, b),
-            _ => return self.apply(Function::Arith(operator), a, b, &Type::Int),
         };
         self.kernel(kernel, a, b)
     }
 
     fn compare(&mut self, relation: Relation, a: &Expr, b: &Expr) -> Option<Int> {
-        let is_equality = matches!(relation, Relation::Equal | Relation::Unequal);
-        if let (Some(bit @ 0..=1), Some((Operation::Arith(Arith::BitAnd), [shifted, one]))) =
-            (b.as_int(), a.applied())
-            && let Some((Operation::Arith(Arith::ShiftRight), [mask, index])) = shifted.applied()
-            && is_equality
-            && one.as_int() == Some(1)
+        if let Some(Bits { mask, index, pattern: 1, wanted, may_overflow: false }) =
+            Bits::of(relation, a, b)
         {
             let (mask, index) = (self.int(mask)?, self.int(index)?);
-            return self.kernel(
-                Kernel::BitIs((bit == 1) == (relation == Relation::Equal)),
-                mask,
-                index,
-            );
+            return self.kernel(Kernel::BitIs(wanted == 1), mask, index);
         }
+        let is_equality = matches!(relation, Relation::Equal | Relation::Unequal);
         let (a, b) = match Type::common([a, b].map(|side| side.value_type.clone())) {
             Type::Bool if is_equality => (self.test(a)?, self.test(b)?),
             Type::List(_) => (self.order(a, b)?, self.number(0)?),
@@ -281,19 +279,37 @@ impl Compiler<'_> {
         Some(total)
     }
 
-    /// Leaves it to the evaluator, if all but one or two integers among the operands are constant.
+    /// Leaves an operation to the interpreter, if all but one or two integers among the operands
+    /// are constant.
     fn remembered(&mut self, operation: Operation, operands: &[Expr], whole: &Expr) -> Option<Int> {
-        let varying = operands.iter().filter(|operand| operand.as_constant().is_none());
-        let ints: Vec<Int> = varying.map(|operand| self.int(operand)).collect::<Option<_>>()?;
-        let (a, b) = match ints[..] {
-            [only] => (only, only),
-            [a, b] => (a, b),
-            _ => return None,
+        let (mut operands, mut inputs) = (operands.to_vec(), Vec::new());
+        for operand in operands.iter_mut().filter(|operand| operand.as_constant().is_none()) {
+            let variable = Var(inputs.len());
+            inputs.push((variable, self.int(operand)?));
+            operand.node = Node::Variable(variable);
+        }
+        let node = Node::Apply(operation, operands);
+        self.interpreted(Expr::new(node, whole.value_type.clone(), &whole.span), &inputs)
+    }
+
+    /// The same for all of an expression that builds a list, if it has few values.
+    fn remembered_whole(&mut self, operands: &[Expr], whole: &Expr) -> Option<Int> {
+        let builds_a_list = operands.iter().any(|it| it.value_type.is_list() && !it.is_atom());
+        (builds_a_list && self.has_few_values(whole)).then_some(())?;
+        let input = |variable| match self.variables.get(&variable)? {
+            Held::Int(int) => Some((variable, *int)),
+            Held::List(_) => None,
         };
-        let operands = operands.iter().map(|operand| operand.as_constant().cloned()).collect();
-        let (span, results) = (whole.span.clone(), Default::default());
-        let remembered = Box::new(Remembered { operation, operands, span, results });
-        self.apply(Function::Remembered(remembered), a, b, &whole.value_type)
+        let inputs: Vec<_> =
+            whole.free_variables().into_iter().map(input).collect::<Option<_>>()?;
+        self.interpreted(whole.clone(), &inputs)
+    }
+
+    fn interpreted(&mut self, expr: Expr, inputs: &[(Var, Int)]) -> Option<Int> {
+        let (&[a @ b] | &[a, b]) = inputs else { return None };
+        let (result, variables) = (expr.value_type.clone(), [a.0, b.0]);
+        let remembered = Box::new(Remembered { expr, variables, results: Default::default() });
+        self.apply(Function::Remembered(remembered), a.1, b.1, &result)
     }
 }
 

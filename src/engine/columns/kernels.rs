@@ -1,22 +1,22 @@
 //! Operators on whole columns. Some have a quick way only for the usual operands.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i64x8, mask64x8, u64x8};
+use fearless_simd::{f64x8, i64x8, mask64x8, u64x8};
 
 use super::machine::{BLOCK, Cells, blocks};
 use super::op::Column;
 use crate::base::operator::Arith;
 
 #[derive(Clone, Copy)]
+#[repr(u8)]
 pub(super) enum Kernel {
     Add,
     Subtract,
     Multiply,
     ShiftLeft,
     ShiftRight,
-    /// By a constant from 2 to 2^31, given with its [`Reciprocal`].
-    Divide(Reciprocal),
-    Remainder(Reciprocal),
+    Divide,
+    Remainder,
     And,
     Or,
     Xor,
@@ -33,21 +33,6 @@ pub(super) enum Kernel {
     BitIs(bool),
 }
 
-/// Multiplying by `factor` and shifting divides any number below 2^31.
-#[derive(Clone, Copy)]
-pub(super) struct Reciprocal {
-    factor: u32,
-    shift: u32,
-}
-
-impl Reciprocal {
-    pub fn of(divisor: i64) -> Option<Self> {
-        let divisor = u64::try_from(divisor).ok().filter(|it| (2..1 << 31).contains(it))?;
-        let shift = 31 + divisor.next_power_of_two().ilog2();
-        Some(Self { factor: u32::try_from((1u64 << shift).div_ceil(divisor)).ok()?, shift })
-    }
-}
-
 impl Kernel {
     /// The result in an active row, whatever the operands, for a kernel whose quick way can fail.
     pub fn exactly(self, a: i64, b: i64) -> Option<i64> {
@@ -55,8 +40,8 @@ impl Kernel {
             Self::Multiply => Arith::Multiply,
             Self::ShiftLeft => Arith::ShiftLeft,
             Self::ShiftRight => Arith::ShiftRight,
-            Self::Divide(_) => Arith::Divide,
-            Self::Remainder(_) => Arith::Remainder,
+            Self::Divide => Arith::Divide,
+            Self::Remainder => Arith::Remainder,
             Self::BitIs(wanted) => {
                 let bit = Arith::ShiftRight.apply(a, b).ok()? & 1;
                 return Some(-i64::from(bit == i64::from(wanted)));
@@ -92,6 +77,8 @@ impl Kernel {
         }
         const SIGN: i64 = i64::MIN;
         const PAST_31_BITS: i64 = -1 << 31;
+        // Below this, rounding never carries a quotient of floats up to an integer.
+        const PAST_51_BITS: i64 = -1 << 51;
         match self {
             Self::Add => each!(|a, b, _| a + b, |sum| (sum ^ a) & (sum ^ b) & SIGN),
             Self::Subtract => each!(|a, b, _| a - b, |rest| (a ^ b) & (a ^ rest) & SIGN),
@@ -101,10 +88,13 @@ impl Kernel {
                 |shifted| (shifted_right(shifted, b) ^ a) | (shifted & SIGN) | (b & !63)
             ),
             Self::ShiftRight => each!(|a, b, _| shifted_right(a, b), |_| (a & SIGN) | (b & !63)),
-            Self::Divide(by) => each!(|a, _, _| quotient(simd, a, by), |_| a & PAST_31_BITS),
-            Self::Remainder(by) => {
-                each!(|a, b, _| a - low_product(quotient(simd, a, by), b), |_| a & PAST_31_BITS)
-            }
+            Self::Divide => each!(|a, b, _| as_int((as_float(a) / as_float(b)).floor()), |_| (a
+                | (b - 1))
+                & PAST_51_BITS),
+            Self::Remainder => each!(
+                |a, b, _| as_int(as_float(a) - (as_float(a) / as_float(b)).floor() * as_float(b)),
+                |_| (a | (b - 1)) & PAST_51_BITS
+            ),
             Self::And => each!(|a, b, _| a & b),
             Self::Or => each!(|a, b, _| a | b),
             Self::Xor => each!(|a, b, _| a ^ b),
@@ -152,7 +142,16 @@ fn low_product<S: Simd>(a: i64x8<S>, b: i64x8<S>) -> i64x8<S> {
     signed((unsigned(a) & LOW) * (unsigned(b) & LOW))
 }
 
+/// The floats from this to twice this are the integers, and their bits count up.
+const INTEGERS: f64 = (1u64 << 52) as f64;
+
+/// These two are for numbers from 0 to below [`INTEGERS`].
 #[inline(always)]
-fn quotient<S: Simd>(simd: S, a: i64x8<S>, by: Reciprocal) -> i64x8<S> {
-    signed(unsigned(low_product(a, i64x8::splat(simd, by.factor.into()))) >> by.shift)
+fn as_float<S: Simd>(x: i64x8<S>) -> f64x8<S> {
+    (x | INTEGERS.to_bits() as i64).bitcast::<f64x8<S>>() - INTEGERS
+}
+
+#[inline(always)]
+fn as_int<S: Simd>(x: f64x8<S>) -> i64x8<S> {
+    (x + INTEGERS).bitcast::<i64x8<S>>() ^ INTEGERS.to_bits() as i64
 }

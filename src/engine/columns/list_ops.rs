@@ -35,7 +35,7 @@ impl Items {
 
     #[inline(always)]
     fn row(&self, row: usize) -> &[i16] {
-        self.shifted(row, 0)
+        &self.0.as_chunks::<LANES>().0[usize::from(row as u8) + 1]
     }
 
     #[inline(always)]
@@ -76,7 +76,7 @@ impl Machine {
                 let made = &mut later[0];
                 $(let $name = (&earlier[$list.lists], &self.columns[$list.rows]);)*
                 for $row in 0..rows {
-                    $(let $name = |shift| $name.0.shifted($name.1.0[$row] as usize, shift);)*
+                    $(let $name = ($name.0, $name.1.0[$row] as usize);)*
                     let result = $result;
                     result.store_slice(&mut made.row_mut($row)[..size_of_val(&result) / size_of::<i16>()]);
                 }
@@ -96,10 +96,10 @@ impl Machine {
         }
         macro_rules! load {
             ($list:ident) => {
-                i16x32::from_slice(simd, $list(0))
+                load!(i16x32, $list)
             };
             ($vector:ident, $list:ident) => {
-                $vector::from_slice(simd, &$list(0)[..$vector::<S>::LEN])
+                $vector::from_slice(simd, &$list.0.row($list.1)[..$vector::<S>::LEN])
             };
         }
         match *op {
@@ -150,7 +150,8 @@ impl Machine {
             ListOp::Splice { to, head, count, tail, from } => {
                 let (count, from) = (&self.columns[count], &self.columns[from]);
                 each_row!(to, |row, head = head, tail = tail| {
-                    let tail = i16x32::from_slice(simd, tail(from.0[row].wrapping_sub(count.0[row])));
+                    let shift = from.0[row].wrapping_sub(count.0[row]);
+                    let tail = i16x32::from_slice(simd, tail.0.shifted(tail.1, shift));
                     indices.simd_lt(count.0[row] as i16).select(load!(head), tail)
                 });
             }
@@ -186,23 +187,21 @@ impl Machine {
                 });
             }
             ListOp::Each { operator, to, a, b, longest } => {
-                if let Operand::Item { item, active } = b {
+                if let Operand::Item { item, active, .. } = b {
                     require_items(simd, &self.columns[item], &self.columns[active], rows)?;
                 }
                 macro_rules! each {
-                    (|$a:ident, $b:ident $(, $test:ident)?| $result:expr) => {
+                    (|$a:ident, $b:ident| $result:expr) => {
                         by_lanes!(longest, V => match b {
-                            Operand::Lists(b) => each_row!(to, |row, $a = a, $b = b $(, $test = $test)?| {
+                            Operand::Lists(b) => each_row!(to, |row, $a = a, $b = b| {
                                 let ($a, $b) = (load!(V, $a), load!(V, $b));
-                                $(let $test = load!(V, $test);)?
                                 $result
                             }),
-                            Operand::Item { item, .. } => {
+                            Operand::Item { item, only, .. } => {
                                 let item = &self.columns[item];
-                                each_row!(to, |row, $a = a $(, $test = $test)?| {
+                                each_row!(to, |row, $a = a, only = only| {
                                     let ($a, $b) = (load!(V, $a), V::splat(simd, item.0[row] as i16));
-                                    $(let $test = load!(V, $test);)?
-                                    $result
+                                    $a ^ (($a ^ $result) & load!(V, only))
                                 })
                             }
                         })
@@ -220,7 +219,12 @@ impl Machine {
                     ItemOperator::Unequal => each!(|x, y| x.simd_ne(y).to_vector()),
                     ItemOperator::Less => each!(|x, y| x.simd_lt(y).to_vector()),
                     ItemOperator::AtMost => each!(|x, y| x.simd_le(y).to_vector()),
-                    ItemOperator::Choose(test) => each!(|x, y, test| y ^ ((x ^ y) & test)),
+                    ItemOperator::Choose(test) => {
+                        let Operand::Lists(b) = b else { unreachable!("a choice is of lists") };
+                        by_lanes!(longest, V => each_row!(to, |row, a = a, b = b, test = test| {
+                            load!(V, b) ^ ((load!(V, a) ^ load!(V, b)) & load!(V, test))
+                        }))
+                    }
                 }
             }
         }

@@ -5,15 +5,12 @@ use std::sync::Arc;
 
 use super::compiler::{Compiler, Held, Int};
 use super::kernels::Kernel;
-use super::op::{
-    Column, INDICES, ITEM_BOUND, ItemOperator, LANES, LONGEST_LIST, ListOp, Lists, ListsAt, Op,
-    Operand, STATE_LIST,
-};
+use super::loops::Turns;
+use super::op::{Column, ITEM_BOUND, LANES, LONGEST_LIST, ListOp, Lists, ListsAt, Op, STATE_LIST};
 use crate::base::limits::with_stack;
-use crate::base::operator::{Arith, Relation};
 use crate::language::eval::{self, Value};
 use crate::language::program::Builtin;
-use crate::lower::{Expr, Node, Operation, Step, Type, Var};
+use crate::lower::{Expr, Node, Operation, Type};
 
 type WorkOnItems<'a, C> = dyn FnMut(&mut C, Int, Vec<Held>) -> Option<()> + 'a;
 
@@ -28,11 +25,11 @@ pub(super) enum List {
 
 #[derive(Clone, Copy)]
 pub(super) struct Short {
-    lists: Lists,
+    pub lists: Lists,
     pub depth: usize,
     pub len: Int,
     /// No item is larger in size.
-    bound: i64,
+    pub bound: i64,
 }
 
 /// Constant lists, end to end.
@@ -55,7 +52,12 @@ impl List {
 
 impl Short {
     pub fn of_state(len: Int) -> Self {
-        Self { lists: STATE_LIST, depth: 0, len, bound: ITEM_BOUND }
+        Self::fixed(STATE_LIST, len, ITEM_BOUND)
+    }
+
+    /// One of the registers that are set before a rule runs.
+    pub fn fixed(lists: Lists, len: Int, bound: i64) -> Self {
+        Self { lists, depth: 0, len, bound }
     }
 }
 
@@ -104,7 +106,7 @@ impl Compiler<'_> {
     }
 
     /// New lists, made by `op` if there is one.
-    fn made(
+    pub(super) fn made(
         &mut self,
         len: Int,
         bound: i64,
@@ -123,6 +125,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn require_index(&mut self, index: Int, end: Int) -> Option<()> {
+        if self.is_below(index, end) {
+            return Some(());
+        }
         let (index, end, active) = (self.here(index)?, self.here(end)?, self.active());
         self.emit(Op::RequireIndex { index, end, active });
         Some(())
@@ -152,7 +157,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn least_len(&mut self, lens: impl IntoIterator<Item = Int>) -> Option<Int> {
+    pub(super) fn least_len(&mut self, lens: impl IntoIterator<Item = Int>) -> Option<Int> {
         let mut lens = lens.into_iter();
         lens.next().and_then(|first| lens.try_fold(first, |a, b| self.kernel(Kernel::Min, a, b)))
     }
@@ -160,8 +165,9 @@ impl Compiler<'_> {
     /// Goes through lists together. `work` is given the index and the items.
     pub(super) fn each(&mut self, lists: &[List], work: &mut WorkOnItems<Self>) -> Option<()> {
         let len = self.least_len(lists.iter().map(List::len))?;
-        let ends = [self.number(0)?, self.plus(len, -1)?];
-        self.nest(Some(ends), &mut |this, index| {
+        let turns = Turns::new(self.number(0)?, len, 1);
+        self.nest(Some(turns), &mut |this, index| {
+            this.below.insert(index.column, len.column);
             let items = lists.iter().map(|list| this.item(list, index)).collect::<Option<_>>()?;
             work(this, index, items)
         })
@@ -307,11 +313,12 @@ impl Compiler<'_> {
     /// The list with an item for each number between two ends.
     fn counted(
         &mut self,
-        ends: [Int; 2],
+        [first, end]: [Int; 2],
         item: &mut dyn FnMut(&mut Self, Int) -> Option<Int>,
     ) -> Option<Short> {
+        let turns = Turns::new(first, end, 0);
         self.pushed(|this, push| {
-            this.nest(Some(ends), &mut |this, at| item(this, at).and_then(|item| push(this, item)))
+            this.nest(Some(turns), &mut |this, at| item(this, at).and_then(|item| push(this, item)))
         })
     }
 
@@ -343,24 +350,13 @@ impl Compiler<'_> {
         })
     }
 
-    fn filled(&mut self, item: Int, len: Int) -> Option<Short> {
+    pub(super) fn filled(&mut self, item: Int, len: Int) -> Option<Short> {
         let (item, longest, active) = (self.here(item)?, self.longest(len)?, self.active());
         self.made(len, ITEM_BOUND, |to| Some(ListOp::Fill { to, item, longest, active }))
     }
 
-    /// Takes back the last instruction if it filled these lists, and gives its item in their place.
-    fn unfilled(&mut self, lists: Short) -> Option<Operand> {
-        match *self.ops().last()? {
-            Op::List(ListOp::Fill { to, item, active, .. }) if to == lists.lists => {
-                self.ops().pop();
-                Some(Operand::Item { item, active })
-            }
-            _ => None,
-        }
-    }
-
     /// A column whose first row is at least every row's `len`.
-    fn longest(&mut self, len: Int) -> Option<Column> {
+    pub(super) fn longest(&mut self, len: Int) -> Option<Column> {
         Some(if len.depth == 0 { len } else { self.number(LONGEST_LIST as i64)? }.column)
     }
 
@@ -376,98 +372,4 @@ impl Compiler<'_> {
             [(self.lists_at(a)?, self.here(a.len)?), (self.lists_at(b)?, self.here(b.len)?)];
         self.computed(|to| Op::List(ListOp::Order { to, lists, active }))
     }
-
-    /// A comprehension with one loop, as operations on whole vectors.
-    fn item_by_item(&mut self, steps: &[Step], item: &Expr) -> Option<Short> {
-        let (index, lists, test) = match steps {
-            [Step::Each { index, lists }] => (index, lists, None),
-            [Step::Each { index, lists }, Step::If(test)] => (index, lists, Some(test)),
-            _ => return None,
-        };
-        let own: Vec<Var> = lists.iter().map(|(variable, _)| *variable).chain(*index).collect();
-        test.into_iter().chain([item]).all(|expr| self.suits_vectors(expr, &own)).then_some(())?;
-        let mut vectors: Vec<Short> =
-            lists.iter().map(|it| self.short(&it.1)).collect::<Option<_>>()?;
-        let len = self.least_len(vectors.iter().map(|list| list.len))?;
-        vectors.push(Short { lists: INDICES, depth: 0, len, bound: LANES as i64 });
-        let own: Vec<(Var, Short)> = own.into_iter().zip(vectors).collect();
-        let all = Short { len, ..self.vector(item, &own, len)? };
-        let Some(test) = test else { return Some(all) };
-        let test = self.vector(test, &own, len).and_then(|test| self.lists_at(test))?;
-        let (list, len, active) = (self.lists_at(all)?, self.here(len)?, self.active());
-        let lens = self.column(None)?;
-        self.made(self.own(lens), all.bound, |to| {
-            Some(ListOp::Filter { to, lens, list, len, test, active })
-        })
-    }
-
-    fn suits_vectors(&self, expr: &Expr, own: &[Var]) -> bool {
-        let is_shared = !expr.free_variables().iter().any(|variable| own.contains(variable));
-        matches!(expr.value_type, Type::Int | Type::Bool)
-            && match expr.applied() {
-                _ if expr.is_atom() => true,
-                _ if is_shared => self.hoists,
-                Some((operation, operands)) if item_operator(operation, operands).is_some() => {
-                    operands.iter().all(|operand| with_stack(|| self.suits_vectors(operand, own)))
-                }
-                _ => false,
-            }
-    }
-
-    fn vector(&mut self, expr: &Expr, own: &[(Var, Short)], len: Int) -> Option<Short> {
-        let used = expr.free_variables();
-        let Some(&(_, some)) = own.iter().find(|(variable, _)| used.contains(variable)) else {
-            let item = self.scalar(expr, &expr.value_type)?;
-            return match self.hoists {
-                true => self.at_depth(item.depth, |this| this.filled(item, len)),
-                false => self.filled(item, len),
-            };
-        };
-        let Some((operation, operands)) = expr.applied() else { return Some(some) };
-        let all = operands.iter().map(|operand| with_stack(|| self.vector(operand, own, len)));
-        let mut all: Vec<Short> = all.collect::<Option<_>>()?;
-        let depth = all.iter().map(|it| it.depth).max()?;
-        if matches!(operation, Operation::Compare(Relation::Greater | Relation::AtLeast)) {
-            all.reverse();
-        }
-        self.at_depth(depth, |this| {
-            let last = *all.last()?;
-            // The lists that the loop runs over have other readers.
-            let is_own = own.iter().any(|it| it.1.lists == last.lists);
-            let item = if is_own { None } else { this.unfilled(last) };
-            let b = item.or_else(|| this.lists_at(last).map(Operand::Lists))?;
-            let operator = match item_operator(operation, operands)? {
-                Some(operator) => operator,
-                None => ItemOperator::Choose(this.lists_at(all.remove(0))?),
-            };
-            let bound = match operator {
-                ItemOperator::Add | ItemOperator::Subtract => all[0].bound + all[1].bound,
-                _ if matches!(operation, Operation::Arith(_)) => 2 * all[0].bound.max(all[1].bound),
-                _ => all[0].bound.max(all[1].bound),
-            };
-            let (a, longest) = (this.lists_at(all[0])?, this.longest(len)?);
-            this.made(len, bound, |to| Some(ListOp::Each { operator, to, a, b, longest }))
-        })
-    }
-}
-
-/// The operator on vectors that does this, with its operands swapped for `>` and `>=`. A choice
-/// has one, but only once its test is compiled.
-fn item_operator(operation: Operation, operands: &[Expr]) -> Option<Option<ItemOperator>> {
-    let are_ints = operands.iter().all(|operand| operand.value_type == Type::Int);
-    Some(Some(match (operation, operands.len(), are_ints) {
-        (Operation::Choice, ..) => return Some(None),
-        (Operation::Arith(Arith::Add), 2, true) => ItemOperator::Add,
-        (Operation::Arith(Arith::Subtract), 2, true) => ItemOperator::Subtract,
-        (Operation::Builtin(Builtin::Min), 2, true) => ItemOperator::Min,
-        (Operation::Builtin(Builtin::Max), 2, true) => ItemOperator::Max,
-        (Operation::And, 2, _) | (Operation::Arith(Arith::BitAnd), 2, true) => ItemOperator::And,
-        (Operation::Or, 2, _) | (Operation::Arith(Arith::BitOr), 2, true) => ItemOperator::Or,
-        (Operation::Arith(Arith::Xor), 2, true) => ItemOperator::Xor,
-        (Operation::Compare(Relation::Equal), 2, true) => ItemOperator::Equal,
-        (Operation::Compare(Relation::Unequal), 2, true) => ItemOperator::Unequal,
-        (Operation::Compare(Relation::Less | Relation::Greater), 2, true) => ItemOperator::Less,
-        (Operation::Compare(Relation::AtMost | Relation::AtLeast), 2, true) => ItemOperator::AtMost,
-        _ => return None,
-    }))
 }

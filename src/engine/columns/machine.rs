@@ -7,11 +7,12 @@ use super::KeySink;
 use super::key::{FIRST_ITEM, Key, MARK_BITS, Packing};
 use super::list_ops::Items;
 use super::op::{
-    Column, Count, FIRST_COORDINATE, FIRST_ROW, Function, INDICES, ITEM_BOUND, LONGEST_LIST, Nest,
-    Op, Part, ROW_NUMBERS, ROWS, Remembered, STATE_LIST,
+    Column, FIRST_COORDINATE, FIRST_ROW, Function, INDICES, ITEM_BOUND, LONGEST_LIST, Op, Part,
+    ROW_NUMBERS, ROWS, Remembered, STATE_LIST, TRUTHS,
 };
 use crate::base::error::{Error, Result};
 use crate::language::eval::{Flow, Value, World};
+use crate::lower::Interpreter;
 
 /// The rows in one vector.
 pub(super) const BLOCK: usize = 8;
@@ -145,6 +146,7 @@ impl Machine {
         columns[FIRST_ROW].0[0] = -1;
         let mut lists = vec![Items::default(); plan.lists];
         lists[INDICES].row_mut(0)[FIRST_ITEM..].iter_mut().zip(0..).for_each(|(it, at)| *it = at);
+        lists[TRUTHS].row_mut(0).fill(-1);
         Self { packing: plan.packing, columns, lists, keys: Box::new(Keys([[0; 4]; ROWS])) }
     }
 
@@ -165,7 +167,7 @@ impl Machine {
         items.len() <= LONGEST_LIST && (0..ITEM_BOUND).contains(&all_bits)
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
@@ -177,9 +179,10 @@ impl Machine {
         world.budget().tick((code.len() * (BLOCK + rows) / 32) as u64 + 1)?;
         simd.vectorize(
             #[inline(always)]
-            || {
+            move || {
+                let rows = rows.min(ROWS);
                 for op in code {
-                    self.step(simd, op, rows.min(ROWS), world, sink)?;
+                    self.step(simd, op, rows, world, sink)?;
                 }
                 Ok(())
             },
@@ -268,11 +271,12 @@ impl Machine {
                     *so_far = function(*so_far, item).ok_or(Stop::GaveUp)?;
                 }
             }
+            Op::Limit { to, ref limit } => limit.run(simd, columns, to, rows)?,
             Op::Nest(ref nest) => self.nest(simd, nest, rows, world, sink)?,
             Op::List(ref op) => apart(
                 simd,
                 #[inline(always)]
-                || self.list_op(simd, op, rows),
+                move || self.list_op(simd, op, rows),
             )?,
             Op::OpenSums { to } => {
                 let first = sink.open_sums(rows)?;
@@ -281,83 +285,11 @@ impl Machine {
             Op::Part(ref part) => apart(
                 simd,
                 #[inline(always)]
-                || self.part(simd, part, rows, sink),
+                move || self.part(simd, part, rows, sink),
             )?,
             Op::CloseSums => go_on(sink.close_sums(rows))?,
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn nest<S: Simd>(
-        &mut self,
-        simd: S,
-        nest: &Nest,
-        rows: usize,
-        world: &World,
-        sink: &mut dyn KeySink,
-    ) -> Step {
-        let (mut active, mut filled) = (ActiveRows::NONE, 0);
-        active.find(simd, &self.columns[nest.active], rows);
-        let counting = self.columns[ROW_NUMBERS].load(simd, 0);
-        if let Some(Count { counter, first, last, most }) = nest.count {
-            for row in active.iter() {
-                let (mut next, last) = (self.columns[first].0[row], self.columns[last].0[row]);
-                if next > last {
-                    continue;
-                }
-                require(last.abs_diff(next) < most)?;
-                let mut left = last.abs_diff(next) + 1;
-                // Most loops are short, and this way their length is never branched on.
-                if left <= 2 * BLOCK as u64 && filled + 2 * BLOCK < ROWS {
-                    for at in [0, BLOCK] {
-                        let place = filled + at..filled + at + BLOCK;
-                        (counting + at as i64 + next)
-                            .store_slice(&mut self.columns[counter].0[place.clone()]);
-                        i64x8::splat(simd, row as i64)
-                            .store_slice(&mut self.columns[nest.parents].0[place]);
-                    }
-                    filled += left as usize;
-                    continue;
-                }
-                loop {
-                    let taken = left.min(BLOCK.min(ROWS - filled) as u64);
-                    let place = filled % ROWS..filled % ROWS + BLOCK;
-                    (counting + next).store_slice(&mut self.columns[counter].0[place.clone()]);
-                    i64x8::splat(simd, row as i64)
-                        .store_slice(&mut self.columns[nest.parents].0[place]);
-                    (filled, left) = (filled + taken as usize, left - taken);
-                    if filled == ROWS {
-                        self.run_body(simd, nest, std::mem::take(&mut filled), world, sink)?;
-                    }
-                    if left == 0 {
-                        break;
-                    }
-                    next += taken as i64;
-                }
-            }
-        } else {
-            let parents = self.columns[nest.parents].0.iter_mut();
-            parents.zip(active.iter()).for_each(|(parent, row)| *parent = row as i64);
-            filled = active.len;
-        }
-        if filled > 0 { self.run_body(simd, nest, filled, world, sink) } else { Ok(()) }
-    }
-
-    #[inline(always)]
-    fn run_body<S: Simd>(
-        &mut self,
-        simd: S,
-        nest: &Nest,
-        rows: usize,
-        world: &World,
-        sink: &mut dyn KeySink,
-    ) -> Step {
-        for at in blocks(rows) {
-            let in_use = self.columns[ROW_NUMBERS].load(simd, at).simd_lt(rows as i64).to_vector();
-            in_use.store_slice(&mut self.columns[nest.in_use].0[at..at + BLOCK]);
-        }
-        self.run(simd, &nest.body, rows, world, sink)
     }
 
     #[inline(always)]
@@ -412,7 +344,6 @@ impl Function {
     #[inline(always)]
     fn apply(&self, a: i64, b: i64, world: &World) -> Step<i64> {
         let result = match self {
-            Self::Arith(operator) => operator.apply(a, b).ok(),
             Self::Unary(function) => function(a),
             Self::Binary(function) => function(a, b),
             Self::Remembered(remembered) => return remembered.result([a, b], world),
@@ -427,11 +358,13 @@ impl Remembered {
         if let Some(&known) = self.results.borrow().get(&ints) {
             return Ok(known);
         }
-        let mut given = ints.into_iter().map(Value::Int);
-        let operands = self.operands.iter().filter_map(|it| it.clone().or_else(|| given.next()));
-        let result = match self.operation.apply(operands.collect(), world, &self.span) {
-            Ok(Value::Int(int)) => int,
-            Ok(Value::Bool(truth)) => truth.into(),
+        let mut interpreter = Interpreter::new(world);
+        for (variable, int) in self.variables.into_iter().zip(ints) {
+            interpreter.set(variable, Some(Value::Int(int)));
+        }
+        let result = match interpreter.value(&self.expr) {
+            Ok(Some(Value::Int(int))) => int,
+            Ok(Some(Value::Bool(truth))) => truth.into(),
             _ => return Err(Stop::GaveUp),
         };
         let mut results = self.results.borrow_mut();

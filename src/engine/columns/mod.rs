@@ -8,12 +8,15 @@
 //! state where anything goes wrong or does not fit.
 
 mod compiler;
+mod comprehensions;
 mod expressions;
 mod kernels;
 mod key;
 mod list_ops;
 mod lists;
+mod loops;
 mod machine;
+mod nests;
 mod op;
 #[cfg(test)]
 mod tests;

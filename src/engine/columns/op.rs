@@ -6,11 +6,8 @@ use std::sync::Arc;
 
 use super::kernels::Kernel;
 use super::key::{FIRST_ITEM, Packing, Place};
-use crate::base::operator::Arith;
-use crate::base::text::Span;
-use crate::language::eval::Value;
 use crate::language::program::GameId;
-use crate::lower::Operation;
+use crate::lower::{Expr, Var};
 
 /// How many cases are worked on together.
 pub(crate) const ROWS: usize = 256;
@@ -30,9 +27,10 @@ pub(super) const ROW_NUMBERS: Column = 0;
 pub(super) const FIRST_ROW: Column = 1;
 /// Then come the coordinates, with a list's length in its place.
 pub(super) const FIRST_COORDINATE: Column = 2;
-/// These have one row: the state's list, and 0, 1, 2 and so on.
+/// These have one row: the state's list, then 0, 1, 2 and so on, and truths that all hold.
 pub(super) const STATE_LIST: Lists = 0;
 pub(super) const INDICES: Lists = 1;
+pub(super) const TRUTHS: Lists = 2;
 
 /// Lists that may belong to an outer loop, with the row of them that each row here stands for.
 #[derive(Clone, Copy)]
@@ -41,6 +39,8 @@ pub(super) struct ListsAt {
     pub rows: Column,
 }
 
+/// A plain tag is quicker to dispatch on than one hidden in a field.
+#[repr(u8)]
 pub(super) enum Op {
     Kernel {
         kernel: Kernel,
@@ -98,6 +98,10 @@ pub(super) enum Op {
         active: Column,
         function: Binary,
     },
+    Limit {
+        to: Column,
+        limit: Limit,
+    },
     Nest(Box<Nest>),
     List(ListOp),
     /// Starts a sum for each row, and numbers them.
@@ -111,18 +115,15 @@ pub(super) enum Op {
 pub(super) type Binary = fn(i64, i64) -> Option<i64>;
 
 pub(super) enum Function {
-    Arith(Arith),
     Unary(fn(i64) -> Option<i64>),
     Binary(Binary),
     Remembered(Box<Remembered>),
 }
 
-/// An operation on up to two integers that is left to the evaluator, once for each.
+/// An expression in up to two integers that is left to the interpreter, once for each.
 pub(super) struct Remembered {
-    pub operation: Operation,
-    /// `None` for each of the integers.
-    pub operands: Vec<Option<Value>>,
-    pub span: Span,
+    pub expr: Expr,
+    pub variables: [Var; 2],
     pub results: RefCell<foldhash::HashMap<[i64; 2], i64>>,
 }
 
@@ -131,21 +132,49 @@ pub(super) struct Nest {
     pub active: Column,
     /// Without it, each row gives one.
     pub count: Option<Count>,
-    /// These are set for the new rows: where each came from, and that it is in use.
-    pub parents: Column,
-    pub in_use: Column,
+    /// The first of three columns that are set for the new rows: the counter, the row that each came
+    /// from, and the truth of being in use. The others that the loop reads are earlier.
+    pub counter: Column,
     pub body: Vec<Op>,
 }
 
-#[derive(Clone, Copy)]
+/// A turn for each number from `first` to `end - short_by`.
 pub(super) struct Count {
-    pub counter: Column,
     pub first: Column,
-    pub last: Column,
+    pub end: Column,
+    pub short_by: i64,
     /// A row with more turns than this makes the machine give up.
     pub most: u64,
+    pub sieve: Option<Sieve>,
 }
 
+/// An end of a loop: `constant + sign * other`, unless the end that it has is tighter. The machine
+/// gives up where a number is so large that the test which this stands for might overflow.
+pub(super) struct Limit {
+    pub ends: [Column; 2],
+    pub is_lower: bool,
+    pub constant: i64,
+    pub sign: i64,
+    pub other: Column,
+    pub active: Column,
+}
+
+/// Skips the turns that fail a test, all at once. The machine gives up on a loop that goes beyond
+/// `lowest` or `highest`, which lie within a word.
+pub(super) struct Sieve {
+    pub tests: Vec<BitTest>,
+    pub lowest: i64,
+    pub highest: i64,
+}
+
+/// Of the bit that is `offset` above the one that the counter numbers.
+pub(super) struct BitTest {
+    pub mask: Column,
+    pub offset: i64,
+    pub is_set: bool,
+}
+
+#[repr(u8)]
 pub(super) enum ListOp {
     Contains {
         to: Column,
@@ -221,10 +250,11 @@ pub(super) enum ListOp {
 #[derive(Clone, Copy)]
 pub(super) enum Operand {
     Lists(ListsAt),
-    /// The same in every lane.
+    /// The same in every lane. Where `only` is false, the other operand is left as it is.
     Item {
         item: Column,
         active: Column,
+        only: ListsAt,
     },
 }
 

@@ -127,6 +127,55 @@ proptest! {
     }
 }
 
+const ENDS: &[&str] = &["0", "1", "-1", "3", "9", "61", "62", "63", "64", "a", "a - 2", "m", "j"];
+
+/// `E` is one of the ends.
+const LOOP_TESTS: &[&str] = &[
+    "m >> i & 1 == 1",
+    "m >> i - 1 & 1 != 1",
+    "-m >> i + 2 & 5 == 4",
+    "m & 1 << i > 0",
+    "3 << i + 1 & m == 0",
+    "m & 2 ** i != 0",
+    "m / 2 ** i % 2 == 0",
+    "m / (a - 1) >> i & 1 == 0",
+    "i >> i & 1 == 0",
+    "i + E > E",
+    "E - i >= 2 - E",
+    "E < 5 - (i - E)",
+    "i <= E",
+    "i + i < E",
+    "i % (E) != 1",
+    "(m + i) / (E) % 3 > 0",
+    "sum(d for d in divisors(i + 1)) > 2 * (E)",
+    "[4, 5, 6][i] > 4",
+    "repeat(1, j)[i] == 1",
+    "xs[i] > 1",
+];
+
+proptest! {
+    #![proptest_config(testing::cases(1500))]
+
+    #[test]
+    fn what_is_known_of_a_counter_loses_no_move_and_no_error(
+        ends in prop::collection::vec(select(ENDS), 8),
+        tests in prop::collection::vec(select(LOOP_TESTS), 1..4),
+        (a, len) in (0..5i64, 0..5usize),
+        m in select(vec![0, 5, 0x2d5b, (1 << 51) + 77, (1 << 62) + 0x3ff0, i64::MAX - 2]),
+        level in select(testing::levels()),
+    ) {
+        let last = if ends[1] == "m" { "min(m, 70)" } else { ends[1] };
+        let mut tests = tests.join(" and ");
+        ends[2..].iter().for_each(|end| tests = tests.replacen('E', end, 1));
+        let text = format!(
+            "game g(a, m) {{ move to nim(i + 1) for xs in [[3, 1, 2, 5][0..<{len}]] \
+             for j in 0..<len(xs) for i in {}..{last} if {tests} }}\ngame nim {{}}",
+            ends[0]
+        );
+        agrees(&text, &[a, m], level, true);
+    }
+}
+
 #[test]
 fn ordinary_rules_are_listed_by_columns() {
     let on_masks = [
@@ -135,6 +184,8 @@ fn ordinary_rules_are_listed_by_columns() {
         "m - k for k in 1..900 if (k * k + m) % 7 < 3 and (m - k) / 3 % 2 == 0 and k in primes",
         "m % (1 << i) and m >> i + 1 for i in 0..<62 if -m >> i & 1 == 0 or 3 * -i < -9",
         "sum(m & 1 << e for e in 0..9 if not falls(e, cut)) for cut in 0..9",
+        "m - (1 << i - 1) for i in 0..63 if i > 0 and m >> i & 1 == 1 and m >> i - 1 & 1 == 0",
+        "m - (m & sum(1 << d for d in divisors(i))) for i in 1..<30 if m % i < m / i % 9",
         "m xor 1 << u for v in 0..2 for u in NEIGHBOURS[v] if all(m >> w & 1 == 1 for w in NEIGHBOURS[u])",
     ];
     let on_lists = [
@@ -143,6 +194,8 @@ fn ordinary_rules_are_listed_by_columns() {
         "with(xs, i, k) for i, x in enumerate(xs) for k in -1..<x if k not in xs",
         "[x - k for x in xs if x > k] for k in 1..max(xs)",
         "[(max(x, k) if k > x - 2 else k) + i for i, x in enumerate(xs)] for k in 0..5",
+        "[(x + k if x < 3 or i == k else x) for i, x in enumerate(xs)] for k in 0..9 if k + len(xs) > 4",
+        "[(x if x > k else x xor k) for x in xs] for k in 0..5",
         "[x + y + x for x, y in zip(xs, repeat(k, 14))] for k in 0..5",
         "xs[0..<i] and reversed(xs[i + 1..]) for i in 0..<len(xs) if xs != sorted(xs) or i > 0",
     ];
