@@ -1,5 +1,7 @@
 //! The cells of all the games that one table holds.
 
+use std::ops::Range;
+
 use super::machine::MARGIN;
 use super::region::{Cell, FAILED, PENDING, Point, Region};
 use crate::base::error::Result;
@@ -67,6 +69,16 @@ impl Board {
     /// A power of two above every value so far, and so above every xor of them.
     pub fn ceiling(&self) -> u64 {
         (self.value_bits as u64 + 1).next_power_of_two()
+    }
+
+    /// A power of two that the values of some cells will most likely stay below, going by those of
+    /// the row before, or else of the cells before.
+    #[inline(always)]
+    pub fn likely_ceiling(&self, region: usize, cells: Range<usize>) -> u64 {
+        let Region { cells: all, row_len, .. } = &self.regions[region];
+        let back = if cells.start - all.start >= *row_len { *row_len } else { MARGIN };
+        let earlier = &self.cells[cells.start - back..][..cells.len()];
+        2 * (earlier.iter().fold(0, |most, &cell| cell.max(most)) as u64 + 1).next_power_of_two()
     }
 
     #[inline]

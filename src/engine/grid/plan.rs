@@ -19,6 +19,8 @@ use crate::lower::{Expr, Lowerer, Operation, Order, Rule};
 const MOST_PIECES: usize = 64;
 /// A loop is split by its counter's remainder for divisors up to this, if that makes it linear.
 const LONGEST_PERIOD: i64 = 12;
+/// A loop with no more turns than this costs less in a batch than a start on each state would.
+const SHORT_LOOP: u64 = 64;
 /// A batch scans this many rows of a table in the time that an index takes for its states.
 const LONGEST_SCAN: usize = 1 << 10;
 
@@ -207,7 +209,7 @@ impl Planner<'_> {
         let crosses_rows = self.findings.leaves_rows(region) && region.row_len >= SHORT_ROW;
         let leaps =
             single.gathers() && !batched.gathers() && single.most_moves < region.row_len as u64 / 8;
-        (crosses_rows || leaps) && !single.has_intervals()
+        (crosses_rows || leaps || batched.longest_loop() <= SHORT_LOOP) && !single.has_intervals()
     }
 
     /// The rule, in as many pieces as it takes to find the shortcuts in it.

@@ -16,6 +16,8 @@ use crate::language::program::{Bounds, Rule};
 
 /// A batch keeps the options of each state as a list if it has no more than this many.
 const FEW_MOVES: u64 = 32;
+/// Otherwise it keeps bits for at least so many values, which are all that its quick way finds.
+const FEWEST_KEPT: u64 = 64;
 
 pub(super) struct Sweep {
     pub board: Board,
@@ -28,6 +30,8 @@ pub(super) struct Sweep {
     machine: Machine,
     seen: Seen,
     batch: Batch,
+    /// The batch has dropped the values from this on, so such a mex must be found again.
+    doubtful_from: Cell,
 }
 
 /// The lanes of a batch whose rules have run.
@@ -58,6 +62,7 @@ impl Sweep {
             machine,
             seen: Seen::default(),
             batch: Batch::default(),
+            doubtful_from: Cell::MAX,
         }
     }
 
@@ -131,7 +136,13 @@ impl Sweep {
         let (ceiling, moves) = (self.board.ceiling().min(plan.most_moves), plan.most_batched);
         let has_few = moves <= FEW_MOVES.max(ceiling / 512).min(1 << 10);
         let defers_all = has_few && (ceiling > 128 || plan.rays.is_some());
-        self.batch.reset(start, (!defers_all).then_some(ceiling as usize), budget)?;
+        // A few large values must not make every batch keep a bit for each.
+        let kept = match ceiling > 2 * FEWEST_KEPT && !defers_all {
+            true => self.board.likely_ceiling(own, start..start + len).clamp(FEWEST_KEPT, ceiling),
+            false => ceiling,
+        };
+        self.doubtful_from = if kept < ceiling && moves > 0 { kept as Cell } else { Cell::MAX };
+        self.batch.reset(start, (!defers_all).then_some(kept as usize), budget)?;
         let mut run = |routine: &mut Routine, lanes, batch: &mut Batch| {
             routine.scalars[..state.len()].copy_from_slice(&state);
             routine.scalars[state.len()] = place as i64;
@@ -232,9 +243,9 @@ impl Sweep {
                         false => self.mex_in_order(simd, own, lane),
                     }
                 };
-                match value {
-                    PENDING => self.settle(simd, cell, world, imports)?,
-                    _ => self.board.set(own, cell, value),
+                match value == PENDING || value >= self.doubtful_from {
+                    true => self.settle(simd, cell, world, imports)?,
+                    false => self.board.set(own, cell, value),
                 }
             }
             if let Some(Plan { rays: Some(rays), .. }) = &mut self.plans[own] {

@@ -29,6 +29,8 @@ const FREE_CELLS: u64 = 1 << 22;
 /// Each state that the explorer enters earns so many, and so does each move that it lists.
 const CELLS_PER_STATE: u64 = 64;
 const CELLS_PER_MOVE: u64 = 4;
+/// With no more cells than this for each state, masks too are better kept in a table.
+const CELLS_PER_DENSE_STATE: u64 = 4;
 /// A search for a win need not visit all that play can reach, so it is given this many steps, or
 /// states, before that counts against it.
 const PATIENCE_FOR_A_WIN: (u64, u64) = (1 << 27, 1 << 21);
@@ -59,8 +61,7 @@ impl TimeSharing<'_> {
                 return Ok(value);
             }
             // Starting again costs the explorer its path, so it is not stopped to no purpose.
-            if outcome == Some(Turn::Hopeless) && measure == Measure::Value || is_mask == Some(true)
-            {
+            if outcome == Some(Turn::Hopeless) && measure == Measure::Value {
                 turn = turn.saturating_mul(16);
             }
             let before = budget.steps();
@@ -92,6 +93,8 @@ impl TimeSharing<'_> {
             }
             if is_mask.is_none() {
                 is_mask = Some(!in_table && is_played_as_a_mask(world, game, state)?);
+            } else if is_mask == Some(true) && self.is_filling_its_box(game) {
+                is_mask = Some(false);
             }
             turn = turn.saturating_mul(2);
         }
@@ -107,6 +110,22 @@ impl TimeSharing<'_> {
         let (cells, effort) = (self.shortcuts.wanted_cells(), self.explorer.effort);
         cells <= FREE_CELLS + CELLS_PER_STATE * effort.entered + CELLS_PER_MOVE * effort.listed
             || cells >= self.world.budget().memory_left() as u64 / 4
+    }
+
+    /// Whether play seems to reach much of the box after all. The explorer finishes the least states
+    /// first, so they are looked at once they are too many for the least part of a sparse box.
+    fn is_filling_its_box(&self, game: GameId) -> bool {
+        if self.explorer.effort.finished < self.shortcuts.wanted_cells() / CELLS_PER_STATE {
+            return false;
+        }
+        let (mut count, mut corner) = (0u64, Vec::new());
+        for state in self.explorer.states(self.world, game) {
+            corner.resize(state.len(), 0);
+            corner.iter_mut().zip(state).for_each(|(most, x)| *most = x.max(*most));
+            count += 1;
+        }
+        let cells = corner.iter().fold(1, |cells, &most| (most as u64 + 1).saturating_mul(cells));
+        count * CELLS_PER_DENSE_STATE >= cells
     }
 
     fn credit_per_step(&self) -> u64 {

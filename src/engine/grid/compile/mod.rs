@@ -70,8 +70,12 @@ struct LoopSize {
 impl Compiled {
     /// The step whose cases are best spread over the lanes: the innermost with a long loop.
     pub fn widest_step(&self) -> Option<usize> {
-        let longest = self.loops.iter().map(|size| size.most_turns).max()?;
-        self.loops.iter().rposition(|size| size.most_turns >= LONG_LOOP.max(longest / 8).min(256))
+        let least = LONG_LOOP.max(self.longest_loop() / 8).min(256);
+        self.loops.iter().rposition(|size| size.most_turns >= least)
+    }
+
+    pub fn longest_loop(&self) -> u64 {
+        self.loops.iter().map(|size| size.most_turns).max().unwrap_or(0)
     }
 
     pub fn is_linear(&self) -> bool {

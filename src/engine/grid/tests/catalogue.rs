@@ -144,6 +144,16 @@ fn moves_between_piles_go_in_the_order_of_the_total() {
 }
 
 #[test]
+fn values_far_above_their_neighbours() {
+    for rules in [
+        "move to (a, b - 1); move to (0, k) for k in 0..<b if a % 4 == 0 and k * k % 8 != 7",
+        "move to (a, b / 2) if b > 0; move to (0, k) for k in 0..<b if a * b % 9 == 0 and k | b > 0",
+    ] {
+        compiled(&format!("game g(a, b) {{ {rules} }}"), &[9, 300]);
+    }
+}
+
+#[test]
 fn a_rule_that_cannot_be_compiled_runs_beside_the_others() {
     let coverage = check(
         "move to sorted([n % 7, k, 3])[1] if n > 6 for k in 1..n; move to n - k for k in 1..n if k & n == 0",

@@ -33,6 +33,19 @@ fn a_dense_game_gets_a_table_that_grows_with_the_questions() {
 }
 
 #[test]
+fn masks_get_a_table_only_where_play_fills_it() {
+    let mut dense = solver("game g(m) { move to m xor 1 << i for i in 0..<19 if m >> i & 1 == 1 }");
+    assert_eq!(value(&mut dense, "524287"), Ok(19 % 2));
+    assert!(is_dense(&dense));
+
+    // Five coins, each of which is 19 steps from home.
+    let mut sparse =
+        solver("game g(m) { move to m - (1 << i) for i in 0..<23 if m >> i & 3 == 2 }");
+    assert_eq!(value(&mut sparse, &(0b11111 << 19).to_string()), Ok(5 * 19 % 2));
+    assert!(!is_dense(&sparse));
+}
+
+#[test]
 fn an_error_is_reported_only_if_play_reaches_it() {
     let rules = "move to n - 2 * k for k in 1..n if 1000 / (n - 77) != k";
     let mut solver = solver(rules);
