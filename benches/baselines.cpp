@@ -68,6 +68,27 @@ template <class Rule> long long three_heaps(int last, Rule rule) {
     return total;
 }
 
+static long long four_piles(int last) {
+    static int sg[50 + 1][50 + 1][50 + 1][50 + 1];
+    long long total = 0;
+    int round = 0;
+    for (int a = 0; a <= last; ++a) {
+        for (int b = 0; b <= last; ++b) {
+            for (int c = 0; c <= last; ++c) {
+                for (int d = 0; d <= last; ++d) {
+                    const Options options{rounds, ++round};
+                    if (a && b) options.add(sg[a - 1][b - 1][c][d]);
+                    if (b && c) options.add(sg[a][b - 1][c - 1][d]);
+                    if (c && d) options.add(sg[a][b][c - 1][d - 1]);
+                    if (d && a) options.add(sg[a - 1][b][c][d - 1]);
+                    total += sg[a][b][c][d] = options.mex();
+                }
+            }
+        }
+    }
+    return total;
+}
+
 // For a state of one word, whose value is below 64.
 template <class Rule> int remembered(uint64_t state, Rule rule) {
     static std::unordered_map<uint64_t, int> known;
@@ -184,6 +205,10 @@ static long long run(const std::string &name, int size) {
             for (int rest = n; rest > 0; rest /= 10)
                 if (rest % 10 != 0) options.add(sg[n - rest % 10]);
         });
+    if (name == "drop a digit")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int place = 1; place <= n; place *= 10) options.add(sg[n / place / 10 * place + n % place]);
+        });
     if (name == "three steps")
         return one_heap(size, [](int n, Table sg, Options options) {
             if (n == 0) return;
@@ -249,6 +274,14 @@ static long long run(const std::string &name, int size) {
             if (b >= 2 && c >= 1) options.add(cube[a][b - 2][c - 1]);
             if (a >= 3 && c >= 1) options.add(cube[a - 3][b][c - 1]);
             if (c >= 2) options.add(cube[a][b][c - 2]);
+        });
+    if (name == "four piles") return four_piles(size);
+    if (name == "Welter")
+        return remembered(uint64_t{31} << (size - 5), [=](uint64_t coins, auto add) {
+            for (int i = 0; i < size; ++i)
+                if (coins >> i & 1)
+                    for (int j = 0; j < i; ++j)
+                        if (!(coins >> j & 1)) add(coins ^ 1 << i ^ 1 << j);
         });
     if (name == "near coins")
         return remembered((1 << size) - 1, [=](uint64_t heads, auto add) {

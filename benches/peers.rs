@@ -119,6 +119,17 @@ const STEPS_IN_A_CUBE: &str = "game g(a, b, c) {
     move to (a - 1, b - 1, c); move to (a, b - 2, c - 1); move to (a - 3, b, c - 1); move to (a, b, c - 2)
 }";
 
+const FOUR_PILES: &str = "game g(a, b, c, d) {
+    move to (a - 1, b - 1, c, d); move to (a, b - 1, c - 1, d); move to (a, b, c - 1, d - 1); move to (a - 1, b, c, d - 1)
+}";
+
+const DROP_A_DIGIT: &str =
+    "move to n / p / 10 * p + n % p for i in 0..7 for p in [10 ** i] if p <= n";
+
+const WELTER: &str = "game g(m) {
+    move to m xor 1 << i xor 1 << j for i in 0..<30 if m >> i & 1 == 1 for j in 0..<i if m >> j & 1 == 0
+}";
+
 const NEAR_COINS: &str = "game g(m) {
     move to m xor (1 << i | 1 << j) for i in 0..<20 if m >> i & 1 == 1 for j in max(0, i - 4)..i
 }";
@@ -149,6 +160,7 @@ const WORKLOADS: &[Workload] = &[
     heap("uneven parts", "move to n - 3 * k and n - 2 * k for k in 1..n / 3", 50_000),
     heap("even split", EVEN_SPLIT, 20_000),
     heap("any digit", "take-from-set digits(n) except {0}", 10_000_000),
+    heap("drop a digit", DROP_A_DIGIT, 5_000_000),
     heap("three steps", "move to n - 1; move to n / k if n > 0 for k in 2..3", 10_000_000),
     heap("up to the root", "take-from-set 1..isqrt(n)", 1_000_000),
     heap("guarded squares", "take-from-set squares if n % 7 != 0", 1_000_000),
@@ -161,6 +173,11 @@ const WORKLOADS: &[Workload] = &[
     grid("twice the last", TWICE_THE_LAST, 0, 1000),
     Workload { question: CUBE, ..heap("three piles", THREE_PILES, 100) },
     Workload { question: CUBE, ..heap("steps in a cube", STEPS_IN_A_CUBE, 150) },
+    Workload {
+        question: Question::Table { first: 0, coordinates: 4 },
+        ..heap("four piles", FOUR_PILES, 50)
+    },
+    position("Welter", WELTER, 30, "1040187392"),
     position("near coins", NEAR_COINS, 20, "1048575"),
     position("two at once", TWO_AT_ONCE, 20, "[20, 20, 20, 20, 20, 20]"),
     Workload { question: Question::Square, ..heap("Chomp", "chomp", 10) },

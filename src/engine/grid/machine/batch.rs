@@ -25,6 +25,8 @@ const NO_MOVE: i32 = LIMIT as i32;
 const ZERO_CELL: i32 = 0;
 /// Past this, a batch is better taken state by state.
 const MOST_COLUMNS: usize = 1 << 12;
+/// Lanes are valued so many at a time, so that a short row pays only for its own.
+const PIECE: usize = 64;
 /// The padding keeps one lane's words from crowding into a few sets of the cache.
 const PLANE_LEN: usize = LANES + 16;
 
@@ -287,14 +289,18 @@ impl Batch {
         let lanes = lanes.start..lanes.end.min(LANES);
         simd.vectorize(
             #[inline(always)]
-            || match self.value_shallow(cells, lanes.clone()) {
-                true => lanes.end,
-                false => self.value_deep(simd, cells, lanes),
+            || {
+                for first in lanes.clone().step_by(PIECE) {
+                    if !self.value_shallow(cells, first..lanes.end.min(first + PIECE)) {
+                        return self.value_deep(simd, cells, first..lanes.end);
+                    }
+                }
+                lanes.end
             },
         )
     }
 
-    /// Values all of `lanes`, if no move leads into them from more than three cells on, and the
+    /// Values a piece of the lanes, if no move leads into it from more than three cells on, and the
     /// values are small. Only the least that it can is done one lane at a time.
     #[inline(always)]
     fn value_shallow(&self, cells: &mut [Cell], lanes: Range<usize>) -> bool {
@@ -304,25 +310,29 @@ impl Batch {
         {
             return false;
         }
-        let (mut bits, mut reaches) = ([0i32; LANES], [[0; LANES]; 3]);
-        for (back, masks) in reaches.iter_mut().enumerate() {
-            masks
-                .iter_mut()
-                .zip(&self.near.lanes)
-                .for_each(|(mask, near)| *mask = -(near >> back & 1));
+        let least_absent = |reached: i32| !reached & reached.wrapping_add(1);
+        let (mut bits, far) = ([0; PIECE], &self.planes[lanes.start..][..PIECE]);
+        let bits = &mut bits[..own.len()];
+        if self.all_near == 0 {
+            bits.iter_mut().zip(far).for_each(|(bit, &far)| *bit = least_absent(far));
+        } else {
+            let mut reaches = [[0; PIECE]; 3];
+            for (back, masks) in reaches.iter_mut().enumerate() {
+                let sets = &self.near.lanes[lanes.clone()];
+                masks.iter_mut().zip(sets).for_each(|(mask, near)| *mask = -(near >> back & 1));
+            }
+            let mut latest = [first, second, third].map(|value| 1 << value);
+            for (at, bit) in bits.iter_mut().enumerate() {
+                let near = |back: usize| latest[back] & reaches[back][at];
+                *bit = least_absent(far[at] | near(2) | near(1) | near(0));
+                latest = [*bit, latest[0], latest[1]];
+            }
         }
-        let mut latest = [first, second, third].map(|value| 1 << value);
-        for (lane, far) in lanes.clone().zip(&self.planes[lanes.clone()]) {
-            let near = |back: usize| latest[back] & reaches[back][lane];
-            let reached = far | near(2) | near(1) | near(0);
-            bits[lane] = !reached & reached.wrapping_add(1);
-            latest = [bits[lane], latest[0], latest[1]];
-        }
-        let are_small = bits[lanes.clone()].iter().fold(true, |all, &bit| all & (bit > 0));
+        let are_small = bits.iter().fold(true, |all, &bit| all & (bit > 0));
         if are_small {
             // The exponent of a float can be found in vectors.
             let value = |bit: i32| ((bit as f32).to_bits() >> 23) as Cell - 127;
-            own.iter_mut().zip(&bits[lanes]).for_each(|(cell, &bit)| *cell = value(bit));
+            own.iter_mut().zip(bits).for_each(|(cell, bit)| *cell = value(*bit));
         }
         are_small
     }
