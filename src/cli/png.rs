@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use grundy::report::Picture;
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, FontdbResolver, Group, Node, Tree, fontdb};
+use resvg::usvg::{self, Group, Node, Tree, fontdb};
 
 use crate::failure::{Failure, Result};
 
@@ -52,16 +52,13 @@ pub fn render(picture: &Picture) -> Result<Rendered> {
 }
 
 fn typeset(picture: &Picture, add_fonts: fn(&mut fontdb::Database)) -> Result<Tree> {
-    let fonts = FontdbResolver::new(move || {
-        let mut fonts = fontdb::Database::new();
-        for bundled in [dejavu::sans::regular(), dejavu::sans::bold()] {
-            fonts.load_font_source(fontdb::Source::Binary(Arc::new(bundled)));
-        }
-        add_fonts(&mut fonts);
-        fonts
-    });
-    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
-    Tree::from_str(&picture.svg, &usvg::Options::default(), &resolvers).map_err(failure)
+    let mut options = usvg::Options::default();
+    let fonts = options.fontdb_mut();
+    for bundled in [dejavu::sans::regular(), dejavu::sans::bold()] {
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(bundled)));
+    }
+    add_fonts(fonts);
+    Tree::from_str(&picture.svg, &options).map_err(failure)
 }
 
 fn missing_from(group: &Group) -> BTreeSet<char> {
