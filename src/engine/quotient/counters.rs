@@ -38,7 +38,8 @@ impl Guesses {
             match Verifier::check(&guess, heaps, budget)? {
                 Ok(verifier) => return Ok((guess, verifier)),
                 Err(wrong) => {
-                    debug_assert!(self.refuted.as_ref().is_none_or(|(_, last)| *last < wrong));
+                    #[cfg(test)]
+                    assert!(self.refuted.as_ref().is_none_or(|(_, last)| *last < wrong));
                     self.refuted = Some((guess, wrong));
                 }
             }
