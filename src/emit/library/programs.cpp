@@ -474,9 +474,14 @@ struct Subtraction {
         long long reach = 1;
         for (long long k : amounts_up_to(LLONG_MAX)) reach = std::max(reach, k);
         if (reach >= len(values)) return;
+        // Knuth, Morris and Pratt's search, as a plain one is quadratic on long runs.
         auto back = values.rbegin();
-        auto again = std::search(back + 1, values.rend(), back, back + reach);
-        if (again != values.rend()) period = again - back;
+        std::vector<int> border(values.size());
+        for (int at = 1, matched = 0; at < len(values) && period == 0; at++) {
+            while (matched > 0 && back[at] != back[matched]) matched = border[matched - 1];
+            border[at] = matched += back[at] == back[matched];
+            if (matched == reach) period = at + 1 - reach;
+        }
     }
 };
 

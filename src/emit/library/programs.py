@@ -307,9 +307,9 @@ class Subtraction:
     def find_period(self):
         reach = max([1, *self.amounts_up_to(2**63)])
         if reach < len(self.values):
-            text = "".join(map(chr, self.values))
-            earlier = text.rfind(text[-reach:], 0, -1)
-            self.period = len(text) - reach - earlier if earlier >= 0 else 0
+            # Backwards, since rfind is quadratic on long runs.
+            text = "".join(map(chr, reversed(self.values)))
+            self.period = max(0, text.find(text[:reach], 1))
 
 
 # Remembers what a rule gives for each state. When calls nest too deeply for the stack, they are

@@ -8,7 +8,7 @@ use crate::emit::Language;
 const HEADERS: [(&str, &str); 14] = [
     (
         "algorithm",
-        "min max sort reverse unique find binary_search lower_bound min_element max_element search",
+        "min max sort reverse unique find binary_search lower_bound min_element max_element",
     ),
     ("climits", "LLONG_MAX LLONG_MIN"),
     ("cmath", "cbrt"),
