@@ -151,6 +151,9 @@ fn a_conjecture_is_used_only_if_allowed_and_is_then_declared() {
     let trusting = grundy(&["emit", rules, "--trust-pattern", "--quiet"]);
     assert!(trusting.stdout.contains("// A conjecture, not proved"), "{}", trusting.stdout);
     assert!(trusting.stderr.starts_with("conjectured, not proved: sg(n) = "));
+    let periodic = "take-from-set {1, 2} judge { read n; print sg(n) }";
+    let unneeded = grundy(&["emit", periodic, "--trust-pattern", "--quiet"]);
+    assert!(unneeded.stderr.starts_with("note: the program is exact"), "{}", unneeded.stderr);
     if Language::Python.is_installed() {
         let program = Emitted::new(Language::Python, &[rules, "--trust-pattern"]);
         assert_eq!(program.run("1000000000000000000"), "500000000000000000\n");

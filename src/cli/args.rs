@@ -147,7 +147,7 @@ impl From<Language> for grundy::Language {
 pub struct TrustArgs {
     /// Answer positions that are too large to compute from a formula that is not proved
     #[arg(long)]
-    trust_pattern: bool,
+    pub trust_pattern: bool,
 }
 
 impl TrustArgs {

@@ -66,7 +66,7 @@ pub fn advice(remedy: Remedy) -> String {
         Remedy::MoreTime => "allow more time with `--timeout`, or ask about a smaller position",
         Remedy::MoreMemory => "allow more with `--max-memory`, or ask about a smaller position",
         Remedy::Conjecture => {
-            "`grundy pattern` looks for a formula, which `--trust-pattern` lets `solve` use"
+            "`grundy pattern` looks for a formula, and `--trust-pattern` answers from one"
         }
         Remedy::OutcomeOnly => "ask about the outcomes instead, with `--of outcome`",
         Remedy::Encoding => "save the file as UTF-8, or name its encoding with `--encoding NAME`",

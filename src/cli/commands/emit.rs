@@ -36,6 +36,10 @@ impl Emit {
         let program = solver.emit(self.language.unwrap_or(usual).into())?;
         session.bar.clear();
         program.conjectures.iter().for_each(|it| session.remark("conjectured, not proved", it));
+        if self.trust.trust_pattern && program.conjectures.is_empty() {
+            session
+                .remark("note", "the program is exact: no conjectured formula was found or needed");
+        }
         match &self.output {
             Some(path) => files::write_atomically(path, program.source.as_bytes()),
             None => Ok(session.out.write_all(program.source.as_bytes())?),
