@@ -7,9 +7,9 @@
 pub(crate) fn keep_the_branch() {}
 
 /// Asks for memory ahead of its use. Unlike a load, the instruction for it holds up no later one.
+/// Where there is no such instruction, it does `load`.
 #[inline(always)]
-pub(crate) fn prefetch<T>(item: &T) {
-    let address = std::ptr::from_ref(item).cast::<i8>();
+pub(crate) fn prefetch<T, Word>(item: &T, load: impl FnOnce(&T) -> Word) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
@@ -19,7 +19,7 @@ pub(crate) fn prefetch<T>(item: &T) {
                 _mm_prefetch::<_MM_HINT_T0>(address);
             }
         );
-        return hint(sse2, address);
+        return hint(sse2, std::ptr::from_ref(item).cast());
     }
-    std::hint::black_box(address);
+    std::hint::black_box(load(item));
 }

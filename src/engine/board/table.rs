@@ -195,7 +195,7 @@ impl<const W: usize> Table<W> {
     #[inline]
     pub fn prefetch_tags(&self, label: Label) {
         let shard = self.shard(label);
-        prefetch(&shard.tags[shard.home(label)]);
+        prefetch(&shard.tags[shard.home(label)], |tags| tags.load(Relaxed));
     }
 
     /// Starts to load the slot that those tags point to, if any, without a branch.
@@ -206,7 +206,7 @@ impl<const W: usize> Table<W> {
         let matches = label.matches(shard.tags[home].load(Relaxed));
         let slot = GROUP * home + matches.trailing_zeros() as usize / 8;
         let slot = std::hint::select_unpredictable(matches == 0, 0, slot);
-        prefetch(&shard.groups.as_flattened()[slot].state);
+        prefetch(&shard.groups.as_flattened()[slot].state, |state| state.load(Relaxed));
     }
 
     /// The first entry under `label` whose key is accepted.

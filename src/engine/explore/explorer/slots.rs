@@ -129,7 +129,7 @@ fn look_up<const WIDTH: usize>(
     let mut beyond = 0;
     for (at, key) in homes.iter_mut().zip(keys) {
         (*at, beyond) = (home(slots, key), beyond | bits_beyond::<WIDTH>(key));
-        prefetch(&slots[*at]);
+        prefetch(&slots[*at], |slot| slot[0]);
     }
     for ((mark, key), &at) in marks.iter_mut().zip(keys).zip(&*homes) {
         *mark = slots[probe(slots, key, at)][0] as Mark;
