@@ -104,9 +104,10 @@ export function showMenu(examples: Example[], rules: string, own: Draft | undefi
 /** How many characters of the fixed-width font fit beside each other. */
 export function columns(): number {
   const probe = make("pre", { className: "probe" }, "0".repeat(100));
-  const answers = byId("verdict", HTMLElement);
-  answers.after(probe);
-  const fitting = (100 * answers.clientWidth) / probe.getBoundingClientRect().width;
+  // As wide as an answer's slot, which has no width while it is empty.
+  const tabBar = byId("tabs", HTMLElement);
+  tabBar.after(probe);
+  const fitting = (100 * tabBar.clientWidth) / probe.getBoundingClientRect().width;
   probe.remove();
   return Math.max(30, Math.floor(fitting));
 }

@@ -12,6 +12,8 @@ export class MatchPanel {
   #orders: string[] = [];
   /** What the orders were given for. */
   #game = "";
+  /** The scene last drawn, and the turn that it shows. */
+  #drawn: { turn: string; view: SceneView } | undefined;
 
   constructor(private readonly onChange: () => void) {
     const restart = (): void => {
@@ -36,7 +38,8 @@ export class MatchPanel {
   job(game: string, position: string): Job {
     if (game !== this.#game) [this.#game, this.#orders] = [game, []];
     const [second, orders] = [this.#second.checked, this.#orders];
-    const show = (answer: Answer): HTMLElement[] => this.#show(answer);
+    const turn = JSON.stringify([game, second, orders, document.documentElement.lang]);
+    const show = (answer: Answer): HTMLElement[] => this.#show(answer, turn);
     return { slot: this.#slot, question: { kind: "match", position, second, orders }, show };
   }
 
@@ -45,17 +48,22 @@ export class MatchPanel {
     if (this.#slot.ariaBusy === "true") return;
     this.#slot.ariaBusy = "true";
     this.#orders = [...this.#orders, order];
+    this.#drawn = undefined;
     if (this.#slot.contains(document.activeElement)) this.#slot.focus({ preventScroll: true });
     this.onChange();
   }
 
-  #show(answer: Answer): HTMLElement[] {
+  #show(answer: Answer, turn: string): HTMLElement[] {
     // An order that could not be answered would fail again after every later one.
     if (answer.failure !== null) this.#orders = this.#orders.slice(0, -1);
     if (!answer.scene) return render(answer);
-    const view = new SceneView(answer.scene, (order) => {
-      this.#give(order);
-    });
-    return [view.element, ...render(answer)];
+    // Laying the same turn out again must not drop a half-chosen move.
+    if (this.#drawn?.turn !== turn) {
+      const view = new SceneView(answer.scene, (order) => {
+        this.#give(order);
+      });
+      this.#drawn = { turn, view };
+    }
+    return [this.#drawn.view.element, ...render(answer)];
   }
 }

@@ -134,6 +134,28 @@ test("a board is played by its cells, a graph by its vertices, and the rest from
   await expect(page.locator("#match")).toContainText("You win!");
 });
 
+test("a half-chosen move survives a change of the window's width", async ({ page }) => {
+  const rules = 'game cram(b: board) { take cells for cells in placings(b, "##") }';
+  await page.goto(link({ rules, position: "2x2", tab: "play" }));
+  await page.locator(".spot").nth(0).click();
+  const verdict = await page.locator("#verdict pre").elementHandle();
+  await page.setViewportSize({ width: 1000, height: 720 });
+  await expect.poll(() => verdict.evaluate((shown) => shown.isConnected)).toBe(false);
+  await expect(page.locator("#match")).toHaveAttribute("aria-busy", "false");
+  await expect(page.locator(".spot").nth(0)).toHaveAttribute("aria-pressed", "true");
+  await page.locator(".spot").nth(1).click();
+  await expect(page.locator("#match")).toContainText("grundy wins.");
+});
+
+test("the first answers use the page's width, as later ones do", async ({ page }) => {
+  await page.goto(link({ rules: "take-any", position: "1", ranges: "0..99" }));
+  const first = await page.locator("#table pre").textContent();
+  await page.getByLabel("Position").fill("2");
+  await expect(page.locator("#verdict")).toContainText("2: the first player wins");
+  await expect(page.locator("#table")).toHaveAttribute("aria-busy", "false");
+  expect(await page.locator("#table pre").textContent()).toBe(first);
+});
+
 test("a judge's problem is run, and written as a program", async ({ page }) => {
   await page.goto("./");
   await page.getByLabel("Examples").selectOption("judges/acwing_893");
