@@ -21,6 +21,7 @@ mod survey;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tiling;
 
 use std::ops::RangeInclusive;
 

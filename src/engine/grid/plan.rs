@@ -7,6 +7,7 @@ use super::machine::{Machine, Mask, Routine};
 use super::rays::{self, Rays};
 use super::region::{Point, Region, SHORT_ROW};
 use super::survey::{Findings, Survey};
+use super::tiling;
 use crate::base::arrange::Arrange;
 use crate::base::diagnostic::counted;
 use crate::base::error::Result;
@@ -27,6 +28,8 @@ const LONGEST_SCAN: usize = 1 << 10;
 #[derive(Default)]
 pub(super) struct Plan {
     pub pieces: Vec<Piece>,
+    /// For the pieces that are run in batches.
+    pub batched: Vec<Routine>,
     /// Each tells which states of a batch have the moves of some rays, or of a kernel.
     pub guards: Vec<Routine>,
     /// By guard: the lanes of the current batch that get through it.
@@ -37,6 +40,8 @@ pub(super) struct Plan {
     pub most_moves: u64,
     /// The same for those that are run in batches.
     pub most_batched: u64,
+    /// If batches must each cover one tile, its length.
+    pub tile: Option<usize>,
 }
 
 /// A rule, or some of its moves.
@@ -52,7 +57,7 @@ pub(super) struct Piece {
 pub(super) enum InOrder {
     /// The same as at any time.
     Singly,
-    InBatches(Box<Routine>),
+    InBatches,
     ByRays,
     ByKernel,
 }
@@ -84,7 +89,7 @@ impl Plan {
         machine: &mut Machine,
     ) -> Result<Self> {
         let (region, mut plan) = (&regions[own], Self::default());
-        let (mut rays, mut kernels) = (Vec::new(), Kernels::default());
+        let (mut rays, mut kernels, mut in_batches) = (Vec::new(), Kernels::default(), Vec::new());
         let mut routine = |compiled: Compiled| {
             machine.make_room_for(compiled.routine.needs);
             compiled.routine
@@ -123,13 +128,18 @@ impl Plan {
                     }
                     (None, Some(batched)) => {
                         plan.most_batched = plan.most_batched.saturating_add(batched.most_moves);
-                        InOrder::InBatches(Box::new(routine(batched)))
+                        in_batches.push((rule, batched));
+                        InOrder::InBatches
                     }
                     (None, None) => InOrder::Singly,
                 };
                 plan.pieces.push(Piece { rule: index, single: single.map(&mut routine), in_order });
             }
         }
+        if rays.is_empty() && kernels.is_empty() {
+            plan.tile = tiling::tile(world, regions, own, &mut in_batches)?;
+        }
+        plan.batched = in_batches.into_iter().map(|(_, batched)| routine(batched)).collect();
         plan.passed = vec![Mask::default(); plan.guards.len()];
         plan.rays = (!rays.is_empty()).then(|| Rays::new(world, region, rays)).transpose()?;
         plan.kernels = (!kernels.is_empty()).then_some(kernels);
@@ -150,7 +160,7 @@ impl Plan {
 
     pub fn describe(&self, region: &Region) -> String {
         let way = |piece: &Piece| match (&piece.in_order, &piece.single) {
-            (InOrder::InBatches(_), _) => Some("run on many states at once"),
+            (InOrder::InBatches, _) => Some("run on many states at once"),
             (InOrder::Singly, Some(_)) => Some("run on many cases at once"),
             (InOrder::Singly, None) => Some("run one case at a time"),
             (InOrder::ByRays | InOrder::ByKernel, _) => None,

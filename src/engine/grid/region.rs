@@ -25,6 +25,8 @@ pub(super) type Ranges = SmallVec<[RangeInclusive<i64>; 4]>;
 
 /// A row shorter than this leaves too many lanes idle, and is joined with its neighbours.
 pub(super) const SHORT_ROW: usize = 24;
+/// The same where all rules are short, since starting them is then most of the work.
+pub(super) const SHORT_ROW_OF_SHORT_RULES: usize = 86;
 const JOINED_ROW: usize = 128;
 
 /// An axis, and which way the table runs along it.
@@ -41,6 +43,8 @@ pub(super) struct Nesting {
     /// Whether the total of all the coordinates takes the place of the outermost. That suits moves
     /// from one pile to another, and leaves holes: cells whose states lie outside the box.
     pub is_by_total: bool,
+    /// Shorter rows are joined.
+    pub short_row: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -109,7 +113,7 @@ impl Region {
             axis.stride = axis.pace;
             origin -= axis.pace * axis.start();
             len *= axis.len();
-            if row_len < if row_axes > 1 { JOINED_ROW } else { SHORT_ROW } {
+            if row_len < if row_axes > 1 { JOINED_ROW } else { order.short_row } {
                 (row_axes, row_len) = (row_axes + 1, len);
             }
         }
@@ -190,6 +194,22 @@ impl Region {
     /// How far into its row a cell is.
     pub fn place_in_row(&self, cell: usize) -> usize {
         (cell - self.cells.start) % self.row_len
+    }
+
+    /// Whether what varies along a row rises by 1 from each cell to the next.
+    pub fn can_be_tiled(&self) -> bool {
+        let rises =
+            self.row_axes > 1 || self.nesting.first().is_some_and(|&it| self.axes[it].pace > 0);
+        rises && self.rest.is_none()
+    }
+
+    /// Takes a state and its place in the row back to the start of their tile, which may lie before
+    /// the row's, and tells how far that is. Of joined rows, only the place is taken back.
+    pub fn align(&self, tile: usize, state: &mut [i64], place: &mut i64) -> usize {
+        let along = if self.row_axes == 1 { &mut state[self.nesting[0]] } else { place };
+        let skew = along.rem_euclid(tile as i64);
+        *along -= skew;
+        skew as usize
     }
 
     /// The last cell of a box, if the region reaches far enough up. It cannot reach further down.

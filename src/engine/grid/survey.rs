@@ -1,7 +1,9 @@
 //! A look at some moves from a few states of a box. It guides choices that affect only speed:
 //! which way to run through the box, and what to spread over the lanes.
 
-use super::region::{Heading, LIMIT, Nesting, Point, Ranges, Region, SHORT_ROW};
+use super::region::{
+    Heading, LIMIT, Nesting, Point, Ranges, Region, SHORT_ROW, SHORT_ROW_OF_SHORT_RULES,
+};
 use crate::base::error::Result;
 use crate::base::limits::Allowance;
 use crate::base::ranges::{count_points, len_of};
@@ -72,10 +74,13 @@ impl Survey {
             let outermost = vec![Heading { axis: longest, descends: false }];
             let level = changes().filter(|change| of_total(change) == 0).collect();
             if let (headings, 0) = nest(ranges, outermost, level) {
-                return Nesting { headings, is_by_total: true };
+                return Nesting { headings, is_by_total: true, short_row: SHORT_ROW };
             }
         }
-        Nesting { headings, is_by_total: false }
+        let has_long_rules = self.0.iter().any(|findings| findings.is_long);
+        let short_row =
+            if has_long_rules || ahead > 0 { SHORT_ROW } else { SHORT_ROW_OF_SHORT_RULES };
+        Nesting { headings, is_by_total: false, short_row }
     }
 }
 

@@ -37,6 +37,8 @@ pub(super) struct Sweep {
 /// The lanes of a batch whose rules have run.
 #[derive(Clone, Copy)]
 struct Lanes {
+    /// The cell of lane 0.
+    start: usize,
     len: usize,
     failed: Mask,
     /// Those that have failed, been set aside, or need no value.
@@ -103,31 +105,37 @@ impl Sweep {
         imports: &mut dyn Imports,
     ) -> Result<()> {
         self.empty_stack(simd, world, imports)?;
-        let (start, budget) = (self.cursor, world.budget());
-        let own = self.board.region_of(start).expect("regions leave no gaps");
+        let (cursor, budget) = (self.cursor, world.budget());
+        let own = self.board.region_of(cursor).expect("regions leave no gaps");
         let region = &self.board.regions[own];
-        let (place, state) = (region.place_in_row(start), region.state(start));
-        let mut len = LANES.min(region.row_len - place);
-        budget.tick(len as u64)?;
+        let (place, state) = (region.place_in_row(cursor), region.state(cursor));
+        let left = region.row_len - place;
+        budget.tick(LANES.min(left) as u64)?;
         let Some(plan) = &mut self.plans[own] else {
-            for cell in start..start + len.min(last + 1 - start) {
+            for cell in cursor..cursor + LANES.min(left).min(last + 1 - cursor) {
                 self.settle(simd, cell, world, imports)?;
                 self.cursor += 1;
             }
             return Ok(());
         };
+        // The lanes of a tile that lie before the cursor are idle.
+        let (mut inputs, mut place) = (Point::from_slice(&state), place as i64);
+        let idle = plan.tile.map_or(0, |tile| region.align(tile, &mut inputs, &mut place));
+        let (start, mut len) = (cursor - idle, plan.tile.unwrap_or(LANES).min(idle + left));
 
         let cells = &self.board.cells[start..start + len];
-        let mut pending = Mask::first(len as i64);
-        let is_fresh = cells.iter().fold(true, |all, &cell| all & (cell == PENDING));
+        let mut pending = Mask::first(len as i64) & !Mask::first(idle as i64);
+        let is_fresh = cells[idle..].iter().fold(true, |all, &cell| all & (cell == PENDING));
         if !is_fresh {
             pending = Mask::default();
-            (0..len).filter(|&lane| cells[lane] == PENDING).for_each(|lane| pending.insert(lane));
+            (idle..len)
+                .filter(|&lane| cells[lane] == PENDING)
+                .for_each(|lane| pending.insert(lane));
         }
         if !is_fresh && plan.rays.is_none() {
             let done = pending.lanes().next().unwrap_or(len);
-            if done > 0 {
-                self.cursor += done;
+            if done > idle {
+                self.cursor = start + done;
                 return Ok(());
             }
             len = 1 + cells.iter().rposition(|&cell| cell == PENDING).unwrap_or(0);
@@ -138,14 +146,14 @@ impl Sweep {
         let defers_all = has_few && (ceiling > 128 || plan.rays.is_some());
         // A few large values must not make every batch keep a bit for each.
         let kept = match ceiling > 2 * FEWEST_KEPT && !defers_all {
-            true => self.board.likely_ceiling(own, start..start + len).clamp(FEWEST_KEPT, ceiling),
+            true => self.board.likely_ceiling(own, cursor..start + len).clamp(FEWEST_KEPT, ceiling),
             false => ceiling,
         };
         self.doubtful_from = if kept < ceiling && moves > 0 { kept as Cell } else { Cell::MAX };
-        self.batch.reset(start, (!defers_all).then_some(kept as usize), budget)?;
+        self.batch.reset(start..start + len, (!defers_all).then_some(kept as usize), budget)?;
         let mut run = |routine: &mut Routine, lanes, batch: &mut Batch| {
-            routine.scalars[..state.len()].copy_from_slice(&state);
-            routine.scalars[state.len()] = place as i64;
+            routine.scalars[..state.len()].copy_from_slice(&inputs);
+            routine.scalars[state.len()] = place;
             let (cells, escapes) = (&self.board.cells[..], &mut self.board.escapes[..]);
             let mut context = Context { world, cells, escapes, sink: Sink::Batch(batch) };
             self.machine.run(simd, routine, lanes, &mut context)
@@ -162,8 +170,7 @@ impl Sweep {
         }
         plan.rays.iter_mut().for_each(|rays| rays.open(&plan.passed));
         let mut failed = Mask::default();
-        for piece in &mut plan.pieces {
-            let InOrder::InBatches(routine) = &mut piece.in_order else { continue };
+        for routine in &mut plan.batched {
             if pending.count() < SMALLEST_BATCH && plan.rays.is_none() && plan.kernels.is_none() {
                 self.batch.incomplete = pending;
                 break;
@@ -171,7 +178,7 @@ impl Sweep {
             failed = failed | run(routine, pending & !failed, &mut self.batch)?;
         }
         let special = failed | self.batch.incomplete | !pending;
-        self.value_in_order(simd, own, Lanes { len, failed, special }, state, world, imports)
+        self.value_in_order(simd, own, Lanes { start, len, failed, special }, state, world, imports)
     }
 
     /// Values the states of the batch at the cursor in turn, from `state` on.
@@ -185,7 +192,7 @@ impl Sweep {
         world: &World,
         imports: &mut dyn Imports,
     ) -> Result<()> {
-        let (start, budget) = (self.cursor, world.budget());
+        let (start, budget) = (lanes.start, world.budget());
         let plan = self.plans[own].as_ref().expect("the game has rules");
         let (mut has_single_rules, most_moves) = (plan.has_single_rules(), plan.most_moves);
         let mut is_quick = !has_single_rules

@@ -4,13 +4,23 @@ use super::emit::{Kind, width_for};
 use super::{Compiler, Form, Int, Interval};
 use crate::base::operator::Arith::{self, *};
 use crate::base::operator::Relation;
-use crate::engine::grid::machine::{Function, Kernel, Op, Width};
+use crate::engine::grid::machine::{Function, Kernel, LANES, Op, Width};
 use crate::language::builtin::integers;
 use crate::language::program::Builtin::{BitLength, Gcd, Isqrt, NimMul, Popcount};
 
 /// Ramps stay this small, so that lanes far from the active ones do not overflow.
 pub(super) const RAMP_BITS: u32 = 61;
 const STEEPEST_RAMP: u64 = 1 << 31;
+
+/// What `function` divides by when its second argument is `b`, and whether it gives the quotient.
+pub(super) fn as_division(function: Function, b: i64) -> Option<(i64, bool)> {
+    match (function, b) {
+        (Function::Arith(operator @ (Divide | Remainder)), 2..) => Some((b, operator == Divide)),
+        (Function::Arith(ShiftRight), 1..32) => Some((1 << b, true)),
+        (Function::Arith(BitAnd), 1..=0xffff_ffff) if b & (b + 1) == 0 => Some((b + 1, false)),
+        _ => None,
+    }
+}
 
 impl Compiler<'_> {
     pub(super) fn arith(&mut self, operator: Arith, a: Int, b: Int) -> Int {
@@ -25,9 +35,14 @@ impl Compiler<'_> {
             return self.constant(result);
         }
         if let Some(simpler) =
-            self.divided_ramp(function, a, b).or_else(|| self.simplified(function, a, b))
+            self.simplified(function, a, b).or_else(|| self.apply_apart(function, a, b))
         {
             return simpler;
+        }
+        self.note_divisor(function, a, b);
+        let (a, b) = (self.straightened(a), self.straightened(b));
+        if let Some(ramp) = self.divided_ramp(function, a, b) {
+            return ramp;
         }
         let (a, b) = self.inside_domain(function, a, b);
         let range = Interval::of(function, a.range, b.range);
@@ -46,17 +61,23 @@ impl Compiler<'_> {
         })
     }
 
+    fn note_divisor(&mut self, function: Function, a: Int, b: Int) {
+        let divisor = match function {
+            Function::Arith(Divide | Remainder) => b.range.only(),
+            Function::Arith(BitAnd | BitOr | Xor | ShiftRight) | Function::Builtin(Popcount) => {
+                Some(2)
+            }
+            _ => None,
+        };
+        let is_new = |it: &i64| (2..=LANES as i64).contains(it) && !self.divisors.contains(it);
+        let varies = a.scalar().is_none() || b.scalar().is_none();
+        self.divisors.extend(divisor.filter(|divisor| varies && is_new(divisor)));
+    }
+
     /// A ramp stays one when it is divided by a divisor of its step, and leaves one remainder.
     fn divided_ramp(&mut self, function: Function, a: Int, b: Int) -> Option<Int> {
-        let (Form::Ramp { first, step }, Function::Arith(operator)) = (a.form, function) else {
-            return None;
-        };
-        let (divisor, is_quotient) = match (operator, b.range.only().filter(|_| step != 0)?) {
-            (Divide | Remainder, by @ 2..) => (by, operator == Divide),
-            (ShiftRight, bits @ 1..32) => (1 << bits, true),
-            (BitAnd, ones @ 1..=0xffff_ffff) if ones & (ones + 1) == 0 => (ones + 1, false),
-            _ => return None,
-        };
+        let Form::Ramp { first, step } = a.form else { return None };
+        let (divisor, is_quotient) = as_division(function, b.range.only().filter(|_| step != 0)?)?;
         if step % divisor != 0 {
             let lacking = divisor / integers::gcd(divisor, step)?;
             self.period = integers::lcm(self.period, lacking).unwrap_or(i64::MAX);

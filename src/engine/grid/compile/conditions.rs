@@ -4,7 +4,7 @@ use super::arithmetic::RAMP_BITS;
 use super::emit::{Kind, width_for};
 use super::{Compiler, Condition, Form, Int, Interval, Term};
 use crate::base::operator::{Arith, Relation};
-use crate::engine::grid::machine::{Function, Label, Logic, Op, Reg};
+use crate::engine::grid::machine::{Function, Label, Logic, Mask, Op, Reg};
 
 impl Condition {
     /// Its truth, if that is the same in every case.
@@ -18,6 +18,15 @@ impl Compiler<'_> {
         Condition::Uniform(self.constant(truth.into()))
     }
 
+    /// The condition that holds in these lanes of every tile.
+    pub(super) fn fixed(&mut self, lanes: Mask) -> Condition {
+        match lanes & self.possible {
+            holding if holding.is_empty() => self.always(false),
+            holding if holding == self.possible => self.always(true),
+            holding => Condition::Fixed(holding),
+        }
+    }
+
     pub(super) fn compare_to(&mut self, a: Int, relation: Relation, b: i64) -> Condition {
         let b = self.constant(b);
         self.compare(a, relation, b)
@@ -28,6 +37,10 @@ impl Compiler<'_> {
         if let Some(bit) = Interval::of(function, a.range, b.range).and_then(Interval::only) {
             return self.always(bit == 1);
         }
+        if let Some(fixed) = self.compare_apart(a, relation, b) {
+            return fixed;
+        }
+        let (a, b) = (self.straightened(a), self.straightened(b));
         match (a.form, b.form) {
             // Ramps that keep their distance compare as their first lanes do.
             (Form::Ramp { first: first_a, step }, Form::Ramp { first: first_b, step: other })
@@ -73,6 +86,7 @@ impl Compiler<'_> {
     pub(super) fn mask(&mut self, condition: Condition) -> Reg {
         match condition {
             Condition::Mask(mask) => mask,
+            Condition::Fixed(lanes) => self.computed(Kind::Mask, |to| Op::Fix { to, lanes }),
             Condition::Uniform(bit) => {
                 let scalar = bit.scalar().expect("a uniform condition is a scalar");
                 self.computed(Kind::Mask, |to| Op::Spread { to, scalar })
@@ -86,6 +100,7 @@ impl Compiler<'_> {
                 let one = self.constant(1);
                 Condition::Uniform(self.arith(Arith::Subtract, one, bit))
             }
+            Condition::Fixed(lanes) => self.fixed(!lanes),
             Condition::Mask(b) => {
                 let a = self.active;
                 self.computed_mask(|to| Op::Logic { logic: Logic::AndNot, to, a, b })
@@ -116,6 +131,9 @@ impl Compiler<'_> {
                 a,
                 b,
             )),
+            (Condition::Fixed(a), _, Condition::Fixed(b), _) => {
+                self.fixed(if neutral { a & b } else { a | b })
+            }
             _ => {
                 let (a, b, logic) =
                     (self.mask(a), self.mask(b), if neutral { Logic::And } else { Logic::Or });
@@ -146,8 +164,11 @@ impl Compiler<'_> {
                 let scalar = bit.scalar().expect("a uniform condition is a scalar");
                 self.emit(Op::Test { scalar, wanted, end: 0 })
             }
-            Condition::Mask(mask) => {
-                let to = self.register(Kind::Mask);
+            _ => {
+                if let Condition::Fixed(lanes) = condition {
+                    self.possible = self.possible & if wanted { lanes } else { !lanes };
+                }
+                let (mask, to) = (self.mask(condition), self.register(Kind::Mask));
                 let active = std::mem::replace(&mut self.active, to);
                 self.emit(Op::Enter { to, active, mask, wanted, end: 0 })
             }
@@ -236,6 +257,7 @@ impl Compiler<'_> {
 
     fn select_int(&mut self, condition: Condition, then: Int, otherwise: Int) -> Int {
         let range = then.range.hull(otherwise.range);
+        let (then, otherwise) = (self.straightened(then), self.straightened(otherwise));
         if let (
             Condition::Uniform(bit),
             Form::Ramp { first: then, step },

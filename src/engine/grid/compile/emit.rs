@@ -47,6 +47,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn emit(&mut self, op: Op) -> Label {
+        self.cost += op.cost() * self.most_turns as f64;
         self.routine.ops.push(op);
         self.routine.ops.len() - 1
     }
@@ -74,10 +75,10 @@ impl Compiler<'_> {
 
     /// Compiles code that may be skipped, or run with fewer lanes.
     pub(super) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
-        let (available, active) = (self.available.len(), self.active);
+        let (available, lanes) = (self.available.len(), (self.active, self.possible));
         let result = crate::base::limits::with_stack(|| body(self));
         self.available.truncate(available);
-        self.active = active;
+        (self.active, self.possible) = lanes;
         result
     }
 
@@ -92,9 +93,10 @@ impl Compiler<'_> {
 
     /// Leaves no trace if it fails.
     pub(super) fn attempt<T>(&mut self, body: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (ops, available) = (self.routine.ops.len(), self.available.len());
+        let (ops, available, cost) = (self.routine.ops.len(), self.available.len(), self.cost);
         let result = crate::base::limits::with_stack(|| body(self));
         if result.is_none() {
+            self.cost = cost;
             self.routine.ops.truncate(ops);
             self.available.truncate(available);
         }
@@ -136,7 +138,11 @@ impl Compiler<'_> {
 
     pub(super) fn vector(&mut self, x: Int, width: Width) -> Reg {
         let kind = Kind::Vector(width);
-        match x.form {
+        match self.straightened(x).form {
+            Form::Tiled(id) => {
+                let form = Form::Vector(Width::Narrow, self.spelt_out(id));
+                self.vector(Int { form, ..x }, width)
+            }
             Form::Ramp { first, step: 0 } => {
                 self.computed(kind, |to| Op::Splat { width, to, scalar: first })
             }
@@ -150,9 +156,9 @@ impl Compiler<'_> {
 
     /// `x` fits in 32 bits.
     pub(super) fn index(&mut self, x: Int) -> Index {
-        match x.form {
+        match self.straightened(x).form {
             Form::Ramp { first, step } => Index::Ramp { first, step },
-            Form::Vector(..) => Index::Narrow(self.vector(x, Width::Narrow)),
+            _ => Index::Narrow(self.vector(x, Width::Narrow)),
         }
     }
 

@@ -107,6 +107,10 @@ impl Compiler<'_> {
         }
         let is_extreme = start != 0;
         let (total, has_items) = (self.new_total(start), self.new_flag());
+        // Items that all lanes share are added up once.
+        let (shared, lanes) = (self.new_scalar(0), self.active);
+        let shares = self.is_spread && !is_extreme;
+        let mut has_shared = false;
         let outer_turns = std::mem::replace(&mut self.most_turns, 1);
         // The hull of the items, and the most that they can add up to in size.
         let (mut hull, mut weight) = (None, 0u64);
@@ -118,7 +122,9 @@ impl Compiler<'_> {
                 if is_extreme {
                     this.raise(has_items);
                 }
-                this.accumulate(total, function, kernel, item)
+                let is_shared = shares && this.active == lanes && item.scalar().is_some();
+                has_shared |= is_shared;
+                this.accumulate(if is_shared { shared } else { total }, function, kernel, item)
             })
         });
         self.most_turns = outer_turns;
@@ -135,14 +141,22 @@ impl Compiler<'_> {
                 hull
             }
         };
-        range.fits(31).then(|| Term::Int(self.int_at(total, range)))
+        let [mut total, shared] = [total, shared].map(|form| self.int_at(form, range));
+        if has_shared {
+            total = self.apply(function, total, shared);
+        }
+        range.fits(31).then(|| Term::Int(self.assume(total, range.least, range.most)))
+    }
+
+    fn new_scalar(&mut self, start: i32) -> Form {
+        let first = self.register(Kind::Scalar);
+        self.assign(first, start.into());
+        Form::Ramp { first, step: 0 }
     }
 
     fn new_total(&mut self, start: i32) -> Form {
         if !self.is_spread {
-            let first = self.register(Kind::Scalar);
-            self.assign(first, start.into());
-            return Form::Ramp { first, step: 0 };
+            return self.new_scalar(start);
         }
         let (to, first) =
             (self.register(Kind::Vector(Width::Narrow)), self.constant_register(start.into()));
@@ -162,6 +176,7 @@ impl Compiler<'_> {
             Form::Ramp { first, .. } => {
                 self.emit(Op::Apply { function, to: first, a: first, b: item.scalar()?, active })
             }
+            Form::Tiled(_) => unreachable!("a total is in a register"),
             Form::Vector(width, total) => {
                 let (b, then) = (self.vector(item, width), self.register(Kind::Vector(width)));
                 self.emit(Op::Kernel { width, kernel, to: then, a: total, b });

@@ -4,10 +4,14 @@ use std::ops::Range;
 
 use super::emit::Kind;
 use super::lists::LONGEST_UNROLLED;
-use super::{Compiler, Form, Int, Interval, LONG_LOOP, Lanes, Term};
+use super::{Compiler, Form, Int, Interval, LONG_LOOP, Lanes, Term, Tile};
 use crate::base::operator::{Arith, Relation};
 use crate::engine::grid::machine::{Function, LANES, Op};
 use crate::engine::grid::region::LIMIT;
+
+/// A range of constants is unrolled up to so many turns.
+const UNROLLED: i64 = 4;
+const UNROLLED_IN_A_TILE: i64 = 32;
 
 /// Compiles what is done with each item. It may be called several times.
 pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, Term) -> Option<()>;
@@ -38,8 +42,12 @@ impl<'a> Compiler<'a> {
         if let Term::Run(first, last) = *list {
             let last = most.map_or(last, |most| self.apply(Function::Min, last, most));
             let turn: Turn = &mut |this, number| body(this, Term::Int(number));
+            let unrolls = matches!(self.lanes, Lanes::Tile(Tile { unrolls: true, .. }));
+            let most_turns = if unrolls { UNROLLED_IN_A_TILE } else { UNROLLED };
             return match (first.range.only(), last.range.only()) {
-                (Some(first), Some(last)) if last - first < 4 => self.unroll(first..last + 1, turn),
+                (Some(first), Some(last)) if last - first < most_turns => {
+                    self.unroll(first..last + 1, turn)
+                }
                 _ => Self::run(first, last).and_then(|_| self.count(first, last, turn)),
             };
         }
@@ -118,8 +126,8 @@ impl<'a> Compiler<'a> {
                 this.uniform_loop(zero, longest, false, &mut |this, turn| {
                     let goes_on = this.compare(turn, Relation::AtMost, gap);
                     exit = Some(this.restrict(goes_on, true));
-                    this.statement(|this| {
-                        if this.lanes == Lanes::States {
+                    this.on_active_lanes(|this| {
+                        if !matches!(this.lanes, Lanes::Cases { .. }) {
                             let (counter, last) = (turn.scalar()?, longest.scalar()?);
                             this.emit(Op::Thin { counter, last, active: this.active });
                         }
@@ -133,6 +141,20 @@ impl<'a> Compiler<'a> {
             })
         });
         (self.most_turns, self.depth) = (outer_turns, self.depth - 1);
+        result
+    }
+
+    /// A statement that a batch runs on no more lanes than cover the active ones.
+    fn on_active_lanes(&mut self, body: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
+        // A sum or a fold that is under way needs all its lanes.
+        if self.step.is_none() || matches!(self.lanes, Lanes::Cases { .. }) {
+            return self.statement(body);
+        }
+        let outer = std::mem::replace(&mut self.fitted, self.active);
+        self.emit(Op::Fit { active: self.active });
+        let result = self.statement(body);
+        self.emit(Op::Fit { active: outer });
+        self.fitted = outer;
         result
     }
 

@@ -18,14 +18,16 @@ mod lists;
 mod loops;
 mod steps;
 mod targets;
+mod tiles;
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use interval::Interval;
 use lists::Items;
+use tiles::Tiled;
 
-use super::machine::{ALL_ACTIVE, Function, Lines, Needs, Op, Reg, Routine, Width};
+use super::machine::{ALL_ACTIVE, Function, LANES, Lines, Mask, Needs, Op, Reg, Routine, Width};
 use super::region::{Axis, Region};
 use crate::base::error::Result;
 use crate::base::operator::Arith;
@@ -45,9 +47,18 @@ const LONG_LOOP: u64 = 16;
 pub(super) enum Lanes {
     /// Consecutive states of a row. The inputs are the first one's coordinates and place in the row.
     States,
+    /// The same, where the first is at the start of a tile.
+    Tile(Tile),
     /// The cases of this step, if any, for one state. The inputs are its coordinates. Neighbouring
     /// lanes are `period` turns apart.
     Cases { step: Option<usize>, period: i64 },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Tile {
+    pub len: usize,
+    /// Whether short loops are unrolled, so that what they divide or shift by is a constant.
+    pub unrolls: bool,
 }
 
 pub(super) struct Compiled {
@@ -56,6 +67,10 @@ pub(super) struct Compiled {
     pub most_moves: u64,
     /// With lanes this many times further apart, its quotients and remainders would be linear.
     pub period: i64,
+    /// The constants, up to the number of lanes, that it divides by. Work on bits counts as 2.
+    pub divisors: Vec<i64>,
+    /// A guess at the time of a run, in instructions on scalars.
+    pub cost: f64,
     /// By step.
     loops: Vec<LoopSize>,
 }
@@ -76,6 +91,10 @@ impl Compiled {
 
     pub fn longest_loop(&self) -> u64 {
         self.loops.iter().map(|size| size.most_turns).max().unwrap_or(0)
+    }
+
+    pub fn table_entries(&self) -> usize {
+        self.routine.tables.iter().map(|table| table.cells.len()).sum()
     }
 
     pub fn is_linear(&self) -> bool {
@@ -115,6 +134,8 @@ enum Form {
         step: i64,
     },
     Vector(Width, Reg),
+    /// An index into [`Compiler::tiled`].
+    Tiled(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -122,6 +143,8 @@ enum Condition {
     /// A scalar, 0 or 1.
     Uniform(Int),
     Mask(Reg),
+    /// The same lanes in every tile.
+    Fixed(Mask),
 }
 
 #[derive(Clone)]
@@ -152,6 +175,11 @@ struct Compiler<'a> {
     variables: HashMap<Var, Term>,
     /// The mask in force.
     active: Reg,
+    /// It has no other lanes than these.
+    possible: Mask,
+    /// The mask that the lanes in use were last fitted to.
+    fitted: Reg,
+    tiled: Vec<Tiled>,
     lanes: Lanes,
     /// Whether there may be more than one lane here.
     is_spread: bool,
@@ -162,6 +190,8 @@ struct Compiler<'a> {
     most_turns: u64,
     most_moves: u64,
     period: i64,
+    divisors: Vec<i64>,
+    cost: f64,
     /// How many loops are around the code here.
     depth: usize,
     visits: usize,
@@ -187,13 +217,18 @@ pub(super) fn compile(
         available: Vec::new(),
         variables: HashMap::default(),
         active: ALL_ACTIVE,
+        possible: Mask::first(LANES as i64),
+        fitted: ALL_ACTIVE,
+        tiled: Vec::new(),
         lanes,
-        is_spread: lanes == Lanes::States,
+        is_spread: !matches!(lanes, Lanes::Cases { .. }),
         step: None,
         loops: vec![LoopSize::default(); rule.steps.len()],
         most_turns: 1,
         most_moves: 0,
         period: 1,
+        divisors: Vec::new(),
+        cost: 0.0,
         depth: 0,
         visits: 0,
     };
@@ -201,9 +236,9 @@ pub(super) fn compile(
     let is_compiled = compiler.rule(&state, rule).is_some();
     // A limit that was reached while computing a constant is reached again here.
     world.budget().tick(compiler.visits as u64)?;
-    let Compiler { mut routine, most_moves, period, loops, .. } = compiler;
+    let Compiler { mut routine, most_moves, period, divisors, cost, loops, .. } = compiler;
     routine.lines = Lines::new(routine.needs.masks);
-    Ok(is_compiled.then_some(Compiled { routine, most_moves, period, loops }))
+    Ok(is_compiled.then_some(Compiled { routine, most_moves, period, divisors, cost, loops }))
 }
 
 impl Compiler<'_> {
@@ -214,10 +249,10 @@ impl Compiler<'_> {
             if !spread.contains(&index) {
                 return self.int_at(Form::Ramp { first: index, step: 0 }, range);
             } else if spread.len() == 1 {
-                return self.int_at(Form::Ramp { first: index, step: axis.pace }, range);
+                return self.along_row(index, axis.pace, range);
             }
-            let form = Form::Ramp { first: region.axes.len(), step: 1 };
-            let place = self.int_at(form, Interval::new(0, region.row_len as i64 - 1));
+            let places = Interval::new(0, region.row_len as i64 - 1);
+            let place = self.along_row(region.axes.len(), 1, places);
             let mut steps = self.apply_to(Arith::Divide, place, axis.pace.abs());
             if steps.range.most >= axis.len() as i64 {
                 steps = self.apply_to(Arith::Remainder, steps, axis.len() as i64);
@@ -243,6 +278,15 @@ impl Compiler<'_> {
             coordinates[rest] = self.assume(left, region.axes[rest].first, region.axes[rest].last);
         }
         coordinates
+    }
+
+    /// An input that changes by `step` from lane to lane.
+    fn along_row(&mut self, first: Reg, step: i64, range: Interval) -> Int {
+        let tiled = match self.lanes {
+            Lanes::Tile(Tile { len, .. }) => self.along_tile(first, len as i64, range),
+            _ => None,
+        };
+        tiled.unwrap_or_else(|| self.int_at(Form::Ramp { first, step }, range))
     }
 
     fn apply_to(&mut self, operator: Arith, a: Int, b: i64) -> Int {

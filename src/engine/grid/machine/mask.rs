@@ -45,6 +45,18 @@ impl Mask {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// How many words it takes to cover its lanes, and at least one.
+    #[inline(always)]
+    pub fn words(self) -> usize {
+        self.0.iter().rposition(|&word| word != 0).map_or(1, |last| last + 1)
+    }
+
+    #[inline(always)]
+    pub fn last(self) -> Option<usize> {
+        let word = self.words() - 1;
+        Some(64 * word + self.0[word % WORDS].checked_ilog2()? as usize)
+    }
+
     #[inline(always)]
     pub fn has(&self, lane: usize) -> bool {
         self.bits_from(lane) & 1 == 1

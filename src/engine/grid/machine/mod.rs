@@ -9,7 +9,6 @@ mod mask;
 mod moves;
 mod numbers;
 mod op;
-mod recent;
 mod seen;
 mod strides;
 mod tables;
@@ -52,6 +51,7 @@ pub(super) struct Routine {
     /// The inputs come first. Constants are in place.
     pub scalars: Vec<i64>,
     pub tables: Vec<Table>,
+    pub offsets: Vec<[i32; LANES]>,
     pub needs: Needs,
     pub lines: Lines,
 }
@@ -124,7 +124,7 @@ impl Machine {
             (&routine.ops[..], &mut routine.scalars[..], &mut routine.tables);
         let (narrow, wide, masks) = (&mut self.narrow[..], &mut self.wide[..], &mut self.masks[..]);
         let (draft, world) = (&mut *self.draft, context.world);
-        let mut words = lanes.0.iter().rposition(|&word| word != 0).map_or(1, |last| last + 1);
+        let mut words = lanes.words();
         let mut next = 0;
         (masks[ALL_ACTIVE], masks[TROUBLE]) = (lanes, Mask::default());
 
@@ -221,6 +221,10 @@ impl Machine {
                 Op::Ramp { width: Width::Wide, to, first, step } => {
                     file!(wide).ramp(to, vector::counting(simd).widen().0, scalars[first], step);
                 }
+                Op::Offset { to, base, offsets } => {
+                    let (base, offsets) = (scalars[base] as i32, &routine.offsets[offsets]);
+                    vector::offset(simd, offsets, base, &mut narrow[to], words)
+                }
                 Op::Convert { width: Width::Narrow, to, from } => {
                     vector::narrow(simd, &wide[from], &mut narrow[to], words)
                 }
@@ -267,6 +271,7 @@ impl Machine {
                     let first = scalars[a].wrapping_sub(scalars[b]).wrapping_sub(least);
                     set_mask!(to, Mask::where_not_negative(first, step));
                 }
+                Op::Fix { to, lanes } => set_mask!(to, lanes),
                 Op::Spread { to, scalar } => {
                     masks[to] = Mask([u64::from(scalars[scalar] != 0).wrapping_neg(); WORDS])
                 }
@@ -326,11 +331,12 @@ impl Machine {
                     let count = (scalars[last] - scalars[counter] + 1).min(LANES as i64);
                     (masks[to], words) = (Mask::first(count), (count as usize).div_ceil(64));
                 }
+                Op::Fit { active } => words = masks[active].words(),
                 Op::Regroup => words = 1,
                 Op::Thin { counter, last, active } => {
                     if let Sink::Batch(batch) = &mut context.sink
                         && scalars[last] - scalars[counter] >= LONG_TAIL
-                        && masks[active].count() < SMALLEST_BATCH * words
+                        && masks[active].count() < SMALLEST_BATCH * lanes.words()
                     {
                         batch.incomplete = batch.incomplete | masks[active];
                         masks[TROUBLE] = masks[TROUBLE] | masks[active];
@@ -366,7 +372,7 @@ impl Machine {
                             next += 1;
                             continue;
                         } else if let Sink::Batch(batch) = &mut context.sink {
-                            active = batch.take_near(simd, places, active, words);
+                            active = batch.take_inside(simd, places, active, words);
                             if active.is_empty() {
                                 next += 1;
                                 continue;

@@ -103,7 +103,7 @@ impl Draft {
                     // Where it does not count, it is read twice, and so cancels.
                     for lanes in [unknown, unknown & !counts] {
                         if !lanes.is_empty() {
-                            batch.defer_part(simd, places, lanes, words, budget)?;
+                            batch.defer_part(simd, places, lanes, budget)?;
                         }
                     }
                 }
@@ -139,12 +139,12 @@ impl Draft {
                 seen.mark_lanes(simd, &self.values, known, words, context.world.budget())?
             }
             Sink::Batch(batch) if batch.defers_all => {
-                batch.defer(simd, &self.values, lanes, words, context.world.budget())?
+                batch.defer(simd, &self.values, lanes, context.world.budget())?
             }
             Sink::Batch(batch) => {
                 if !self.unknown.is_empty() {
                     let deferred = lanes & self.unknown;
-                    batch.defer(simd, &self.values, deferred, words, context.world.budget())?;
+                    batch.defer(simd, &self.values, deferred, context.world.budget())?;
                 }
                 batch.mark_lanes(simd, &mut self.values, known, words);
             }

@@ -4,6 +4,7 @@
 //! masks. Only the lanes of the mask in force mean anything; no instruction may panic or hang on
 //! what the others hold.
 
+use super::Mask;
 use crate::base::operator::{Arith, Relation};
 use crate::language::builtin::{Body, Builtin};
 
@@ -80,6 +81,12 @@ pub(in crate::engine::grid) enum Op {
         first: Reg,
         step: i64,
     },
+    /// A narrow vector: a scalar plus a constant for each lane, from the routine's `offsets`.
+    Offset {
+        to: Reg,
+        base: Reg,
+        offsets: usize,
+    },
     /// To `width` from the other one.
     Convert {
         width: Width,
@@ -137,6 +144,10 @@ pub(in crate::engine::grid) enum Op {
         b: Reg,
         step: i64,
         least: i64,
+    },
+    Fix {
+        to: Reg,
+        lanes: Mask,
     },
     /// All lanes or none.
     Spread {
@@ -197,6 +208,10 @@ pub(in crate::engine::grid) enum Op {
         counter: Reg,
         last: Reg,
     },
+    /// Puts to use no more lanes than it takes to cover the active ones.
+    Fit {
+        active: Reg,
+    },
     /// Goes back to one lane.
     Regroup,
     /// The active lanes are in trouble.
@@ -238,6 +253,19 @@ pub(in crate::engine::grid) enum Op {
 }
 
 impl Op {
+    /// A guess at its time on all lanes, in instructions on scalars.
+    pub fn cost(&self) -> f64 {
+        match self {
+            Self::ApplyEach { .. } | Self::Gcd { .. } => 100.0,
+            Self::Gather { .. } => 20.0,
+            Self::Move { .. } | Self::Part { .. } if self.gathers() => 30.0,
+            Self::Move { .. } | Self::Part { .. } | Self::Kernel { .. } => 6.0,
+            Self::Select { .. } | Self::Compare { .. } | Self::Convert { .. } => 6.0,
+            Self::Ramp { .. } | Self::Offset { .. } | Self::Greatest { .. } | Self::Offer => 4.0,
+            _ => 1.0,
+        }
+    }
+
     /// Whether it leaves the tests and cells of a loop linear in its counter.
     pub fn is_linear(&self) -> bool {
         !matches!(self, Self::Compare { .. }) && !self.gathers()

@@ -204,6 +204,20 @@ pub(super) fn counting<S: Simd>(simd: S) -> i32x16<S> {
 }
 
 #[inline(always)]
+pub(super) fn offset<S: Simd>(
+    simd: S,
+    offsets: &[i32; LANES],
+    base: i32,
+    to: &mut Vector<i32>,
+    words: usize,
+) {
+    to.wrap = usize::MAX;
+    for_blocks!(at in words, by 16 => {
+        to.store(at, i32x16::from_slice(simd, &offsets[at & (LANES - 16)..][..16]) + base)
+    });
+}
+
+#[inline(always)]
 pub(super) fn widen<S: Simd>(simd: S, from: &Vector<i32>, to: &mut Vector<i64>, words: usize) {
     to.wrap = usize::MAX;
     for_blocks!(at in words, by 16 => {

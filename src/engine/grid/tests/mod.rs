@@ -4,6 +4,7 @@ mod catalogue;
 mod composed;
 mod policy;
 mod random;
+mod tiles;
 
 use super::machine::Op;
 use super::{Grid, Imports, LEAST_CREDIT, Turn};
@@ -33,6 +34,7 @@ struct Coverage {
     left: usize,
     method: String,
     has_lines: bool,
+    tile: Option<usize>,
 }
 
 /// Checks each value that a grid finds from the lowest coordinates up to `last`.
@@ -78,6 +80,7 @@ fn check(rules: &str, last: &[i64]) -> Coverage {
         coverage.method = grid.method(game).unwrap_or_default();
         for plan in grid.sweep.iter().flat_map(|sweep| sweep.plans.iter().flatten()) {
             let mut ops = plan.pieces.iter().flat_map(|piece| &piece.single).flat_map(|it| &it.ops);
+            coverage.tile = plan.tile;
             coverage.has_lines = ops.any(|op| matches!(op, Op::Lines { .. }));
         }
     }

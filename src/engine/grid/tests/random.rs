@@ -15,7 +15,7 @@ fn fill(template: &str, parts: [&str; 3]) -> String {
 }
 
 /// One of `templates`, with `$1` to `$3` filled in from `parts`.
-fn one_of(
+pub(super) fn one_of(
     templates: &'static [&'static str],
     parts: [BoxedStrategy<String>; 3],
 ) -> BoxedStrategy<String> {
@@ -123,7 +123,7 @@ fn plane_rule() -> BoxedStrategy<String> {
 }
 
 /// Checks the grid's own values, and that a table or its error is the reference engine's.
-fn agrees(heading: &str, rules: &[String], last: &[i64]) -> Result<(), TestCaseError> {
+pub(super) fn agrees(heading: &str, rules: &[String], last: &[i64]) -> Result<(), TestCaseError> {
     let text = format!("{DEFINITIONS}\ngame {heading} {{ {} }}", rules.join("; "));
     check(&text, last);
     prop_assert_eq!(

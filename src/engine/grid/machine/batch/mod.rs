@@ -2,13 +2,18 @@
 //!
 //! Options whose values are known are marked at once. The rest lead mostly into the batch itself,
 //! and are deferred: their cells are noted, and read when the state's turn comes. A move to one of
-//! the last few cells is noted as a single bit.
+//! the last few cells is noted as a single bit, and one to a cell before those is [`Late`].
+
+mod late;
+mod recent;
+mod valuing;
 
 use std::ops::Range;
 
 use fearless_simd::{i32x16, prelude::*};
+use late::Late;
+use recent::{HAS_MORE, NEAR};
 
-use super::recent::{HAS_MORE, NEAR, Recent};
 use super::seen::bit_in_plane;
 use super::tables::Places;
 use super::vector::{Vector, counting, for_blocks, for_masked, mask_where, masked};
@@ -25,8 +30,6 @@ const NO_MOVE: i32 = LIMIT as i32;
 const ZERO_CELL: i32 = 0;
 /// Past this, a batch is better taken state by state.
 const MOST_COLUMNS: usize = 1 << 12;
-/// Lanes are valued so many at a time, so that a short row pays only for its own.
-const PIECE: usize = 64;
 /// The padding keeps one lane's words from crowding into a few sets of the cache.
 const PLANE_LEN: usize = LANES + 16;
 
@@ -52,6 +55,9 @@ pub(in crate::engine::grid) struct Batch {
     near: Vector<i32>,
     /// The union of those sets.
     all_near: u32,
+    late: Late,
+    /// How many words the lanes take. A move may be run on fewer.
+    words: usize,
     /// Lanes that the guard being run has let through.
     pub passed: Mask,
     /// Lanes that have been set aside, to be valued one by one.
@@ -60,11 +66,18 @@ pub(in crate::engine::grid) struct Batch {
 }
 
 impl Batch {
-    /// Starts on the states from the cell `start` on. No value from `ceiling` on can change a mex, or
+    /// Starts on the states of `cells`. No value from `ceiling` on can change a mex, or
     /// else there is none. Without a ceiling, it defers all options.
-    pub fn reset(&mut self, start: usize, ceiling: Option<usize>, budget: &Budget) -> Result<()> {
+    pub fn reset(
+        &mut self,
+        cells: Range<usize>,
+        ceiling: Option<usize>,
+        budget: &Budget,
+    ) -> Result<()> {
         (self.plane_count, self.columns_used) = (ceiling.unwrap_or(0).div_ceil(32), 0);
-        (self.start, self.defers_all) = (start, ceiling.is_none());
+        (self.start, self.defers_all) = (cells.start, ceiling.is_none());
+        self.words = cells.len().div_ceil(64);
+        self.late.clear();
         if std::mem::take(&mut self.all_near) != 0 {
             self.near.lanes.fill(0);
         }
@@ -88,9 +101,10 @@ impl Batch {
         Ok(Some(&mut self.columns[self.columns_used - 1]))
     }
 
-    /// Notes the moves to single states that lie just before their own, and gives the other lanes.
+    /// Notes the moves to single states that lie in the batch or just before it, and gives the other
+    /// lanes.
     #[inline(always)]
-    pub(super) fn take_near<S: Simd>(
+    pub(super) fn take_inside<S: Simd>(
         &mut self,
         simd: S,
         places: Places,
@@ -98,32 +112,53 @@ impl Batch {
         words: usize,
     ) -> Mask {
         // One lane shows whether it is worth looking at all.
-        let Some(lane) = active.lanes().next() else { return active };
+        let Some(lane) = active.last() else { return active };
         let gap = (self.start + lane - 1).wrapping_sub(places.at(lane));
-        if gap >= NEAR {
+        if gap >= NEAR.max(lane) {
             return active;
         }
-        let mut all = i32x16::splat(simd, 1 << gap);
-        let is_near = match places {
-            Places::Ramp { step: 1, .. } => {
+        let further = active & !self.take_near(simd, places, active, gap, words);
+        // Large values are found lane by lane, where a known one costs less.
+        let is_taken = !further.is_empty()
+            && (1..=4).contains(&self.plane_count)
+            && self.late.take(simd, places, further, words);
+        if is_taken { Mask::default() } else { further }
+    }
+
+    /// Notes the moves to the last few cells, and gives their lanes. `gap` is that of some lane.
+    #[inline(always)]
+    fn take_near<S: Simd>(
+        &mut self,
+        simd: S,
+        places: Places,
+        active: Mask,
+        gap: usize,
+        words: usize,
+    ) -> Mask {
+        match places {
+            Places::Ramp { step: 1, .. } if gap < NEAR => {
                 for_masked!(at, keep in words, &active => {
                     let bits = keep(i32x16::splat(simd, 1 << gap), 0);
                     self.near.store(at, bits | self.near.load::<S, i32x16<S>>(simd, at))
                 });
+                self.all_near |= 1 << gap;
                 active
             }
-            Places::Ramp { .. } => return active,
-            Places::Each(cells) => mask_where!(at in words, by 16 => {
-                let before = counting(simd) + (self.start + at - 1) as i32;
-                let gaps = before - cells.load::<S, i32x16<S>>(simd, at & cells.wrap);
-                let bits = masked(&active, at, bit_in_plane(gaps, 0) & !HAS_MORE as i32, 0);
-                self.near.store(at, bits | self.near.load::<S, i32x16<S>>(simd, at));
-                all |= bits;
-                bits.simd_ne(0)
-            }),
-        };
-        self.all_near |= all.to_array().iter().fold(0, |all, bits| all | bits) as u32;
-        active & !is_near
+            Places::Ramp { .. } => Mask::default(),
+            Places::Each(cells) => {
+                let mut all = i32x16::splat(simd, 0);
+                let is_near = mask_where!(at in words, by 16 => {
+                    let before = counting(simd) + (self.start + at - 1) as i32;
+                    let gaps = before - cells.load::<S, i32x16<S>>(simd, at & cells.wrap);
+                    let bits = masked(&active, at, bit_in_plane(gaps, 0) & !HAS_MORE as i32, 0);
+                    self.near.store(at, bits | self.near.load::<S, i32x16<S>>(simd, at));
+                    all |= bits;
+                    bits.simd_ne(0)
+                });
+                self.all_near |= all.to_array().iter().fold(0, |all, bits| all | bits) as u32;
+                is_near
+            }
+        }
     }
 
     /// Notes where a part of the current option will be found, in the lanes where it is `unknown`.
@@ -133,9 +168,9 @@ impl Batch {
         simd: S,
         places: Places,
         unknown: Mask,
-        words: usize,
         budget: &Budget,
     ) -> Result<()> {
+        let words = self.words;
         let Some(column) = self.column(unknown, budget)? else { return Ok(()) };
         for_blocks!(at in words, by 16 => {
             let cells = match places {
@@ -154,9 +189,9 @@ impl Batch {
         simd: S,
         values: &Vector<i32>,
         deferred: Mask,
-        words: usize,
         budget: &Budget,
     ) -> Result<()> {
+        let words = self.words;
         if !deferred.is_empty()
             && let Some(column) = self.column(deferred, budget)?
         {
@@ -276,86 +311,14 @@ impl Batch {
     #[inline(always)]
     pub fn mark_deferred(&self, lane: usize, cells: &[Cell], seen: &mut Seen) -> bool {
         let near = self.near.lanes[lane % LANES] as u32;
-        near == 0 || {
+        near == 0 && self.late.is_empty() || {
             let mut marker = seen.marker();
-            self.visit(lane, near, cells, |it| marker.mark(it)) >= 0
-        }
-    }
-
-    /// Values the states of `lanes` in turn, for as long as that takes only one word of bits. Gives
-    /// the lane where it stopped.
-    #[inline(never)]
-    pub fn value_small<S: Simd>(&self, simd: S, cells: &mut [Cell], lanes: Range<usize>) -> usize {
-        let lanes = lanes.start..lanes.end.min(LANES);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for first in lanes.clone().step_by(PIECE) {
-                    if !self.value_shallow(cells, first..lanes.end.min(first + PIECE)) {
-                        return self.value_deep(simd, cells, first..lanes.end);
-                    }
-                }
-                lanes.end
-            },
-        )
-    }
-
-    /// Values a piece of the lanes, if no move leads into it from more than three cells on, and the
-    /// values are small. Only the least that it can is done one lane at a time.
-    #[inline(always)]
-    fn value_shallow(&self, cells: &mut [Cell], lanes: Range<usize>) -> bool {
-        let (earlier, own) = cells[..self.start + lanes.end].split_at_mut(self.start + lanes.start);
-        let Some(&[third, second, first]) = earlier.last_chunk() else { return false };
-        if self.all_near >> 3 != 0 || [first, second, third].iter().any(|it| !(0..32).contains(it))
-        {
-            return false;
-        }
-        let least_absent = |reached: i32| !reached & reached.wrapping_add(1);
-        let (mut bits, far) = ([0; PIECE], &self.planes[lanes.start..][..PIECE]);
-        let bits = &mut bits[..own.len()];
-        if self.all_near == 0 {
-            bits.iter_mut().zip(far).for_each(|(bit, &far)| *bit = least_absent(far));
-        } else {
-            let mut reaches = [[0; PIECE]; 3];
-            for (back, masks) in reaches.iter_mut().enumerate() {
-                let sets = &self.near.lanes[lanes.clone()];
-                masks.iter_mut().zip(sets).for_each(|(mask, near)| *mask = -(near >> back & 1));
+            let mut marks = self.visit(lane, near, cells, |it| marker.mark(it));
+            for cell in self.late.cells_of(lane) {
+                marker.mark(cells[cell]);
+                marks |= cells[cell];
             }
-            let mut latest = [first, second, third].map(|value| 1 << value);
-            for (at, bit) in bits.iter_mut().enumerate() {
-                let near = |back: usize| latest[back] & reaches[back][at];
-                *bit = least_absent(far[at] | near(2) | near(1) | near(0));
-                latest = [*bit, latest[0], latest[1]];
-            }
+            marks >= 0
         }
-        let are_small = bits.iter().fold(true, |all, &bit| all & (bit > 0));
-        if are_small {
-            // The exponent of a float can be found in vectors.
-            let value = |bit: i32| ((bit as f32).to_bits() >> 23) as Cell - 127;
-            own.iter_mut().zip(bits).for_each(|(cell, bit)| *cell = value(*bit));
-        }
-        are_small
-    }
-
-    #[inline(always)]
-    fn value_deep<S: Simd>(&self, simd: S, cells: &mut [Cell], lanes: Range<usize>) -> usize {
-        let (low, high) = (&self.planes[..LANES], &self.planes[PLANE_LEN..][..LANES]);
-        let (start, near) = (self.start, &self.near.lanes);
-        let mut recent = Recent::new(simd, &cells[..start + lanes.start]);
-        for lane in lanes.start..lanes.end.min(LANES) {
-            let (mut bits, left_out) = recent.values_of(near[lane] as u32);
-            let add = |value: Cell| bits |= 1 << (value as u32).min(63);
-            if left_out != 0 && self.visit(lane, left_out, cells, add) < 0 {
-                return lane;
-            }
-            bits |= u64::from(low[lane] as u32) | u64::from(high[lane] as u32) << 32;
-            let bit = !bits & bits.wrapping_add(1);
-            if bit << 1 == 0 {
-                return lane;
-            }
-            cells[start + lane] = bit.trailing_zeros() as Cell;
-            recent.push(bit);
-        }
-        lanes.end
     }
 }
