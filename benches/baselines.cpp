@@ -68,6 +68,21 @@ template <class Rule> long long three_heaps(int last, Rule rule) {
     return total;
 }
 
+static long long no_repeats(int size) {
+    std::vector<std::array<int, 10 + 1>> sg(size + 1);
+    long long total = 0;
+    int round = 0;
+    for (int n = 0; n <= size; ++n) {
+        for (int last = 0; last <= 10; ++last) {
+            const Options options{rounds, ++round};
+            for (int k = 1; k <= std::min(n, 5); ++k)
+                if (k != last) options.add(sg[n - k][k]);
+            total += sg[n][last] = options.mex();
+        }
+    }
+    return total;
+}
+
 static long long four_piles(int last) {
     static int sg[50 + 1][50 + 1][50 + 1][50 + 1];
     long long total = 0;
@@ -209,6 +224,10 @@ static long long run(const std::string &name, int size) {
         return one_heap(size, [](int n, Table sg, Options options) {
             for (int place = 1; place <= n; place *= 10) options.add(sg[n / place / 10 * place + n % place]);
         });
+    if (name == "clear a bit")
+        return one_heap(size, [](int n, Table sg, Options options) {
+            for (int rest = n; rest > 0; rest &= rest - 1) options.add(sg[n ^ (rest & -rest)]);
+        });
     if (name == "three steps")
         return one_heap(size, [](int n, Table sg, Options options) {
             if (n == 0) return;
@@ -276,6 +295,7 @@ static long long run(const std::string &name, int size) {
             if (c >= 2) options.add(cube[a][b][c - 2]);
         });
     if (name == "four piles") return four_piles(size);
+    if (name == "no repeats") return no_repeats(size);
     if (name == "Welter")
         return remembered(uint64_t{31} << (size - 5), [=](uint64_t coins, auto add) {
             for (int i = 0; i < size; ++i)

@@ -16,6 +16,8 @@ const RUNS: usize = 5;
 enum Question {
     /// The sum of the table with this many coordinates, each from `first` to the size.
     Table { first: u32, coordinates: usize },
+    /// The same over heaps up to the size, and a second coordinate up to this.
+    Strip(u32),
     /// The value of a list of `size` rows of length `size`.
     Square,
     /// The value of this position.
@@ -123,6 +125,9 @@ const FOUR_PILES: &str = "game g(a, b, c, d) {
     move to (a - 1, b - 1, c, d); move to (a, b - 1, c - 1, d); move to (a, b, c - 1, d - 1); move to (a - 1, b, c, d - 1)
 }";
 
+const NO_REPEATS: &str =
+    "game g(n, last in 0..10) { move to (n - k, k) for k in 1..5 if k != last }";
+
 const DROP_A_DIGIT: &str =
     "move to n / p / 10 * p + n % p for i in 0..7 for p in [10 ** i] if p <= n";
 
@@ -161,6 +166,7 @@ const WORKLOADS: &[Workload] = &[
     heap("even split", EVEN_SPLIT, 20_000),
     heap("any digit", "take-from-set digits(n) except {0}", 10_000_000),
     heap("drop a digit", DROP_A_DIGIT, 5_000_000),
+    heap("clear a bit", "move to n xor 1 << i for i in 0..<23 if n >> i & 1 == 1", 5_000_000),
     heap("three steps", "move to n - 1; move to n / k if n > 0 for k in 2..3", 10_000_000),
     heap("up to the root", "take-from-set 1..isqrt(n)", 1_000_000),
     heap("guarded squares", "take-from-set squares if n % 7 != 0", 1_000_000),
@@ -177,6 +183,7 @@ const WORKLOADS: &[Workload] = &[
         question: Question::Table { first: 0, coordinates: 4 },
         ..heap("four piles", FOUR_PILES, 50)
     },
+    Workload { question: Question::Strip(10), ..heap("no repeats", NO_REPEATS, 1_000_000) },
     position("Welter", WELTER, 30, "1040187392"),
     position("near coins", NEAR_COINS, 20, "1048575"),
     position("two at once", TWO_AT_ONCE, 20, "[20, 20, 20, 20, 20, 20]"),
@@ -213,6 +220,10 @@ impl Workload {
             Question::Table { first, coordinates } => {
                 command.args(["table", self.rules, "--summary"]);
                 (vec![format!("{first}..{}", self.size); coordinates], "sum")
+            }
+            Question::Strip(last) => {
+                command.args(["table", self.rules, "--summary"]);
+                (vec![format!("0..{}", self.size), format!("0..{last}")], "sum")
             }
             Question::Quotient => {
                 command.args(["quotient", self.rules, "--max"]);

@@ -31,7 +31,7 @@ use sweep::Sweep;
 
 use crate::base::error::Result;
 use crate::base::limits::{Allowance, Budget};
-use crate::base::ranges::count_points;
+use crate::base::ranges::{count_points, len_of};
 use crate::base::values::{Values, with_row};
 use crate::language::eval::{Evaluator, World};
 use crate::language::program::{GameId, Program};
@@ -40,6 +40,11 @@ use crate::language::program::{GameId, Program};
 const EVALUATOR_STEP: u64 = 6;
 /// The credit needed to lay out a box, beside a step for every two cells. Less is not worth it.
 pub(crate) const LEAST_CREDIT: u64 = 1 << 19;
+
+/// It is above any number of cells, so its multiples visit them all.
+const SCATTERING_PRIME: u64 = 2_654_435_761;
+/// Values are copied out so many at a time.
+const COPIED_RUN: usize = 1 << 10;
 
 /// Games whose values come from a better method than a grid.
 pub(crate) trait Imports {
@@ -243,7 +248,7 @@ impl Grid {
         let at = |step: usize| cells[(start as i64 + axis.stride * step as i64) as usize];
         let mut copied = 0;
         if axis.stride == 1 {
-            for run in cells[start..start + len].chunks(1 << 10) {
+            for run in cells[start..start + len].chunks(COPIED_RUN) {
                 if !with_row!(&mut *values, row => append_if_fitting(row, run, budget)?) {
                     break;
                 }
@@ -257,7 +262,30 @@ impl Grid {
         Ok(copied)
     }
 
-    /// The states of `game` that have values, the last first.
+    /// Adds whole rows to the `values` of a box, if they are short, for as long as the table has
+    /// them in that order.
+    pub fn copy_rows(
+        &self,
+        ranges: &[RangeInclusive<i64>],
+        values: &mut Values,
+        budget: &Budget,
+    ) -> Result<()> {
+        let Some((region, cells)) = self.own() else { return Ok(()) };
+        let short_row = ranges.last().map(len_of).filter(|&row| row < COPIED_RUN);
+        let (Some(all), Some(row)) = (region.run_of(ranges), short_row) else {
+            return Ok(());
+        };
+        for run in cells[all][values.len()..].chunks(COPIED_RUN.next_multiple_of(row)) {
+            if !with_row!(&mut *values, row => append_if_fitting(row, run, budget)?) {
+                break;
+            }
+            budget.tick(run.len() as u64 / 8)?;
+        }
+        Ok(())
+    }
+
+    /// The states of `game` that have values: the last, and then the others in a scattered order,
+    /// so that a few of them are a fair sample.
     pub fn states<'a>(
         &'a self,
         world: &'a World,
@@ -266,8 +294,9 @@ impl Grid {
         self.swept(game).into_iter().flat_map(move |(sweep, index)| {
             let region = &sweep.board.regions[index];
             let done = region.cells.start..region.cells.end.min(sweep.cursor);
-            let valued = done
-                .rev()
+            let len = done.len() as u64;
+            let valued = (0..len)
+                .map(move |index| done.end - 1 - (index * SCATTERING_PRIME % len) as usize)
                 .filter(|&cell| sweep.board.cells[cell] >= 0)
                 .map(|cell| region.state(cell).to_vec());
             valued.filter(move |state| {

@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
+use crate::base::ranges::len_of;
 use crate::language::program::GameId;
 
 /// A state's value, or one of the negative marks below.
@@ -210,6 +211,20 @@ impl Region {
         let skew = along.rem_euclid(tile as i64);
         *along -= skew;
         skew as usize
+    }
+
+    /// The cells of a box, if they follow each other in the order of its points.
+    pub fn run_of(&self, ranges: &[RangeInclusive<i64>]) -> Option<Range<usize>> {
+        let corner = |end: fn(&RangeInclusive<i64>) -> &i64| {
+            self.cell(&ranges.iter().map(end).copied().collect::<Point>())
+        };
+        let (first, last) = (corner(RangeInclusive::start)?, corner(RangeInclusive::end)?);
+        let mut len = 1;
+        for (axis, range) in self.axes.iter().zip(ranges).rev() {
+            (axis.stride == len || len_of(range) == 1).then_some(())?;
+            len *= len_of(range) as i64;
+        }
+        Some(first..last + 1)
     }
 
     /// The last cell of a box, if the region reaches far enough up. It cannot reach further down.

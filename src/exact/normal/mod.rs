@@ -199,7 +199,7 @@ impl Normal {
             return Ok(None);
         }
         let (mut in_range, mut evaluator) = (MeteredVec::default(), Evaluator::new(world));
-        let values = self.sharing(world, measure).block(game, ranges, &mut |row| {
+        let mut span_of = |row: &[i64]| {
             let mut span = 0..0;
             for (slot, bounds) in rules.bounds.iter().enumerate() {
                 let (lowest, highest) = evaluator.ends(bounds)?;
@@ -223,7 +223,8 @@ impl Normal {
             in_range.resize(row_start + len_of(along), false, world.budget())?;
             in_range[row_start..][span.clone()].fill(true);
             Ok(span)
-        })?;
+        };
+        let values = self.sharing(world, measure).block(game, ranges, Some(&mut span_of))?;
         Ok(Some((Cells::Ragged { values, in_range }, self.shortcuts.weakest_basis)))
     }
 

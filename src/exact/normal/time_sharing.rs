@@ -171,17 +171,16 @@ impl TimeSharing<'_> {
 
     /// The values of a game that has a grid, in a box whose every point is in range.
     pub fn full_block(&mut self, game: GameId, ranges: &[RangeInclusive<i64>]) -> Result<Values> {
-        let whole = 0..ranges.last().map_or(0, len_of);
-        self.block(game, ranges, &mut |_| Ok(whole.clone()))
+        self.block(game, ranges, None)
     }
 
-    /// The same in any box. `span_of` gives the part of a row that is in
-    /// range, and the rest is filled with 0.
+    /// The same in any box. `span_of` gives the part of a row that is in range, if not all
+    /// is, and the rest is filled with 0.
     pub fn block(
         &mut self,
         game: GameId,
         ranges: &[RangeInclusive<i64>],
-        span_of: Spans,
+        mut span_of: Option<Spans>,
     ) -> Result<Values> {
         let (world, budget, total) = (self.world, self.world.budget(), count_points(ranges));
         let mut values = Values::default();
@@ -195,8 +194,19 @@ impl TimeSharing<'_> {
         let mut state = Vec::new();
         let pad =
             |values: &mut Values, len: usize| with_row!(values, row => row.resize(len, 0, budget));
+        let (mut row_end, mut is_grid_new) = (0, true);
         for_each_point(rows, |row| {
-            let (row_start, mut span) = (values.len(), span_of(row)?);
+            let row_start = row_end;
+            row_end += len_of(along);
+            if span_of.is_none() && values.len() == row_start && std::mem::take(&mut is_grid_new) {
+                let grid = self.shortcuts.grid(world, game)?.expect("the game has a grid");
+                grid.copy_rows(ranges, &mut values, budget)?;
+                has_progressed |= values.len() > row_start;
+            }
+            if values.len() >= row_end {
+                return Ok(());
+            }
+            let mut span = span_of.as_mut().map_or(Ok(0..len_of(along)), |span_of| span_of(row))?;
             pad(&mut values, row_start + span.start)?;
             state.clear();
             state.extend(row.iter().chain([along.start()]));
@@ -215,13 +225,14 @@ impl TimeSharing<'_> {
                 }
                 budget.report("states", values.len() as u64, Some(total as u64));
                 self.shortcuts.want(world, game, ranges)?;
+                is_grid_new = true;
                 let value = match self.shortcuts.value(world, game, &state)? {
                     Some(valued) => valued.value,
                     None => self.answer(game, &state, true)?,
                 };
                 values.push(value, budget)?;
             }
-            pad(&mut values, row_start + len_of(along))
+            pad(&mut values, row_end)
         })?;
         Ok(values)
     }

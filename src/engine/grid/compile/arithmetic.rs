@@ -63,14 +63,18 @@ impl Compiler<'_> {
 
     fn note_divisor(&mut self, function: Function, a: Int, b: Int) {
         let divisor = match function {
-            Function::Arith(Divide | Remainder) => b.range.only(),
+            Function::Arith(Divide | Remainder) => (b.range.only())
+                .and_then(|by| (2..=by.min(LANES as i64)).rfind(|factor| by % factor == 0)),
+            Function::Arith(Power) => a.range.only(),
             Function::Arith(BitAnd | BitOr | Xor | ShiftRight) | Function::Builtin(Popcount) => {
                 Some(2)
             }
             _ => None,
         };
         let is_new = |it: &i64| (2..=LANES as i64).contains(it) && !self.divisors.contains(it);
-        let varies = a.scalar().is_none() || b.scalar().is_none();
+        // A power of a loop's counter is likely to be divided by.
+        let varies =
+            a.scalar().is_none() || b.scalar().is_none() || function == Function::Arith(Power);
         self.divisors.extend(divisor.filter(|divisor| varies && is_new(divisor)));
     }
 
@@ -215,8 +219,8 @@ impl Compiler<'_> {
             Function::Min => Kernel::Min,
             Function::Max => Kernel::Max,
             Function::Builtin(Popcount) => Kernel::Popcount,
-            Function::Builtin(Isqrt) if both_fit(22) => Kernel::Isqrt,
-            Function::Builtin(BitLength) if both_fit(24) => Kernel::BitLength,
+            Function::Builtin(Isqrt) if both_fit(30) => Kernel::Isqrt,
+            Function::Builtin(BitLength) if both_fit(31) => Kernel::BitLength,
             Function::Builtin(Gcd) if both_fit(23) => {
                 let (a, b, active) = (self.vector(a, width), self.vector(b, width), self.active);
                 return Some(self.computed_vector(width, range, |to| Op::Gcd { to, a, b, active }));

@@ -107,9 +107,8 @@ impl Compiler<'_> {
         }
         let is_extreme = start != 0;
         let (total, has_items) = (self.new_total(start), self.new_flag());
-        // Items that all lanes share are added up once.
-        let (shared, lanes) = (self.new_scalar(0), self.active);
-        let shares = self.is_spread && !is_extreme;
+        // Items that all lanes share are folded as scalars.
+        let (shared, lanes) = (self.new_scalar(start), self.active);
         let mut has_shared = false;
         let outer_turns = std::mem::replace(&mut self.most_turns, 1);
         // The hull of the items, and the most that they can add up to in size.
@@ -122,13 +121,16 @@ impl Compiler<'_> {
                 if is_extreme {
                     this.raise(has_items);
                 }
-                let is_shared = shares && this.active == lanes && item.scalar().is_some();
+                let is_shared = this.is_spread && this.active == lanes && item.scalar().is_some();
                 has_shared |= is_shared;
                 this.accumulate(if is_shared { shared } else { total }, function, kernel, item)
             })
         });
         self.most_turns = outer_turns;
         result?;
+        if has_shared {
+            self.accumulate(total, function, kernel, Int { form: shared, range: Interval::ALL })?;
+        }
         let hull = hull.unwrap_or(Interval::new(0, 0));
         let range = match kernel {
             Kernel::Add => {
@@ -141,11 +143,7 @@ impl Compiler<'_> {
                 hull
             }
         };
-        let [mut total, shared] = [total, shared].map(|form| self.int_at(form, range));
-        if has_shared {
-            total = self.apply(function, total, shared);
-        }
-        range.fits(31).then(|| Term::Int(self.assume(total, range.least, range.most)))
+        range.fits(31).then(|| Term::Int(self.int_at(total, range)))
     }
 
     fn new_scalar(&mut self, start: i32) -> Form {

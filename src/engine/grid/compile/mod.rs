@@ -67,7 +67,7 @@ pub(super) struct Compiled {
     pub most_moves: u64,
     /// With lanes this many times further apart, its quotients and remainders would be linear.
     pub period: i64,
-    /// The constants, up to the number of lanes, that it divides by. Work on bits counts as 2.
+    /// Factors, up to the number of lanes, of what it divides by. Work on bits counts as 2.
     pub divisors: Vec<i64>,
     /// A guess at the time of a run, in instructions on scalars.
     pub cost: f64,

@@ -33,9 +33,14 @@ impl<S: Simd> File<'_, S, i32x16<S>> {
                     if rest { a - quotient * b } else { quotient }
                 })
             }
-            Kernel::Isqrt => zip!(self, i32x16<S>, registers, |a, _| float(a).sqrt().to_int()),
+            // The float's root is out by far less than a quarter, so this is right or 1 too large.
+            Kernel::Isqrt => zip!(self, i32x16<S>, registers, |a, _| {
+                let root: i32x16<S> = (float(a).sqrt() + 0.25).to_int();
+                root + (root * root).simd_gt(a).to_vector()
+            }),
             Kernel::BitLength => zip!(self, i32x16<S>, registers, |a, _| {
-                let exponent = float(a).bitcast::<i32x16<S>>() >> 23;
+                // Without the bit below the highest, it cannot round up to a power of two.
+                let exponent = float(a & !(a >> 1)).bitcast::<i32x16<S>>() >> 23;
                 (exponent - 126).max(0)
             }),
             _ => self.plain_kernel(kernel, registers),

@@ -310,9 +310,9 @@ pub(in crate::engine::grid) enum Kernel {
         divisor: u32,
         rest: bool,
     },
-    /// Narrow, below 2^22.
+    /// Narrow, below 2^30.
     Isqrt,
-    /// Narrow, below 2^24.
+    /// Narrow.
     BitLength,
 }
 

@@ -1,7 +1,7 @@
 //! When the solver uses a grid, and that nothing but speed shows it.
 
 use crate::testing::{reference, solver, values};
-use crate::{Game, Limits, Solver};
+use crate::{Game, Limits, Measure, Solver};
 
 fn value(solver: &mut Solver, position: &str) -> Result<u64, String> {
     let verdict = solver.position(position).and_then(|position| solver.solve(&position));
@@ -83,4 +83,25 @@ fn a_rule_that_never_moves_is_still_noticed() {
     values(&mut solver, &[1000]).unwrap();
     assert!(is_dense(&solver));
     assert_eq!(solver.warnings().len(), 1);
+}
+
+#[test]
+fn a_table_of_short_rows_is_the_same_for_any_part_of_the_box() {
+    for heading in ["g(a, b, c)", "g(a, b, c in 0..31 - b % 2)"] {
+        let rules = format!(
+            "game {heading} {{ move to (a, b - 1, c - k) for k in 0..2; move to (a - 1, c, b % 9) }}"
+        );
+        let (mut solver, mut reference) = (solver(&rules), reference(&rules));
+        for ranges in [
+            [0..=3, 0..=40, 0..=31],
+            [2..=3, 0..=40, 0..=31],
+            [1..=1, 5..=9, 0..=31],
+            [0..=3, 1..=39, 2..=30],
+        ] {
+            let [ours, theirs] =
+                [&mut solver, &mut reference].map(|it| it.table(&ranges, Measure::Value).unwrap());
+            assert!(ours.entries().eq(theirs.entries()), "{rules} {ranges:?}");
+        }
+        assert!(is_dense(&solver));
+    }
 }

@@ -9,13 +9,13 @@ use crate::testing::cases;
 
 #[test]
 fn the_tile_suits_the_rule() {
-    for (rules, last, tile) in [
+    for (rules, last, grain) in [
         (
             "move to n / p / 10 * p + n % p for i in 0..3 for p in [10 ** i] if p <= n",
             &[2345][..],
-            200,
+            50,
         ),
-        ("move to n - sum(n / 10 ** i % 10 for i in 0..4) if n > 0", &[12_000], 200),
+        ("move to n - sum(n / 10 ** i % 10 for i in 0..4) if n > 0", &[12_000], 50),
         ("move to n - k * 3 ** i for i in 0..6 for k in 1..n / 3 ** i % 3", &[2000], 243),
         ("move to n xor 1 << i for i in 0..<11 if n >> i & 1 == 1", &[2047], 256),
         (
@@ -31,11 +31,15 @@ fn the_tile_suits_the_rule() {
         (
             "game g(a, b, c) { move to (a, b - 1, c - 1); move to (a - 1, b, c - 2) }",
             &[2, 39, 50],
-            255,
+            51,
         ),
     ] {
         let coverage = check(rules, last);
-        assert_eq!((coverage.tile, coverage.left), (Some(tile), 0), "{rules}");
+        assert_eq!(
+            (coverage.tile.map(|tile| tile % grain), coverage.left),
+            (Some(0), 0),
+            "{rules}"
+        );
     }
 }
 

@@ -13,6 +13,7 @@ use std::ops::Range;
 use fearless_simd::{i32x16, prelude::*};
 use late::Late;
 use recent::{HAS_MORE, NEAR};
+use valuing::Piece;
 
 use super::seen::bit_in_plane;
 use super::tables::Places;
@@ -56,6 +57,7 @@ pub(in crate::engine::grid) struct Batch {
     /// The union of those sets.
     all_near: u32,
     late: Late,
+    piece: Box<Piece>,
     /// How many words the lanes take. A move may be run on fewer.
     words: usize,
     /// Lanes that the guard being run has let through.

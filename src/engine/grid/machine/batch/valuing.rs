@@ -7,10 +7,29 @@ use fearless_simd::{i32x16, prelude::*};
 use super::late::BLOCK;
 use super::recent::Recent;
 use super::{Batch, LANES, PLANE_LEN};
+use crate::engine::grid::machine::seen::bit_in_plane;
 use crate::engine::grid::region::Cell;
 
 /// Lanes are valued so many at a time, so that a short row pays only for its own.
 const PIECE: usize = 64;
+
+/// How many near moves a lane of a piece may have, beside one to the cell before it.
+const MOST_SLOTS: usize = 8;
+
+/// Room to value a piece of a batch in.
+pub(super) struct Piece {
+    /// The bit for the value of each cell in the block before the piece, and in the piece. Any byte
+    /// is an index, and those past the piece hold 0.
+    bits: [i32; 256],
+    /// By lane, where in `bits` its first near move leads, and its second, and so on.
+    slots: [[i32; PIECE]; MOST_SLOTS],
+}
+
+impl Default for Piece {
+    fn default() -> Self {
+        Self { bits: [0; 256], slots: [[0; PIECE]; MOST_SLOTS] }
+    }
+}
 
 impl Batch {
     /// Marks the values below 64 of the late moves from the block of `lane`, and tells whether all
@@ -46,7 +65,7 @@ impl Batch {
             || {
                 while first < last && self.mark_late(simd, cells, first) {
                     let end = last.min((first | (piece - 1)) + 1);
-                    if !self.value_shallow(cells, first..end) {
+                    if !self.value_shallow(simd, cells, first..end) {
                         return self.value_deep(simd, cells, first..last);
                     }
                     first = end;
@@ -56,39 +75,37 @@ impl Batch {
         )
     }
 
-    /// Values a piece of the lanes, if no move leads into it from more than three cells on, and the
-    /// values are small. Only the least that it can is done one lane at a time.
+    /// Values a piece of the lanes, if their values are small, and each has a few near moves and no
+    /// deferred ones. Only the least that it can is done one lane at a time.
     #[inline(always)]
-    fn value_shallow(&self, cells: &mut [Cell], lanes: Range<usize>) -> bool {
+    fn value_shallow<S: Simd>(&mut self, simd: S, cells: &mut [Cell], lanes: Range<usize>) -> bool {
         let (earlier, own) = cells[..self.start + lanes.end].split_at_mut(self.start + lanes.start);
-        let Some(&[third, second, first]) = earlier.last_chunk() else { return false };
-        if self.all_near >> 3 != 0 || [first, second, third].iter().any(|it| !(0..32).contains(it))
-        {
-            return false;
-        }
-        let least_absent = |reached: i32| !reached & reached.wrapping_add(1);
-        let (mut bits, far) = ([0; PIECE], &self.planes[lanes.start..][..PIECE]);
-        let bits = &mut bits[..own.len()];
+        let (far, near) = (&self.planes[lanes.clone()], &self.near.lanes[lanes]);
+        let Piece { bits, slots } = &mut *self.piece;
         if self.all_near == 0 {
-            bits.iter_mut().zip(far).for_each(|(bit, &far)| *bit = least_absent(far));
+            bits[BLOCK..].iter_mut().zip(far).for_each(|(bit, &far)| *bit = least_absent(far));
         } else {
-            let mut reaches = [[0; PIECE]; 3];
-            for (back, masks) in reaches.iter_mut().enumerate() {
-                let sets = &self.near.lanes[lanes.clone()];
-                masks.iter_mut().zip(sets).for_each(|(mask, near)| *mask = -(near >> back & 1));
+            let Some(earlier) = earlier.last_chunk::<BLOCK>() else { return false };
+            let marks = earlier.iter().chain(near).fold(0, |all, one| all | one);
+            let Some(rounds) = (marks >= 0).then(|| list_slots(near, slots)).flatten() else {
+                return false;
+            };
+            for at in [0, 16] {
+                let values = i32x16::from_slice(simd, &earlier[at..][..16]);
+                bit_in_plane(values, 0).store_slice(&mut bits[at..][..16]);
             }
-            let mut latest = [first, second, third].map(|value| 1 << value);
-            for (at, bit) in bits.iter_mut().enumerate() {
-                let near = |back: usize| latest[back] & reaches[back][at];
-                *bit = least_absent(far[at] | near(2) | near(1) | near(0));
-                latest = [*bit, latest[0], latest[1]];
+            match rounds {
+                0 => value_in_turn::<0>(bits, slots, far, near),
+                1 => value_in_turn::<1>(bits, slots, far, near),
+                2 => value_in_turn::<2>(bits, slots, far, near),
+                ..=4 => value_in_turn::<4>(bits, slots, far, near),
+                _ => value_in_turn::<MOST_SLOTS>(bits, slots, far, near),
             }
         }
+        let bits = &bits[BLOCK..][..own.len()];
         let are_small = bits.iter().fold(true, |all, &bit| all & (bit > 0));
         if are_small {
-            // The exponent of a float can be found in vectors.
-            let value = |bit: i32| ((bit as f32).to_bits() >> 23) as Cell - 127;
-            own.iter_mut().zip(bits).for_each(|(cell, bit)| *cell = value(*bit));
+            own.iter_mut().zip(bits).for_each(|(cell, &bit)| *cell = exponent(bit));
         }
         are_small
     }
@@ -119,5 +136,51 @@ impl Batch {
             }
             first = end;
         }
+    }
+}
+
+#[inline(always)]
+fn least_absent(reached: i32) -> i32 {
+    !reached & reached.wrapping_add(1)
+}
+
+/// Of a power of two, or -127 for 0. That of a float can be found in vectors.
+#[inline(always)]
+fn exponent(bit: i32) -> i32 {
+    ((bit as f32).to_bits() >> 23) as i32 - 127
+}
+
+/// Lists the cells of each lane's set but the one before it, in rounds. Gives how many rounds that
+/// took, as a power of two or 0, if not too many. A lane that has no more gets a slot past the piece.
+#[inline(always)]
+fn list_slots(near: &[i32], slots: &mut [[i32; PIECE]; MOST_SLOTS]) -> Option<usize> {
+    let mut left = [0; PIECE];
+    let left = &mut left[..near.len()];
+    left.iter_mut().zip(near).for_each(|(left, near)| *left = near & !1);
+    let mut rounds: usize = 0;
+    while left.iter().fold(0, |all, set| all | set) != 0 || rounds & rounds.wrapping_sub(1) != 0 {
+        for (lane, (slot, set)) in slots.get_mut(rounds)?.iter_mut().zip(&mut *left).enumerate() {
+            let nearest = *set & set.wrapping_neg();
+            (*slot, *set) = ((BLOCK + lane - 1) as i32 - exponent(nearest), *set ^ nearest);
+        }
+        rounds += 1;
+    }
+    Some(rounds)
+}
+
+/// The value before stays in a register, since a chain through memory would set the pace.
+#[inline(never)]
+fn value_in_turn<const ROUNDS: usize>(
+    bits: &mut [i32; 256],
+    slots: &[[i32; PIECE]; MOST_SLOTS],
+    far: &[i32],
+    near: &[i32],
+) {
+    let mut latest = bits[BLOCK - 1];
+    for lane in 0..far.len().min(near.len()).min(PIECE) {
+        let before = |round: &[i32; PIECE]| bits[round[lane] as u8 as usize];
+        let reached = slots[..ROUNDS].iter().fold(far[lane], |all, round| all | before(round));
+        latest = least_absent(reached | latest & -(near[lane] & 1));
+        bits[BLOCK + lane] = latest;
     }
 }
