@@ -27,7 +27,8 @@ impl Compiler<'_> {
     /// Counts a step of compiling, unless there have been too many.
     pub(super) fn visit(&mut self) -> Option<()> {
         self.visits += 1;
-        (self.visits < MOST_VISITS && self.routine.ops.len() < MOST_OPS).then_some(())
+        let size = self.routine.ops.len().max(self.tiled.len());
+        (self.visits < MOST_VISITS && size < MOST_OPS).then_some(())
     }
 
     pub(super) fn register(&mut self, kind: Kind) -> Reg {

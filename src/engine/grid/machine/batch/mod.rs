@@ -68,8 +68,8 @@ pub(in crate::engine::grid) struct Batch {
 }
 
 impl Batch {
-    /// Starts on the states of `cells`. No value from `ceiling` on can change a mex, or
-    /// else there is none. Without a ceiling, it defers all options.
+    /// Starts on the states of `cells`. No value from `ceiling` on can change a mex, or else
+    /// there is none. Without a ceiling, it defers all options.
     pub fn reset(
         &mut self,
         cells: Range<usize>,
