@@ -98,7 +98,7 @@ impl Batch {
                 0 => value_in_turn::<0>(bits, slots, far, near),
                 1 => value_in_turn::<1>(bits, slots, far, near),
                 2 => value_in_turn::<2>(bits, slots, far, near),
-                ..=4 => value_in_turn::<4>(bits, slots, far, near),
+                4 => value_in_turn::<4>(bits, slots, far, near),
                 _ => value_in_turn::<MOST_SLOTS>(bits, slots, far, near),
             }
         }
