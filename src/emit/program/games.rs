@@ -4,25 +4,18 @@
 use std::rc::Rc;
 
 use super::Translator;
-use super::code::Line;
-use super::folds::Fold;
 use super::formulas::Law;
 use super::kind::Kind;
 use super::phrase::Phrase;
-use super::subtraction::{Ends, Subtraction, amount_in};
+use super::subtraction::Ends;
 use super::translator::{Holder, Purpose};
-use crate::base::diagnostic::abridged;
 use crate::base::error::Result;
 use crate::base::operator::Arith::{Add, Divide, Multiply, Remainder, Subtract};
-use crate::base::text::Span;
-use crate::emit::expression::Level;
-use crate::emit::source;
 use crate::engine::period::{Interval, Repetition};
-use crate::engine::shape::{self, HeapShape};
-use crate::formula::{Formula, Lists, Order, Term};
+use crate::engine::shape::HeapShape;
+use crate::formula::Formula;
 use crate::language::eval::Value;
 use crate::language::program::{GameId, GlobalId, Symbol, Symbols};
-use crate::language::state::ListOrder;
 use crate::lower::{Expr, Interpreter, Node, Step};
 
 /// A longer table of a period is computed by the program.
@@ -181,7 +174,7 @@ impl<'w> Translator<'w> {
     }
 
     /// Lets C++ call such a function before its definition.
-    fn announce(&mut self, game: GameId, function: &Phrase) -> Result<String> {
+    pub(super) fn announce(&mut self, game: GameId, function: &Phrase) -> Result<String> {
         let (_, state) = self.apart(|this| this.arguments(game))?;
         Ok(format!("{};", self.head(&function.text, &state, &function.kind)))
     }
@@ -211,7 +204,7 @@ impl<'w> Translator<'w> {
         })
     }
 
-    fn returns_if(&mut self, test: &Phrase, result: &Phrase) -> Result<()> {
+    pub(super) fn returns_if(&mut self, test: &Phrase, result: &Phrase) -> Result<()> {
         self.when(test, |this| {
             this.give(result);
             Ok(())
@@ -269,7 +262,7 @@ impl<'w> Translator<'w> {
     }
 
     /// A function that plays by the rules, for where `function` has nothing better.
-    fn fallback(&mut self, game: GameId, function: &Phrase) -> Result<Phrase> {
+    pub(super) fn fallback(&mut self, game: GameId, function: &Phrase) -> Result<Phrase> {
         if function.kind == Kind::Bool && !self.is_misere && self.splits(game) {
             return self.solver(game, false);
         }
@@ -282,254 +275,5 @@ impl<'w> Translator<'w> {
             function.kind.clone(),
         );
         self.by_rules(game, &searched).map(|()| searched)
-    }
-
-    fn by_conjecture(&mut self, game: GameId, function: &Phrase, formula: &Formula) -> Result<()> {
-        let place = self.place_of(game);
-        let text = abridged(&formula.to_string());
-        self.conjectures.push(format!(
-            "{} = {text}, checked only for {}",
-            formula.subject(),
-            formula.setting.extent
-        ));
-        let (_, is_whole) = self.apart(|this| {
-            let state = this.arguments(game)?;
-            Ok(this.limits_of(formula, &state, place)?.is_empty()
-                && formula.setting.varied.is_empty())
-        })?;
-        let name = if is_whole { function.text.clone() } else { self.name_for("formula", game) };
-        let about = format!("A conjecture, not proved: {}", source::evidence(formula));
-        let (mut definitions, definition) =
-            source::parts(formula, self.language, &name, &mut self.formula_names);
-        self.definitions.append(&mut definitions);
-        self.add_definition(&about, &definition);
-        if is_whole {
-            return Ok(());
-        }
-        let searched = self.fallback(game, function)?;
-        self.of_state(
-            game,
-            "Where the formula was not checked, the rules decide.",
-            function,
-            |this, state| {
-                let limits = this.limits_of(formula, state, place)?;
-                let params = this.params_of(formula, place)?;
-                this.returns_if(
-                    &this.junction(true, limits),
-                    &Phrase::call(&name, state.iter().chain(&params), Kind::Int),
-                )?;
-                this.give(
-                    &Phrase::call(&searched.text, state, searched.kind).returned_by(function),
-                );
-                Ok(())
-            },
-        )
-    }
-
-    fn params_of(&mut self, formula: &Formula, place: &Span) -> Result<Vec<Phrase>> {
-        let all = || self.program.symbols.params();
-        let ids: Vec<GlobalId> = formula
-            .setting
-            .varied
-            .iter()
-            .filter_map(|name| all().find(|(_, it)| *it == &**name))
-            .map(|(id, _)| id)
-            .collect();
-        ids.into_iter().map(|id| self.global(id, place)).collect()
-    }
-
-    /// What must hold of a state and the params for the formula to be claimed.
-    fn limits_of(
-        &mut self,
-        formula: &Formula,
-        state: &[Phrase],
-        place: &Span,
-    ) -> Result<Vec<Phrase>> {
-        let (setting, mut limits) = (&formula.setting, Vec::new());
-        if setting.domain != Term::Bool(true) {
-            let params = self.params_of(formula, place)?;
-            let names = state.iter().chain(&params).map(|argument| &*argument.text);
-            limits.push(Phrase::new(
-                source::domain(formula, self.language, names),
-                Level::And,
-                Kind::Bool,
-            ));
-        }
-        let Lists { least, order, longest, .. } = setting.lists;
-        for (list, (_, kind)) in state
-            .iter()
-            .zip(setting.signature().coordinates())
-            .filter(|(list, _)| list.kind != Kind::Int)
-        {
-            let test = |name: &str, of: &[i64]| {
-                Phrase::call(
-                    name,
-                    [list]
-                        .into_iter()
-                        .chain(&of.iter().copied().map(Phrase::int).collect::<Vec<_>>()),
-                    Kind::Bool,
-                )
-            };
-            limits.extend((least > 0).then(|| test("has_none_below", &[least])));
-            limits.extend(match order {
-                Order::Any => None,
-                Order::Ascending if kind.as_list() == Some(ListOrder::Sorted) => None,
-                Order::Ascending => Some(test("rises_by", &[0])),
-                Order::Increasing => Some(test("rises_by", &[1])),
-                Order::Descending => Some(test("never_rises", &[])),
-            });
-            limits.extend(
-                longest.map(|longest| self.len(list).compared("<=", &Phrase::int(longest as i64))),
-            );
-        }
-        Ok(limits)
-    }
-
-    /// Defines `engine` as an object of a class of the library, which is given `rule` and `more`.
-    pub(super) fn engine(
-        &mut self,
-        game: GameId,
-        class: &str,
-        engine: &str,
-        rule: &str,
-        more: &[String],
-    ) -> String {
-        self.add_store(format!("{engine}.clear()"), Symbol::Game(game));
-        let arguments = [&[rule.to_owned()], more].concat().join(", ");
-        self.pick(
-            format!("{class} {engine}({arguments});"),
-            format!("{engine} = {class}({arguments})"),
-        )
-    }
-
-    fn by_rules(&mut self, game: GameId, function: &Phrase) -> Result<()> {
-        let (is_outcome, place) = (function.kind == Kind::Bool, self.place_of(game));
-        if self.is_misere && self.splits(game) {
-            let sums = self.sums(game, is_outcome)?;
-            return self.of_state(game, "", function, |this, state| {
-                let position = this.list(vec![this.state(state, place)?], place)?;
-                this.give(&Phrase::call(&sums.text, [&position], Kind::Int).returned_by(function));
-                Ok(())
-            });
-        }
-        let takes_shortcuts = self.formulas.takes_shortcuts();
-        if let Some(rules) = self.subtraction(game).filter(|_| takes_shortcuts && !self.is_misere) {
-            return self.by_subtraction(game, function, &rules);
-        }
-        let is_dense = |shape: &HeapShape| {
-            shape.families.iter().any(|it| !matches!(it.kind, shape::Kind::Divisors { .. }))
-        };
-        let has_lists = self.coordinates(game)?.iter().any(|(_, kind)| *kind != Kind::Int);
-        let (class, more) =
-            match self.shape(game)?.filter(|shape| takes_shortcuts && is_dense(shape)) {
-                Some(shape) => ("Table", vec![shape.lowest.to_string()]),
-                None => (
-                    "Memo",
-                    Vec::from_iter((has_lists && !self.is_cpp()).then(|| "key=repr".to_owned())),
-                ),
-            };
-        let rule = Phrase::variable(
-            &self.names.global(&format!("{}_by_moves", function.text)),
-            function.kind.clone(),
-        );
-        let engine = self.engine(game, class, &function.text, &rule.text, &more);
-        if self.is_cpp() {
-            let head = self.announce(game, &rule)?;
-            self.definitions.push(format!("{head}\n{engine}"));
-        }
-        self.of_state(game, "", &rule, |this, state| {
-            if is_outcome {
-                this.has_winning_move(game, state)
-            } else {
-                this.mex_of_moves(game, state)
-            }
-        })?;
-        self.definitions.extend((!self.is_cpp()).then_some(engine));
-        Ok(())
-    }
-
-    fn mex_of_moves(&mut self, game: GameId, state: &[Phrase]) -> Result<()> {
-        let place = self.place_of(game);
-        let values = self.fold(Fold::Collect, "values", place, &mut |this| {
-            this.moves(game, state, &mut |this, option| {
-                this.value(option, place).and_then(|value| this.add_item(value))
-            })
-        })?;
-        self.give(&Phrase::call(
-            if self.is_misere { "misere_mex" } else { "mex" },
-            [&values],
-            Kind::Int,
-        ));
-        Ok(())
-    }
-
-    fn has_winning_move(&mut self, game: GameId, state: &[Phrase]) -> Result<()> {
-        let (place, mut otherwise) = (self.place_of(game), self.truth(false));
-        if self.is_misere {
-            let name = self.names.local("is_stuck");
-            otherwise = self.declare(&name, &self.truth(true));
-        }
-        self.moves(game, state, &mut |this, option| {
-            let is_lost = this.outcome(option, false, place)?;
-            this.returns_if(&is_lost, &this.truth(true))?;
-            if this.is_misere {
-                this.block.push(Line::Plain(format!(
-                    "{} = {}",
-                    otherwise.at(Level::Atom),
-                    this.truth(false).text
-                )));
-            }
-            Ok(())
-        })?;
-        self.give(&otherwise);
-        Ok(())
-    }
-
-    fn by_subtraction(
-        &mut self,
-        game: GameId,
-        function: &Phrase,
-        found: &Subtraction,
-    ) -> Result<()> {
-        let (amounts, place) = (
-            Phrase::variable(&self.name_for("amounts", game), Kind::Int.list()),
-            self.place_of(game),
-        );
-        self.of_state(
-            game,
-            "What may be taken from a heap of this size.",
-            &amounts,
-            |this, state| {
-                let all = this.fold(Fold::Collect, "all_amounts", place, &mut |this| {
-                    found.rules.iter().try_for_each(|rule| {
-                        this.bind(
-                            rule.state[0].value.as_variable().expect("it is a coordinate"),
-                            state[0].clone().at_least(0),
-                        );
-                        this.steps(&Vec::from_iter(&rule.steps), &mut |this, step| match step {
-                            Some(Step::Offer(parts)) => {
-                                let amount = this.integer(
-                                    amount_in(rule, parts).expect("the rule takes an amount"),
-                                )?;
-                                this.add_item(amount)
-                            }
-                            _ => Ok(()),
-                        })
-                    })
-                })?;
-                this.give(&all);
-                Ok(())
-            },
-        )?;
-        let flags =
-            [("only_outcomes", function.kind == Kind::Bool), ("is_finite", found.is_finite)];
-        let flags = flags.map(|(name, flag)| {
-            self.pick(format!("/*{name}=*/"), format!("{name}=")) + &self.truth(flag).text
-        });
-        let class =
-            self.pick(format!("Subtraction<{}>", function.kind.spelt()), "Subtraction".into());
-        let engine = self.engine(game, &class, &function.text, &amounts.text, &flags);
-        self.definitions.push(engine);
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@
 
 mod builtins;
 mod code;
+mod conjectures;
 mod counting;
 mod expressions;
 mod figures;
@@ -19,6 +20,7 @@ mod names;
 mod phrase;
 mod positions;
 mod questions;
+mod searches;
 mod sets;
 mod steps;
 mod subtraction;
