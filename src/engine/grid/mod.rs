@@ -246,15 +246,10 @@ impl Grid {
         };
         let len = most.min((axis.last - state[state.len() - 1] + 1) as usize);
         let at = |step: usize| cells[(start as i64 + axis.stride * step as i64) as usize];
-        let mut copied = 0;
-        if axis.stride == 1 {
-            for run in cells[start..start + len].chunks(COPIED_RUN) {
-                if !with_row!(&mut *values, row => append_if_fitting(row, run, budget)?) {
-                    break;
-                }
-                copied += run.len();
-            }
-        }
+        let mut copied = match axis.stride {
+            1 => append_runs(values, &cells[start..start + len], COPIED_RUN, budget)?,
+            _ => 0,
+        };
         while copied < len && at(copied) >= 0 {
             values.push(at(copied) as u64, budget)?;
             copied += 1;
@@ -275,13 +270,9 @@ impl Grid {
         let (Some(all), Some(row)) = (region.run_of(ranges), short_row) else {
             return Ok(());
         };
-        for run in cells[all][values.len()..].chunks(COPIED_RUN.next_multiple_of(row)) {
-            if !with_row!(&mut *values, row => append_if_fitting(row, run, budget)?) {
-                break;
-            }
-            budget.tick(run.len() as u64 / 8)?;
-        }
-        Ok(())
+        let left = &cells[all][values.len()..];
+        let copied = append_runs(values, left, COPIED_RUN.next_multiple_of(row), budget)?;
+        budget.tick(copied as u64 / 8)
     }
 
     /// The states of `game` that have values: the last, and then the others in a scattered order,
@@ -318,6 +309,18 @@ impl Grid {
     fn swept(&self, game: GameId) -> Option<(&Sweep, usize)> {
         Some((self.sweep.as_ref()?, self.games.iter().position(|&member| member == game)?))
     }
+}
+
+/// Appends `cells` in runs of `len`, for as long as a whole run fits. Gives how many that was.
+fn append_runs(values: &mut Values, cells: &[Cell], len: usize, budget: &Budget) -> Result<usize> {
+    let mut copied = 0;
+    for run in cells.chunks(len) {
+        if !with_row!(&mut *values, row => append_if_fitting(row, run, budget)?) {
+            break;
+        }
+        copied += run.len();
+    }
+    Ok(copied)
 }
 
 /// Appends cells to a row, if all are values that it can hold.

@@ -35,13 +35,7 @@ pub(super) fn tile(
     for len in lengths(batched.iter().flat_map(|(_, plain)| &plain.divisors).copied()) {
         let (mut all, mut rules) = (Vec::new(), 0.0);
         for (rule, plain) in &*batched {
-            let mut tiled = None;
-            for unrolls in [true, false] {
-                if tiled.is_none() && plain.table_entries() <= MOST_ENTRIES {
-                    tiled = compile(world, regions, own, rule, Lanes::Tile(Tile { len, unrolls }))?;
-                }
-            }
-            let tiled = tiled.filter(|tiled| tiled.cost < plain.cost);
+            let tiled = cheaper_in_tiles(world, regions, own, (rule, plain), len)?;
             rules += tiled.as_ref().unwrap_or(plain).cost;
             all.push(tiled);
         }
@@ -51,9 +45,30 @@ pub(super) fn tile(
     }
     let Some((len, all)) = best else { return Ok(None) };
     for ((_, plain), tiled) in batched.iter_mut().zip(all) {
-        tiled.into_iter().for_each(|tiled| *plain = tiled);
+        if let Some(tiled) = tiled {
+            *plain = tiled;
+        }
     }
     Ok(Some(len))
+}
+
+/// The rule compiled for tiles of `len`, if that costs less than its `plain` routine.
+fn cheaper_in_tiles(
+    world: &World,
+    regions: &[Region],
+    own: usize,
+    (rule, plain): (&Rule, &Compiled),
+    len: usize,
+) -> Result<Option<Compiled>> {
+    if plain.table_entries() > MOST_ENTRIES {
+        return Ok(None);
+    }
+    let in_tiles = |unrolls| compile(world, regions, own, rule, Lanes::Tile(Tile { len, unrolls }));
+    let tiled = match in_tiles(true)? {
+        None => in_tiles(false)?,
+        unrolled => unrolled,
+    };
+    Ok(tiled.filter(|tiled| tiled.cost < plain.cost))
 }
 
 /// A common multiple of as many divisors as fit, and for each, a length that divides its powers.

@@ -41,11 +41,13 @@ impl Compiler<'_> {
     pub(super) fn apply_apart(&mut self, function: Function, a: Int, b: Int) -> Option<Int> {
         let (x, y) = self.both_tiled(a, b)?;
         let range = Interval::of(function, a.range, b.range).unwrap_or(Interval::ALL);
+        if x.grain == 0 && y.grain == 0 {
+            let result = |lane: usize| function.apply(x.offsets[lane], y.offsets[lane]);
+            return self.tiled(x.base, 0, range, result);
+        } else if let Some(division) = b.range.only().and_then(|by| as_division(function, by)) {
+            return self.divided(&x, division, range);
+        }
         let (x, y, grain) = match (function, a.range.only(), b.range.only()) {
-            _ if x.grain == 0 && y.grain == 0 => {
-                let result = |lane: usize| function.apply(x.offsets[lane], y.offsets[lane]);
-                return self.tiled(x.base, 0, range, result);
-            }
             (Function::Arith(Arith::Add | Arith::Subtract), ..) => {
                 let grain = integers::gcd(x.grain, y.grain)?;
                 (x, y, grain)
@@ -54,9 +56,6 @@ impl Compiler<'_> {
             (Function::Arith(Arith::Multiply), _, Some(by)) => return self.scaled(&x, by, range),
             (Function::Arith(Arith::ShiftLeft), _, Some(bits @ 0..31)) => {
                 return self.scaled(&x, 1 << bits, range);
-            }
-            (_, _, Some(by)) if as_division(function, by).is_some() => {
-                return self.divided(&x, as_division(function, by)?, range);
             }
             (Function::Arith(Arith::BitAnd | Arith::BitOr | Arith::Xor), ..) => {
                 let grain = 1 << (x.grain | y.grain).trailing_zeros();

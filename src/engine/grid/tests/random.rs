@@ -24,6 +24,17 @@ pub(super) fn one_of(
         .boxed()
 }
 
+/// A leaf, or `templates` filled in with each other, a few deep.
+pub(super) fn nested(
+    leaf: BoxedStrategy<String>,
+    templates: &'static [&'static str],
+) -> BoxedStrategy<String> {
+    leaf.prop_recursive(3, 8, 3, move |inner| {
+        one_of(templates, [inner.clone(), inner.clone(), inner])
+    })
+    .boxed()
+}
+
 fn integer(variables: &'static [&'static str]) -> BoxedStrategy<String> {
     let constants =
         &["0", "1", "2", "3", "7", "(-5)", "64", "100003", "2147483647", "999999999989"];
@@ -62,10 +73,7 @@ fn integer(variables: &'static [&'static str]) -> BoxedStrategy<String> {
         "max($1 - z for z in 1..$2 % 5)",
         "xor_all([$1, $2, $3])",
     ];
-    leaf.prop_recursive(3, 8, 3, move |inner| {
-        one_of(templates, [inner.clone(), inner.clone(), inner])
-    })
-    .boxed()
+    nested(leaf.boxed(), templates)
 }
 
 fn condition(variables: &'static [&'static str]) -> BoxedStrategy<String> {

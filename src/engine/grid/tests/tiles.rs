@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::check;
-use super::random::{agrees, one_of};
+use super::random::{agrees, nested, one_of};
 use crate::testing::cases;
 
 #[test]
@@ -99,10 +99,7 @@ fn number(variables: &'static [&'static str]) -> BoxedStrategy<String> {
         "T[$1 % 8]",
         "($1 if $2 % 10 < 4 else $3)",
     ];
-    leaf.prop_recursive(3, 8, 3, move |inner| {
-        one_of(templates, [inner.clone(), inner.clone(), inner])
-    })
-    .boxed()
+    nested(leaf.boxed(), templates)
 }
 
 fn guarded(
